@@ -1,0 +1,159 @@
+"""Typed views of the OpenAPI files: APIs, their operations, parameters and replies."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from memock.schemas.bundle import JsonObject, bundle, resolve
+from memock.schemas.validation import Schema
+
+_METHODS = ("get", "put", "post", "delete", "patch")
+
+
+@dataclass(frozen=True)
+class AuthScheme:
+    word: str
+    """What stands before the credential in the Authorization header."""
+    variable: str | None
+    """The environment variable that holds a user's credential."""
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    location: str
+    required: bool
+    allows_empty: bool
+    schema: Schema
+    example: Any
+    variable: str | None
+
+    @property
+    def default(self) -> Any:
+        return self.schema.keywords.get("default")
+
+
+@dataclass(frozen=True)
+class Response:
+    evidence: str
+    bodies: Mapping[str, Schema]
+    """By media type."""
+
+
+@dataclass(frozen=True)
+class Operation:
+    id: str
+    method: str
+    path: str
+    evidence: str
+    effect: str
+    auth: tuple[AuthScheme, ...]
+    auth_is_optional: bool
+    parameters: Mapping[str, Parameter]
+    responses: Mapping[str, Response]
+
+    def response(self, status: int) -> Response | None:
+        return self.responses.get(str(status)) or self.responses.get(f"{status // 100}XX")
+
+    @property
+    def success_status(self) -> int:
+        return min(int(code.replace("XX", "00")) for code in self.responses)
+
+    @property
+    def example_ids(self) -> dict[str, str]:
+        """A value for each path parameter, naming something that the demo world holds."""
+        return {
+            parameter.name: str(parameter.example or parameter.name)
+            for parameter in self.parameters.values()
+            if parameter.location == "path"
+        }
+
+
+@dataclass(frozen=True)
+class Api:
+    name: str
+    vendor: str
+    base_path: str
+    """What the vendor's SDKs expect at the end of a base URL."""
+    document: JsonObject
+    operations: tuple[Operation, ...]
+
+
+def load_apis(root: Path = Path(__file__).parent) -> dict[str, Api]:
+    """Every API under `root`. Folders give the names: zep/v2/openapi.json is `zep-v2`."""
+    apis = (load_api(path, root) for path in sorted(root.rglob("openapi.json")))
+    return {api.name: api for api in apis}
+
+
+def load_api(path: Path, root: Path) -> Api:
+    folders = path.parent.relative_to(root).parts
+    document = bundle(path)
+    return Api(
+        name="-".join(folders),
+        vendor=folders[0],
+        base_path=document.get("x-base-path", ""),
+        document=document,
+        operations=tuple(
+            _operation(document, route, method)
+            for route, item in document["paths"].items()
+            for method in _METHODS
+            if method in item
+        ),
+    )
+
+
+def _operation(document: JsonObject, path: str, method: str) -> Operation:
+    item = document["paths"][path]
+    node = item[method]
+    evidence = node.get("x-evidence", "assumed")
+    security = node.get("security", document.get("security", []))
+    parameters = (
+        _parameter(document, resolve(document, parameter))
+        for parameter in (*item.get("parameters", []), *node.get("parameters", []))
+    )
+    return Operation(
+        id=node["operationId"],
+        method=method.upper(),
+        path=path,
+        evidence=evidence,
+        effect=node.get("x-effect", "read" if method == "get" else "project"),
+        auth=tuple(
+            _auth_scheme(document["components"]["securitySchemes"][name])
+            for requirement in security
+            for name in requirement
+        ),
+        auth_is_optional={} in security,
+        parameters={parameter.name: parameter for parameter in parameters},
+        responses={
+            status: _response(document, resolve(document, response), evidence)
+            for status, response in node["responses"].items()
+        },
+    )
+
+
+def _auth_scheme(node: JsonObject) -> AuthScheme:
+    word = node["scheme"].title() if node["type"] == "http" else node["x-scheme"]
+    return AuthScheme(word, node.get("x-env"))
+
+
+def _parameter(document: JsonObject, node: JsonObject) -> Parameter:
+    return Parameter(
+        name=node["name"],
+        location=node["in"],
+        required=node.get("required", False),
+        allows_empty=node.get("allowEmptyValue", False),
+        schema=Schema(document, node["schema"]),
+        example=node.get("example"),
+        variable=node.get("x-env"),
+    )
+
+
+def _response(document: JsonObject, node: JsonObject, evidence: str) -> Response:
+    content = node.get("content", {})
+    return Response(
+        evidence=node.get("x-evidence", evidence),
+        bodies={
+            media_type: Schema(document, body["schema"]) for media_type, body in content.items()
+        },
+    )

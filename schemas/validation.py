@@ -1,0 +1,119 @@
+"""Holds a value against a JSON Schema, and says where and how it differs."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import jsonschema_rs
+
+from memock.schemas.bundle import JsonObject, resolve
+from memock.schemas.phrasing import Place, show_place, show_value
+
+if TYPE_CHECKING:
+    from jsonschema import ValidationError
+
+_TYPE_NAMES = {"array": "a list", "integer": "an integer", "null": "null", "object": "an object"}
+_EXPECTATIONS = {
+    "format": "the format {}",
+    "minimum": "at least {}",
+    "maximum": "at most {}",
+    "minLength": "a length of at least {}",
+    "maxLength": "a length of at most {}",
+    "pattern": "text that matches {}",
+}
+
+
+@dataclass(frozen=True)
+class Violation:
+    place: Place
+    keyword: str
+    expected: str
+    seen: str
+    evidence: str | None = None
+    """The `x-evidence` of the broken rule, where the rule has a mark of its own."""
+
+    def __str__(self) -> str:
+        problem = f"expected {self.expected}, got {self.seen}"
+        return f"{show_place(self.place)}: {problem}" if self.place else problem
+
+
+class Schema:
+    """One schema of a bundled document."""
+
+    def __init__(self, document: JsonObject, node: JsonObject) -> None:
+        self._document = document
+        self.keywords = resolve(document, node)
+        self._standalone = node | {
+            key: document[key] for key in ("components", "$defs") if key in document
+        }
+
+    @cached_property
+    def types(self) -> list[str]:
+        declared = self.keywords.get("type", [])
+        return [declared] if isinstance(declared, str) else list(declared)
+
+    @cached_property
+    def properties(self) -> dict[str, "Schema"]:
+        declared = self.keywords.get("properties", {})
+        return {name: Schema(self._document, node) for name, node in declared.items()}
+
+    @cached_property
+    def items(self) -> "Schema":
+        return Schema(self._document, self.keywords.get("items", {}))
+
+    @cached_property
+    def alternatives(self) -> list["Schema"]:
+        return [Schema(self._document, node) for node in self.keywords.get("anyOf", [])]
+
+    def violations(self, value: Any) -> list[Violation]:
+        """Every way in which `value` breaks the schema."""
+        # Imported late: a server that meets only valid data starts faster without it.
+        from jsonschema import Draft202012Validator as Validator
+
+        validator = Validator(self._standalone, format_checker=Validator.FORMAT_CHECKER)
+        return list(dict.fromkeys(_explain(validator.iter_errors(value))))
+
+    def first_violation(self, value: Any) -> Violation | None:
+        """As `violations`, but quick enough for every request when the value is valid."""
+        if self._quick_validator.is_valid(value):
+            return None
+        return next(iter(self.violations(value)), None)
+
+    @cached_property
+    def _quick_validator(self) -> jsonschema_rs.Draft202012Validator:
+        return jsonschema_rs.Draft202012Validator(self._standalone, validate_formats=True)
+
+
+def name_types(types: Iterable[str]) -> str:
+    """Write ["string", "null"] as `a string or null`."""
+    return " or ".join(_TYPE_NAMES.get(name, f"a {name}") for name in types)
+
+
+def _explain(errors: Iterable["ValidationError"]) -> Iterator[Violation]:
+    for error in errors:
+        place = tuple(error.absolute_path)
+        keyword = str(error.validator)
+        rule: Any = error.validator_value
+        value: Any = error.instance
+        evidence = error.schema.get("x-evidence") if isinstance(error.schema, dict) else None
+        if keyword == "required":
+            for name in rule:
+                if name not in value:
+                    yield Violation((*place, name), keyword, "a value", "nothing", evidence)
+        elif inner := [cause for cause in error.context if cause.relative_path]:
+            # A nullable model fails as a whole, but the cause is one of its fields.
+            yield from _explain(inner)
+        else:
+            yield Violation(place, keyword, _expectation(error), show_value(value), evidence)
+
+
+def _expectation(error: "ValidationError") -> str:
+    rule: Any = error.validator_value
+    if error.context:
+        return " or ".join(_expectation(cause) for cause in error.context)
+    if error.validator == "type":
+        return name_types([rule] if isinstance(rule, str) else rule)
+    if error.validator == "enum":
+        return "one of " + ", ".join(map(str, rule))
+    return _EXPECTATIONS.get(str(error.validator), f"{error.validator} {{}}").format(rule)
