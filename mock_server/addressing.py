@@ -1,0 +1,24 @@
+"""WSGI middleware that splits a URL into its workspace and its route."""
+
+from collections.abc import Iterable
+from urllib.parse import quote, unquote_to_bytes
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+
+def with_workspace_prefix(app: WSGIApplication) -> WSGIApplication:
+    """Move a leading `/w/NAME` to SCRIPT_NAME, and leave PATH_INFO percent-encoded.
+
+    A server decodes PATH_INFO, after which an id that holds `%2F` looks like two segments.
+    So the path is taken from REQUEST_URI, and path parameters are decoded after routing.
+    """
+
+    def addressed(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        raw_path = environ["REQUEST_URI"].partition("?")[0].encode("latin-1")
+        segments = [quote(unquote_to_bytes(part), safe=":@") for part in raw_path.split(b"/")]
+        if len(segments) > 2 and segments[1] == "w" and segments[2]:
+            environ["SCRIPT_NAME"] = f"/w/{segments[2]}"
+            del segments[1:3]
+        environ["PATH_INFO"] = "/".join(segments)
+        return app(environ, start_response)
+
+    return addressed

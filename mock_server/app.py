@@ -1,0 +1,88 @@
+"""The Flask app: one route for each operation of the contracts."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from urllib.parse import quote
+
+from flask import Flask, Response, request
+from werkzeug.exceptions import MethodNotAllowed, NotFound
+
+from memock.mock_server.addressing import with_workspace_prefix
+from memock.mock_server.exchange import Reply
+from memock.mock_server.nearest import nearest_route
+from memock.mock_server.pipeline import HINT_HEADER, Pipeline
+from memock.mock_server.refusals import UnknownRoute, WrongMethod
+from memock.schemas.contract import Api, Operation
+
+
+@dataclass(frozen=True)
+class Served:
+    """An answered request, free of credentials."""
+
+    method: str
+    target: str
+    status: int
+    hint: str | None
+
+
+def create_app(pipeline: Pipeline, on_served: Callable[[Served], None] | None = None) -> Flask:
+    app = Flask(__name__, static_folder=None)
+    app.url_map.merge_slashes = False
+    app.wsgi_app = with_workspace_prefix(app.wsgi_app)  # type: ignore[method-assign, assignment]
+
+    def send(reply: Reply, operation: Operation) -> Response:
+        response = _response(reply)
+        response.date = pipeline.workspaces.get(request.script_root).now()
+        if on_served:
+            hint = reply.headers.get(HINT_HEADER)
+            on_served(Served(request.method, _target(operation), reply.status, hint))
+        return response
+
+    def answer(api: Api, operation: Operation, /, **_: str) -> Response:
+        return send(pipeline.answer(api, operation, request), operation)
+
+    def refuse_route(error: NotFound | MethodNotAllowed) -> Response:
+        authorization = request.headers.get("Authorization", "")
+        api, operation = nearest_route(pipeline.apis.values(), request.path, authorization)
+        refusal = (
+            WrongMethod(request.method, sorted(error.valid_methods or ()))
+            if isinstance(error, MethodNotAllowed)
+            else UnknownRoute(
+                f"memock has no such route; the nearest is {operation.method} {operation.path}"
+            )
+        )
+        return send(pipeline.refuse(api, refusal, request), operation)
+
+    for api in pipeline.apis.values():
+        for operation in api.operations:
+            app.add_url_rule(
+                operation.path.replace("{", "<").replace("}", ">"),
+                endpoint=f"{api.name} {operation.id}",
+                view_func=partial(answer, api, operation),
+                methods=[operation.method],
+                provide_automatic_options=False,
+            )
+    app.register_error_handler(NotFound, refuse_route)
+    app.register_error_handler(MethodNotAllowed, refuse_route)
+    return app
+
+
+def _response(reply: Reply) -> Response:
+    body = reply.body
+    if reply.media_type == "application/json":
+        body = json.dumps(body, ensure_ascii=False, separators=(",", ":")) + "\n"
+    response = Response(body, reply.status, dict(reply.headers), content_type=reply.content_type)
+    if reply.content_type is None:
+        del response.headers["Content-Type"]
+    return response
+
+
+def _target(operation: Operation) -> str:
+    """The path and query. A value that the contract does not name could be a key, so is hidden."""
+    query = "&".join(
+        f"{quote(name)}={quote(value) if name in operation.parameters else '...'}"
+        for name, value in request.args.items(multi=True)
+    )
+    return request.script_root + request.path + (f"?{query}" if query else "")

@@ -1,0 +1,1 @@
+"""memock's own routes, under /_memock."""

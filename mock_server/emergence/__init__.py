@@ -1,0 +1,1 @@
+"""Emergence: context packs and their memories."""

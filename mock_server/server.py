@@ -1,0 +1,63 @@
+"""Runs a WSGI app on cheroot, in a background thread."""
+
+import socket
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from cheroot import wsgi
+
+_LOOPBACK_BY_WILDCARD = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+
+
+class ListenError(Exception):
+    """The address cannot be listened on."""
+
+
+class _Server(wsgi.Server):
+    keep_alive_conn_limit = 512
+    expiration_interval = 0.05  # also how long a stop can take
+    max_request_header_size = 64 * 1024
+    max_request_body_size = 64 * 1024 * 1024
+    bind_error: OSError | None = None
+
+    def bind(self, family: int, type: int, proto: int = 0) -> socket.socket:
+        """Keep the cause of a failure, which cheroot folds into a long message."""
+        try:
+            return super().bind(family, type, proto)
+        except OSError as error:
+            self.bind_error = error
+            raise
+
+
+@contextmanager
+def serving(app: WSGIApplication, host: str, port: int) -> Iterator[str]:
+    """Serve `app` while the block runs, and give the block its URL."""
+    server = _Server((host, port), _draining(app), server_name="memock", request_queue_size=512)
+    try:
+        server.prepare()
+    except (OSError, UnicodeError) as error:
+        cause = server.bind_error.strerror if server.bind_error else error
+        raise ListenError(f"cannot listen on {host}:{port}: {cause}") from None
+    thread = threading.Thread(target=server.serve, name="memock", daemon=True)
+    thread.start()
+    try:
+        address, port = server.bind_addr
+        address = _LOOPBACK_BY_WILDCARD.get(address, address)
+        yield f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
+    finally:
+        server.stop()
+        thread.join()
+
+
+def _draining(app: WSGIApplication) -> WSGIApplication:
+    """cheroot takes an unread chunked body for the start of the connection's next request."""
+
+    def drained(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        reply = app(environ, start_response)
+        while environ["wsgi.input"].read(64 * 1024):
+            pass
+        return reply
+
+    return drained
