@@ -57,8 +57,12 @@ class Operation:
         return self.responses.get(str(status)) or self.responses.get(f"{status // 100}XX")
 
     @property
+    def success(self) -> Response:
+        return self.responses[min(self.responses)]
+
+    @property
     def success_status(self) -> int:
-        return min(int(code.replace("XX", "00")) for code in self.responses)
+        return int(min(self.responses).replace("XX", "00"))
 
     @property
     def example_ids(self) -> dict[str, str]:
