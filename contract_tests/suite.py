@@ -68,4 +68,5 @@ def _why_no_success(operation: Operation, statuses: list[int]) -> str:
     if any(200 <= status < 300 for status in statuses):
         return ""
     options = " ".join(f"--id {name}=VALUE" for name in operation.example_ids)
-    return "no request succeeded" + (f"; name data that exists with {options}" if options else "")
+    advice = f"; name data that exists with {options}" if options and 404 in statuses else ""
+    return f"no request succeeded{advice}"

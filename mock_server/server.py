@@ -1,9 +1,9 @@
 """Runs a WSGI app on cheroot, in a background thread."""
 
-import socket
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from cheroot import wsgi
@@ -22,7 +22,7 @@ class _Server(wsgi.Server):
     max_request_body_size = 64 * 1024 * 1024
     bind_error: OSError | None = None
 
-    def bind(self, family: int, type: int, proto: int = 0) -> socket.socket:
+    def bind(self, family: int, type: int, proto: int = 0) -> Any:
         """Keep the cause of a failure, which cheroot folds into a long message."""
         try:
             return super().bind(family, type, proto)

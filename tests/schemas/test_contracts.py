@@ -1,0 +1,116 @@
+import json
+import typing
+from importlib.resources import files
+
+import openapi_spec_validator
+import pytest
+import zep_cloud
+from jsonschema import Draft202012Validator
+
+from memock.mock_server.control.vendor import load_control_api
+from memock.schemas.bundle import ContractError, bundle
+from memock.schemas.contract import load_apis
+
+APIS = load_apis()
+JSON_TYPES = {
+    str: "string",
+    int: "integer",
+    float: "number",
+    bool: "boolean",
+    list: "array",
+    dict: "object",
+}
+
+
+def memory_schema(api):
+    return APIS[api].operations[0].success.bodies["application/json"]
+
+
+def documented_example(vendor):
+    return json.loads(
+        files("memock.fixtures").joinpath(vendor, "documented-memory.json").read_text()
+    )
+
+
+@pytest.mark.parametrize("api", [*APIS.values(), load_control_api()], ids=lambda api: api.name)
+def test_contract_is_valid_openapi_with_evidence_and_effects(api):
+    openapi_spec_validator.validate(api.document)
+    for model in api.document["components"]["schemas"].values():
+        Draft202012Validator.check_schema(model)
+    for operation in api.operations:
+        node = api.document["paths"][operation.path][operation.method.lower()]
+        assert node["x-effect"] in {"read", "owned", "project"}
+        marks = {node["x-evidence"], *(reply.evidence for reply in operation.responses.values())}
+        assert marks <= {"documented", "sdk", "observed", "oss", "assumed"}
+
+
+def test_zeps_documented_example_validates():
+    assert memory_schema("zep-v2").violations(documented_example("zep")) == []
+
+
+def test_emergences_documented_example_lacks_exactly_memory_type_and_status():
+    violations = memory_schema("emergence").violations(documented_example("emergence"))
+    assert [(v.place, v.keyword) for v in violations] == [
+        (("memory_type",), "required"),
+        (("status",), "required"),
+    ]
+
+
+@pytest.mark.parametrize(("api", "vendor"), [("zep-v2", "zep"), ("emergence", "emergence")])
+def test_every_field_of_the_documented_example_is_declared(api, vendor):
+    def undeclared(value, schema):
+        schema = next(iter(schema.alternatives), schema)
+        if isinstance(value, list):
+            return [name for item in value for name in undeclared(item, schema.items)]
+        if not (isinstance(value, dict) and schema.properties):
+            return []
+        known = [name for name in value if name in schema.properties]
+        inner = [name for key in known for name in undeclared(value[key], schema.properties[key])]
+        return [name for name in value if name not in known] + inner
+
+    example = documented_example(vendor)
+    assert undeclared(example | {"planted": 1}, memory_schema(api)) == ["planted"]
+
+
+@pytest.mark.parametrize("name", ["Memory", "Message", "Fact", "Summary"])
+def test_zep_models_match_the_sdks_own(name):
+    schema = APIS["zep-v2"].document["components"]["schemas"][name]
+    model = getattr(zep_cloud, name)
+    fields = {field.alias: field for field in model.__fields__.values()}
+    assert schema["properties"].keys() == fields.keys()
+    for alias, field in fields.items():
+        is_optional = type(None) in typing.get_args(model.__annotations__[field.name])
+        assert (alias not in schema.get("required", [])) == is_optional
+        if kind := JSON_TYPES.get(typing.get_origin(field.outer_type_) or field.outer_type_):
+            assert schema["properties"][alias]["type"] == ([kind, "null"] if is_optional else kind)
+
+
+def test_zep_roles_match_the_sdks_own():
+    literal = typing.get_args(zep_cloud.RoleType)[0]
+    schema = APIS["zep-v2"].document["components"]["schemas"]["RoleType"]
+    assert schema["enum"] == list(typing.get_args(literal))
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ({"context": 5}, "context: expected a string or null, got 5"),
+        ({"summary": {"content": []}}, "summary.content: expected a string or null, got a list"),
+        ({"summary": "x"}, 'summary: expected an object or null, got "x"'),
+        ({"messages": [{"content": ""}]}, "messages[0].role_type: expected a value, got nothing"),
+    ],
+)
+def test_a_violation_names_the_field(body, message):
+    assert [str(v) for v in memory_schema("zep-v2").violations(body)] == [message]
+
+
+def test_emergence_times_must_be_date_times():
+    body = documented_example("emergence") | {"memory_type": "fact", "status": "active"}
+    schema = memory_schema("emergence")
+    assert schema.violations(body | {"a_new_field": 1}) == []
+    assert schema.first_violation(body | {"created_at": "yesterday"}).place == ("created_at",)
+
+
+def test_a_broken_reference_names_the_file(write):
+    with pytest.raises(ContractError, match=r"gone\.json: No such file"):
+        bundle(write('{"$ref": "gone.json"}', "root.json"))
