@@ -1,0 +1,47 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from memock.cli import check, serve
+
+ROOT = Path(__file__).parent.parent
+DEFAULT_URL = "http://127.0.0.1:8765"
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def block(page, language):
+    return re.search(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)[1]
+
+
+def test_every_documented_curl_finds_data(mock, shell):
+    commands = [c for page in PAGES for c in re.findall(r"(?m)^curl .*", page.read_text())]
+    assert len(commands) >= 2
+    for command in commands:
+        assert json.loads(shell(command.replace(DEFAULT_URL, mock.url) + " --fail"))
+
+
+def test_the_readmes_sdk_example_runs(mock, capsys):
+    exec(block("README.md", "python").replace(DEFAULT_URL, mock.url), {})
+    assert "<FACTS>\n  - " in capsys.readouterr().out
+
+
+def test_the_documented_fixture_loads(start_with):
+    mock = start_with(block("docs/fixtures.md", "yaml"))
+    assert mock.zep("support-1", "minRating=0.5").json()["facts"] == ["Ada lives in Lisbon"]
+    assert mock.emergence("arr", "sales", "any").json()["memory_type"] == "glossary"
+
+
+@pytest.mark.parametrize(("command", "page"), [(serve, "serving.md"), (check, "checking.md")])
+def test_every_option_is_documented(command, page):
+    text = (ROOT / "docs" / page).read_text()
+    names = [name for option in command.params for name in (*option.opts, option.envvar or "")]
+    assert [name for name in names if name.lower() not in text.lower()] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files(page):
+    links = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text())
+    assert links
+    assert [link for link in links if not (page.parent / link).exists()] == []
