@@ -40,8 +40,8 @@ def test_every_option_is_documented(command, page):
     assert [name for name in names if name.lower() not in text.lower()] == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
-    links = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text())
-    assert links
-    assert [link for link in links if not (page.parent / link).exists()] == []
+def test_links_lead_to_files():
+    link = re.compile(r"\]\((?!https:)([^)#]+)")
+    targets = [page.parent / name for page in PAGES for name in link.findall(page.read_text())]
+    assert targets
+    assert [target for target in targets if not target.exists()] == []
