@@ -1,5 +1,6 @@
 """The requests that schemathesis generates for an operation."""
 
+from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote
 
@@ -11,26 +12,45 @@ from schemathesis import Case, GenerationMode
 from memock.contract_tests.target import Kind, Target
 from memock.schemas.contract import Api, Operation
 
-_CASES_A_ROUND = {Kind.SERVICE: 4, Kind.MOCK: 25, Kind.PRIVATE_MOCK: 25}
+_MOCK_ROUND = 25
+_SERVICE_ROUND = 4
+_UNKNOWN_ID = "memock-no-such-id"
 
 
-def build_cases(target: Target, api: Api, operation: Operation) -> list[Case[Any]]:
-    """A plain request for known ids, then valid ones for known and for random ids.
+@dataclass(frozen=True)
+class Cases:
+    """Every case uses the operation's own method."""
 
-    A mock also gets invalid requests. A service does not, since it may be more lenient than
-    its contract. Every case uses the operation's own method.
-    """
+    plain: Case[Any]
+    """The known ids and nothing else. The operation is exercised if this succeeds."""
+    examples: list[Case[Any]]
+    """The plain case with one parameter's example added. They must succeed if it does."""
+    others: list[Case[Any]]
+
+
+def build_cases(target: Target, api: Api, operation: Operation) -> Cases:
     suite = schemathesis.openapi.from_dict(api.document, config=_config(target.kind))
     subject = suite[operation.path][operation.method]
     ids = {name: target.ids.get(name, value) for name, value in operation.example_ids.items()}
     # requests would resolve an id of "." or ".." as a step in the path.
     known = {name: quote(value, safe="").replace(".", "%2E") for name, value in ids.items()}
-    rounds = [subject.as_strategy(path_parameters=known), subject.as_strategy()]
-    if target.kind is not Kind.SERVICE and _can_be_invalid(operation):
-        rounds.append(subject.as_strategy(GenerationMode.NEGATIVE, path_parameters=known))
-    count = _CASES_A_ROUND[target.kind]
-    drawn = [case for strategy in rounds for case in _draw(strategy, count)]
-    return [subject.Case(path_parameters=known), *drawn]
+    valid = subject.as_strategy(path_parameters=known)
+    if target.kind is Kind.SERVICE:
+        # No source says how a vendor's gateway treats odd ids, headers or invalid values.
+        queries = [case.query for case in _draw(valid, _SERVICE_ROUND)]
+        others = [subject.Case(path_parameters=known, query=query) for query in queries if query]
+        others += [subject.Case(path_parameters=known | {name: _UNKNOWN_ID}) for name in known]
+    else:
+        rounds = [valid, subject.as_strategy()]
+        if _can_be_invalid(operation):
+            rounds.append(subject.as_strategy(GenerationMode.NEGATIVE, path_parameters=known))
+        others = [case for strategy in rounds for case in _draw(strategy, _MOCK_ROUND)]
+    examples = [
+        subject.Case(path_parameters=known, query={parameter.name: parameter.example})
+        for parameter in operation.parameters.values()
+        if parameter.location == "query" and parameter.example is not None
+    ]
+    return Cases(subject.Case(path_parameters=known), examples, others)
 
 
 def _can_be_invalid(operation: Operation) -> bool:
@@ -45,7 +65,6 @@ def _config(kind: Kind) -> schemathesis.Config:
         "not_a_server_error": True,
         "status_code_conformance": True,
         "content_type_conformance": True,
-        "response_headers_conformance": is_mock,
         "positive_data_acceptance": is_mock,
         "negative_data_rejection": is_mock,
         "ignored_auth": kind is Kind.PRIVATE_MOCK,
@@ -53,7 +72,7 @@ def _config(kind: Kind) -> schemathesis.Config:
     return schemathesis.Config.from_dict(
         {
             "max-redirects": 0,
-            "generation": {"with-security-parameters": False, "allow-x00": is_mock},
+            "generation": {"with-security-parameters": False},
             "checks": {"enabled": False} | {name: {"enabled": on} for name, on in checks.items()},
         }
     )

@@ -93,6 +93,8 @@ def _parse_ids(pairs: Sequence[str], apis: Mapping[str, Api]) -> dict[str, str]:
         name, _, ids[name] = pair.partition("=")
         if name not in known or not ids[name]:
             raise UsageError(f"--id takes PARAM=VALUE, where PARAM is one of {', '.join(known)}")
+        if not ids[name].isprintable():
+            raise UsageError(f"the value of --id {name} is not printable text")
     return ids
 
 

@@ -2,12 +2,14 @@ import json
 import socket
 
 import pytest
+import requests
 from werkzeug import Request, Response
 
 from memock.contract_tests.report import describe
 from memock.contract_tests.results import exit_code
 from memock.contract_tests.suite import check_operation
-from memock.contract_tests.target import UsageError, named_target
+from memock.contract_tests.target import UsageError, named_target, private_target
+from memock.contract_tests.transport import new_session
 
 KEY = "s3cr3t/" + "0123456789" * 80
 KEYS = {"ZEP_API_KEY": KEY, "EMERGENCE_TOKEN": KEY[::-1]}
@@ -48,7 +50,10 @@ def editing(edit, status=200):
 
 
 def check(url, *apis, ids=(), env=KEYS):
-    target = named_target(url, apis, ids, env)
+    return check_target(named_target(url, apis, ids, env))
+
+
+def check_target(target):
     results = [
         check_operation(target, api, operation)
         for api in target.apis.values()
@@ -99,6 +104,8 @@ def test_a_mock_is_checked_for_every_api_with_no_key(mock, suffix):
         ("zep-v2", lambda b: b.update(message=1), 404, "message: expected a string"),
         ("emergence", lambda b: b.pop("status"), 200, "status: expected a value"),
         ("emergence", lambda b: b.update(created_at="today"), 200, "the format date-time"),
+        ("zep-v2", lambda b: b.update(metadata={"x": float("nan")}), 200, "expected a JSON body"),
+        ("emergence", lambda b: b.update(error="gone"), 404, "error: expected an object"),
         ("emergence", lambda b: b.pop("error"), 404, "error: expected a value"),
     ],
 )  # fmt: skip
@@ -114,6 +121,9 @@ def test_one_broken_field_is_one_finding(service, api, edit, status, problem):
         (Response("<p>", 200, mimetype="text/html"), 1, "text/html"),
         (Response("{}", 418, mimetype="application/json"), 1, "Received: 418"),
         (Response("{}", 500, mimetype="application/json"), 1, "Server error"),
+        (Response("404 page not found", 404), 1, "the route is missing"),
+        (Response("{}", content_type=f"text/{KEY}"), 1, "text/$ZEP_API_KEY"),
+        (Response("", 403), 3, "set ZEP_API_KEY"),
         (Response("", 401), 3, "set ZEP_API_KEY"),
         (Response("", 429), 3, "throttled"),
         (Response("", 503), 3, "unavailable"),
@@ -149,6 +159,63 @@ def test_a_mock_that_accepts_invalid_requests_is_drift(service):
     assert "Schema-violating request accepted" in report
 
 
+def test_a_mock_that_refuses_valid_requests_is_drift(service):
+    def refuse(request, response):
+        if response.status_code == 404:
+            response.status_code = 400
+
+    code, report = check(service(refuse, is_mock=True).url, "zep-v2")
+    assert code == 1
+    assert "rejected" in report
+
+
+def test_a_private_mock_that_takes_any_key_is_drift(mock):
+    code, report = check_target(private_target(mock.url, "k", ["emergence"], []))
+    assert code == 1
+    assert "invalid" in report.lower()
+
+
+def test_a_service_that_drops_a_parameter_is_drift(service):
+    def refuse(request, response):
+        return (
+            Response("{}", 400, mimetype="application/json")
+            if "minRating" in request.args
+            else None
+        )
+
+    code, report = check(service(refuse).url, "zep-v2")
+    assert (code, report.count("evidence:")) == (1, 1)
+    assert "minRating: an ordinary value was refused" in report
+
+
+def test_a_credential_that_lapses_during_the_run_is_inconclusive(service):
+    deployment = service(lambda *_: Response("", 401) if len(deployment.seen) > 2 else None)
+    code, report = check(deployment.url, "zep-v2")
+    assert code == 3
+    assert "1 x 200, 1 x 401" in report
+
+
+def test_a_mistyped_id_is_not_made_up_for_by_other_successes(mock):
+    code, report = check(mock.url, "zep-v2", ids=["sessionId=nope"])
+    assert code == 3
+    assert "/sessions/nope/memory was not found" in report
+
+
+def test_a_proxy_setting_does_not_divert_loopback(service, monkeypatch):
+    deployment, proxy = service(), service()
+    monkeypatch.setenv("HTTP_PROXY", proxy.url)
+    for name in ("NO_PROXY", "no_proxy"):
+        monkeypatch.delenv(name, raising=False)
+    assert (check(deployment.url, "emergence")[0], proxy.seen) == (0, [])
+
+
+def test_netrc_does_not_replace_the_credential(write, monkeypatch):
+    monkeypatch.setenv("NETRC", str(write("default login me password other", "netrc")))
+    request = requests.Request("GET", "https://vendor.invalid", {"Authorization": "Api-Key k"})
+    with new_session(request.url) as session:
+        assert session.prepare_request(request).headers["Authorization"] == "Api-Key k"
+
+
 def test_only_404s_never_pass_until_an_id_is_named(service, write):
     fixture = write("zep: {threads: [{thread_id: a/b.c 100%}]}")
     url = service(fixtures=(fixture,)).url
@@ -164,7 +231,11 @@ def test_a_service_gets_a_few_reads_with_its_own_vendors_key(service):
     assert check(deployment.url, "emergence", env=KEYS | {"EMERGENCE_PROJECT_ID": "p"})[0] == 0
     probe, *calls = deployment.seen
     assert "Authorization" not in probe.headers
-    assert len(calls) <= 9
+    assert [request.path.removeprefix("/utils/context-packs/") for request in calls] == [
+        "demo/memories/welcome",
+        "memock-no-such-id/memories/welcome",
+        "demo/memories/memock-no-such-id",
+    ]
     sent = {(r.method, r.headers["Authorization"], r.headers["X-Project-ID"]) for r in calls}
     assert sent == {("GET", f"Bearer {KEY[::-1]}", "p")}
 
@@ -200,6 +271,7 @@ def test_an_unreachable_url_is_inconclusive(run):
         ({"names": ["zep"]}, "choose from emergence, zep-v2"),
         ({"ids": ["session=x"]}, "one of name, memory_name, sessionId"),
         ({"ids": ["sessionId"]}, "PARAM=VALUE"),
+        ({"ids": ["sessionId=\udcff"]}, "not printable"),
         ({"environ": {"ZEP_API_KEY": "s3cr3t\nx"}}, "ZEP_API_KEY holds a character"),
     ],
 )
