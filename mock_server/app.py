@@ -13,7 +13,7 @@ from memock.mock_server.addressing import with_workspace_prefix
 from memock.mock_server.exchange import Reply
 from memock.mock_server.nearest import nearest_route
 from memock.mock_server.pipeline import HINT_HEADER, Pipeline
-from memock.mock_server.refusals import UnknownRoute, WrongMethod
+from memock.mock_server.refusals import Refusal, UnknownRoute, WrongMethod
 from memock.schemas.contract import Api, Operation
 
 
@@ -46,13 +46,13 @@ def create_app(pipeline: Pipeline, on_served: Callable[[Served], None] | None = 
     def refuse_route(error: NotFound | MethodNotAllowed) -> Response:
         authorization = request.headers.get("Authorization", "")
         api, operation = nearest_route(pipeline.apis.values(), request.path, authorization)
-        refusal = (
-            WrongMethod(request.method, sorted(error.valid_methods or ()))
-            if isinstance(error, MethodNotAllowed)
-            else UnknownRoute(
-                f"memock has no such route; the nearest is {operation.method} {operation.path}"
-            )
-        )
+        refusal: Refusal
+        if isinstance(error, MethodNotAllowed):
+            refusal = WrongMethod(request.method, sorted(error.valid_methods or ()))
+        else:
+            remark = " (note the doubled slash)" if "//" in _path() else ""
+            nearest = f"{operation.method} {operation.path}"
+            refusal = UnknownRoute(f"memock has no such route{remark}; the nearest is {nearest}")
         return send(pipeline.refuse(api, refusal, request), operation)
 
     for api in pipeline.apis.values():
@@ -64,9 +64,21 @@ def create_app(pipeline: Pipeline, on_served: Callable[[Served], None] | None = 
                 methods=[operation.method],
                 provide_automatic_options=False,
             )
+    app.before_request(_refuse_leading_slashes)
     app.register_error_handler(NotFound, refuse_route)
     app.register_error_handler(MethodNotAllowed, refuse_route)
     return app
+
+
+def _path() -> str:
+    """Unlike `request.path`, this keeps extra leading slashes."""
+    return str(request.environ["PATH_INFO"])
+
+
+def _refuse_leading_slashes() -> None:
+    """Flask would forgive them, and so hide a base URL that a vendor may not forgive."""
+    if _path().startswith("//"):
+        raise NotFound
 
 
 def _response(reply: Reply) -> Response:
@@ -85,4 +97,4 @@ def _target(operation: Operation) -> str:
         f"{quote(name)}={quote(value) if name in operation.parameters else '...'}"
         for name, value in request.args.items(multi=True)
     )
-    return request.script_root + request.path + (f"?{query}" if query else "")
+    return request.script_root + _path() + (f"?{query}" if query else "")

@@ -21,7 +21,7 @@ R = TypeVar("R", bound=Record)
 
 
 class DuplicateError(Exception):
-    """A record repeats the unique columns of another."""
+    """A record repeats the unique columns of another. The message is the last one's name."""
 
 
 _DECODERS: dict[type, Callable[[Any], Any]] = {
@@ -53,7 +53,7 @@ class Database:
             )
         except sqlite3.IntegrityError as error:
             if error.sqlite_errorname == "SQLITE_CONSTRAINT_UNIQUE":
-                raise DuplicateError(str(error)) from None
+                raise DuplicateError(str(error).rpartition(".")[2]) from None
             raise
 
     def select(self, kind: type[R], clauses: str, *values: object) -> list[R]:

@@ -67,7 +67,7 @@ class Pipeline:
                     now=workspace.now(),
                     seed=self._seed,
                     generate=self.settings.generate,
-                    base_url=f"{request.scheme}://{request.host}{request.script_root}",
+                    base_url=_base_url(request),
                     apis=self.apis,
                 )
                 return _validated(operation, self._handle(api, call))
@@ -84,6 +84,12 @@ class Pipeline:
         media_type, schema = next(iter(call.operation.success.bodies.items()))
         fake = call.seed.faker(call.operation.id, dict(call.parameters))
         return Reply(status, generate(schema, fake, call.parameters), media_type, headers)
+
+
+def _base_url(request: Request) -> str:
+    # `request.host` is empty for a name with an underscore, which a Compose service may have.
+    host = request.headers.get("Host", request.host)
+    return f"{request.scheme}://{host}{request.script_root}"
 
 
 def _validated(operation: Operation, reply: Reply) -> Reply:

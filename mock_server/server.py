@@ -7,6 +7,7 @@ from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from cheroot import wsgi
+from cheroot.server import HTTPConnection, HTTPRequest, HTTPServer
 
 _LOOPBACK_BY_WILDCARD = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
@@ -15,7 +16,18 @@ class ListenError(Exception):
     """The address cannot be listened on."""
 
 
+class _Request(HTTPRequest):
+    def __init__(self, server: HTTPServer, conn: HTTPConnection) -> None:
+        # In strict mode, cheroot itself refuses a path that starts with two slashes.
+        super().__init__(server, conn, strict_mode=False)
+
+
+class _Connection(HTTPConnection):
+    RequestHandlerClass = _Request
+
+
 class _Server(wsgi.Server):
+    ConnectionClass = _Connection
     keep_alive_conn_limit = 512
     expiration_interval = 0.05  # also how long a stop can take
     max_request_header_size = 64 * 1024
@@ -34,6 +46,8 @@ class _Server(wsgi.Server):
 @contextmanager
 def serving(app: WSGIApplication, host: str, port: int) -> Iterator[str]:
     """Serve `app` while the block runs, and give the block its URL."""
+    if not host:
+        raise ListenError("cannot listen on an empty host")
     server = _Server((host, port), _draining(app), server_name="memock", request_queue_size=512)
     try:
         server.prepare()

@@ -27,7 +27,8 @@ class Loading:
         """Store the record of `entry`, whose `key` is what its author knows it by."""
         try:
             self.db.insert(record)
-        except DuplicateError:
+        except DuplicateError as error:
+            key = str(error) if str(error) in entry.values else key
             problem = f"{show_value(entry[key])} repeats the name or id of an earlier record"
             raise entry.error(key, problem) from None
 

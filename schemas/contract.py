@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from memock.schemas.bundle import JsonObject, bundle, resolve
+from memock.schemas.bundle import ContractError, JsonObject, bundle, resolve
 from memock.schemas.validation import Schema
 
 _METHODS = ("get", "put", "post", "delete", "patch")
@@ -93,18 +93,18 @@ def load_apis(root: Path = Path(__file__).parent) -> dict[str, Api]:
 def load_api(path: Path, root: Path) -> Api:
     folders = path.parent.relative_to(root).parts
     document = bundle(path)
-    return Api(
-        name="-".join(folders),
-        vendor=folders[0],
-        base_path=document.get("x-base-path", ""),
-        document=document,
-        operations=tuple(
+    try:
+        operations = tuple(
             _operation(document, route, method)
             for route, item in document["paths"].items()
             for method in _METHODS
             if method in item
-        ),
-    )
+        )
+    except KeyError as error:
+        raise ContractError(f"{path}: the key {error} is missing") from None
+    except ContractError as error:
+        raise ContractError(f"{path}: {error}") from None
+    return Api("-".join(folders), folders[0], document.get("x-base-path", ""), document, operations)
 
 
 def _operation(document: JsonObject, path: str, method: str) -> Operation:
@@ -137,8 +137,11 @@ def _operation(document: JsonObject, path: str, method: str) -> Operation:
 
 
 def _auth_scheme(node: JsonObject) -> AuthScheme:
-    word = node["scheme"].title() if node["type"] == "http" else node["x-scheme"]
-    return AuthScheme(word, node.get("x-env"))
+    if node["type"] == "http":
+        return AuthScheme(node["scheme"].title(), node.get("x-env"))
+    if (node.get("in"), node.get("name")) != ("header", "Authorization"):
+        raise ContractError("memock reads credentials from the Authorization header only")
+    return AuthScheme(node["x-scheme"], node.get("x-env"))
 
 
 def _parameter(document: JsonObject, node: JsonObject) -> Parameter:
@@ -147,7 +150,7 @@ def _parameter(document: JsonObject, node: JsonObject) -> Parameter:
         location=node["in"],
         required=node.get("required", False),
         allows_empty=node.get("allowEmptyValue", False),
-        schema=Schema(document, node["schema"]),
+        schema=Schema(document, node["schema"]).compiled(),
         example=node.get("example"),
         variable=node.get("x-env"),
     )
@@ -158,6 +161,7 @@ def _response(document: JsonObject, node: JsonObject, evidence: str) -> Response
     return Response(
         evidence=node.get("x-evidence", evidence),
         bodies={
-            media_type: Schema(document, body["schema"]) for media_type, body in content.items()
+            media_type: Schema(document, body["schema"]).compiled()
+            for media_type, body in content.items()
         },
     )

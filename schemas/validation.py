@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import jsonschema_rs
 
-from memock.schemas.bundle import JsonObject, resolve
+from memock.schemas.bundle import ContractError, JsonObject, resolve
 from memock.schemas.phrasing import Place, show_place, show_value
 
 if TYPE_CHECKING:
@@ -79,6 +79,17 @@ class Schema:
         if self._quick_validator.is_valid(value):
             return None
         return next(iter(self.violations(value)), None)
+
+    def compiled(self) -> "Schema":
+        """Raises now, not at the first value, if the schema itself is faulty."""
+        try:
+            _ = self._quick_validator
+        except jsonschema_rs.ValidationError as error:
+            place = show_place(tuple(error.instance_path))
+            raise ContractError(f"a schema is not valid: {place} {error.message}") from None
+        except jsonschema_rs.ReferencingError as error:
+            raise ContractError(error.message) from None
+        return self
 
     @cached_property
     def _quick_validator(self) -> jsonschema_rs.Draft202012Validator:

@@ -5,14 +5,13 @@ from typing import Any
 
 from memock.fixtures.times import format_time
 from memock.mock_server.emergence import model
+from memock.mock_server.emergence.records import DEFAULT_PROJECT
 from memock.mock_server.exchange import Call
 from memock.schemas.validation import Schema
 
-_DEFAULT_PROJECT = "default"
-
 
 def get_memory_by_name(call: Call) -> Any:
-    project_id = call.parameters["X-Project-ID"] or _DEFAULT_PROJECT
+    project_id = call.parameters["X-Project-ID"] or DEFAULT_PROJECT
     pack = model.find_pack(call, project_id, call.parameters["name"])
     memory = model.find_memory(call, pack, call.parameters["memory_name"])
     owner = {"organization_id": call.seed.uuid("emergence organisation"), "project_id": project_id}

@@ -54,7 +54,7 @@ def _memory(entry: Entry, pack: Pack, siblings: Mapping[str, Entry], loading: Lo
         if "content" in entry.values
         else made_up_memory(loading.seed, pack.name, entry["name"], entry.get("memory_type"))
     )
-    status = entry.get("status", _implied_status(entry))
+    status = _status(entry)
     pinned = entry.get("pinned", _still_holds(entry, "pinned_at", undone_by="unpinned_at"))
     successor = _successor(entry, status, siblings)
     return Memory(
@@ -80,14 +80,20 @@ def _memory(entry: Entry, pack: Pack, siblings: Mapping[str, Entry], loading: Lo
     )
 
 
-def _implied_status(entry: Entry) -> str:
-    if entry.get("deleted_at"):
-        return "deleted"
-    if entry.get("superseded_by") or entry.get("superseded_at"):
-        return "superseded"
-    return (
-        "archived" if _still_holds(entry, "archived_at", undone_by="reactivated_at") else "active"
-    )
+def _status(entry: Entry) -> str:
+    """The status that the other fields imply. One that is given may add to it, but not undo it."""
+    if _still_holds(entry, "deleted_at", undone_by="reactivated_at"):
+        implied = "deleted"
+    elif entry.get("superseded_by") or entry.get("superseded_at"):
+        implied = "superseded"
+    elif _still_holds(entry, "archived_at", undone_by="reactivated_at"):
+        implied = "archived"
+    else:
+        implied = "active"
+    status = str(entry.get("status", implied))
+    if status != implied and (status == "active" or implied == "deleted"):
+        raise entry.error("status", f"is {status}, but the other fields make it {implied}")
+    return status
 
 
 def _still_holds(entry: Entry, event: str, *, undone_by: str) -> bool:
@@ -103,6 +109,13 @@ def _successor(entry: Entry, status: str, siblings: Mapping[str, Entry]) -> Entr
         return None
     if siblings.get(name, entry) is entry:
         raise entry.error("superseded_by", f"this pack has no other memory {show_value(name)}")
+    chain = {entry["name"]}
+    later = siblings.get(name)
+    while later:
+        if later["name"] in chain:
+            raise entry.error("superseded_by", "leads round in a circle")
+        chain.add(later["name"])
+        later = siblings.get(later.get("superseded_by"))
     return siblings[name]
 
 
@@ -123,8 +136,13 @@ def _times(
         if time < created_at:
             raise entry.error(key, "is earlier than created_at")
     if successor:
-        replaced_at = max(created_at, _created_at(successor, now))
-        times.setdefault("superseded_at", min(replaced_at, times.get("updated_at", replaced_at)))
+        available_at = _created_at(successor, now)
+        times.setdefault("superseded_at", max(created_at, available_at))
+        if min(times["superseded_at"], times.get("updated_at", available_at)) < available_at:
+            problem = (
+                "names a memory that was created after this one was superseded or last changed"
+            )
+            raise entry.error("superseded_by", problem)
     latest = max([created_at, *times.values()])
     if times.setdefault("updated_at", latest) < latest:
         raise entry.error("updated_at", "is earlier than another change to this memory")
@@ -132,4 +150,6 @@ def _times(
         times.setdefault(f"{status}_at", latest)
     if pinned:
         times.setdefault("pinned_at", latest)
+    elif "pinned_at" in times:
+        times.setdefault("unpinned_at", latest)
     return times | {"created_at": created_at}

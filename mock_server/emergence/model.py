@@ -5,7 +5,7 @@ from memock.fixtures.entry import Entry
 from memock.fixtures.times import EPOCH
 from memock.mock_server.database import Database
 from memock.mock_server.emergence.loading import load_memories, load_pack
-from memock.mock_server.emergence.records import EVERY_PROJECT, Memory, Pack
+from memock.mock_server.emergence.records import DEFAULT_PROJECT, EVERY_PROJECT, Memory, Pack
 from memock.mock_server.exchange import Call
 from memock.mock_server.refusals import NotFound
 from memock.mock_server.vendor import Loading
@@ -38,8 +38,12 @@ def find_memory(call: Call, pack: Pack, name: str) -> Memory:
 
 
 def first_memory(db: Database) -> tuple[Pack, Memory] | None:
-    """A memory that can be read, a pinned one if there is any."""
-    memory = db.first(Memory, "WHERE status != 'deleted' ORDER BY pinned DESC, rowid")
-    if memory is None:
-        return None
-    return db.select(Pack, "WHERE id = ?", memory.context_pack_id)[0], memory
+    """A memory that can be read, a pinned one if its pack has any."""
+    packs = db.select(Pack, "ORDER BY rowid")
+    hidden = {(EVERY_PROJECT, pack.name) for pack in packs if pack.project_id == DEFAULT_PROJECT}
+    clauses = "WHERE context_pack_id = ? AND status != 'deleted' ORDER BY pinned DESC, rowid"
+    for pack in packs:
+        memory = db.first(Memory, clauses, pack.id)
+        if memory and (pack.project_id, pack.name) not in hidden:
+            return pack, memory
+    return None

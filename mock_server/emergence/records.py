@@ -9,6 +9,9 @@ from memock.schemas.bundle import JsonObject
 EVERY_PROJECT = ""
 """The `project_id` of a pack that every project has."""
 
+DEFAULT_PROJECT = "default"
+"""The project of a request that names none."""
+
 TABLES = """
 CREATE TABLE emergence_pack (
     id TEXT NOT NULL UNIQUE, project_id TEXT NOT NULL, name TEXT NOT NULL, description TEXT,

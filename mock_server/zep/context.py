@@ -25,7 +25,7 @@ def session_context(facts: Sequence[Fact]) -> str:
         *(f"  - {name}: {' '.join(sentences)}" for name, sentences in mentions.items()),
         "</ENTITIES>",
     ]
-    return "\n".join(lines) + "\n"
+    return "".join(" ".join(line.splitlines()) + "\n" for line in lines)
 
 
 def _time(moment: datetime | None) -> str:

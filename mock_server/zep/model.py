@@ -24,10 +24,10 @@ def first_thread(db: Database) -> Thread | None:
     return db.first(Thread, "ORDER BY rowid")
 
 
-def latest_messages(db: Database, thread: Thread, count: int) -> list[Message]:
-    """The newest `count`, oldest first."""
+def latest_messages(db: Database, thread: Thread, count: int | None) -> list[Message]:
+    """The newest `count`, or all, oldest first."""
     clauses = "WHERE thread_uuid = ? ORDER BY position DESC LIMIT ?"
-    return db.select(Message, clauses, thread.uuid, count)[::-1]
+    return db.select(Message, clauses, thread.uuid, count or -1)[::-1]
 
 
 def relevant_facts(db: Database, thread: Thread, min_rating: float | None) -> list[Fact]:

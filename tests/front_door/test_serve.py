@@ -5,7 +5,11 @@ import pytest
 
 ODD_IDS = """
 zep: {threads: [{thread_id: "it's $(a) b/c", messages: [{content: found}]}]}
-emergence: {packs: [{name: p q, project_id: "a'$b", memories: [{name: "m?"}]}]}
+emergence:
+  packs:
+    - {name: hidden, memories: [{name: unreachable}]}
+    - {name: hidden, project_id: default}
+    - {name: p q, project_id: "a'$b", memories: [{name: "m?"}]}
 """
 
 
@@ -92,6 +96,11 @@ def test_a_taken_port_gets_one_line(mock, run):
     done = run("memock", "serve", "--port", port)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
     assert f"cannot listen on 127.0.0.1:{port}: Address already in use" in done.stderr
+
+
+def test_an_empty_host_gets_one_line(run):
+    done = run("memock", "serve", "--host=", "--port=0")
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
 
 
 def test_a_broken_or_missing_fixture_gets_one_line(run, write):

@@ -92,6 +92,7 @@ def test_a_fact_that_ended_also_began_and_expired(start_with):
         ("pinned_at: 2020-01-01, unpinned_at: 2021-01-01", {"pinned": False}),
         ("superseded_by: new", {"status": "superseded", "superseded_at": "2026-01-01T00:00:00Z"}),
         ("superseded_by: id-2", {"superseded_by": "id-2", "updated_at": "2026-01-01T00:00:00Z"}),
+        ("pinned: false, pinned_at: 2020-01-01", {"unpinned_at": "2020-01-01T00:00:00Z"}),
         ("content: {}", {"content": {}, "memory_type": "fact"}),
     ],
 )
@@ -113,7 +114,11 @@ def test_a_deleted_memory_stays_deleted_under_generate(start_with):
     [
         (thread("{content: a, created_at: 2021-01-01}", "{content: b, created_at: 2020-01-01}"),
          r"messages\[1\].created_at: is earlier than a message above"),
-        (thread(f"{{content: a, uuid: {UUID}}}", f"{{content: b, uuid: {UUID}}}"), "repeats"),
+        (thread(f"{{content: a, uuid: {UUID}}}", f"{{content: b, uuid: {UUID}}}"), "uuid: .* rep"),
+        (pack("{name: m, status: active, deleted_at: 2020-01-01}"), "fields make it deleted"),
+        (pack("{name: m, status: active, superseded_by: n}", "{name: n}"), "make it superseded"),
+        (pack("{name: m, superseded_by: n}", "{name: n, superseded_by: m}"), "in a circle"),
+        (pack("{name: m, superseded_by: n, updated_at: 2020-01-01}", "{name: n}"), "created after"),
         (fact("fact: f, valid_at: 2021-01-01, invalid_at: 2020-01-01"), "earlier than valid_at"),
         (fact("fact: f, created_at: 2021-01-01, expired_at: 2020-01-01"), "expired_at: is earlier"),
         (pack("{name: m}", "{name: m}"), r'memories\[1\].name: "m" repeats'),

@@ -125,3 +125,8 @@ def test_schemathesis_finds_nothing_with_every_check_and_phase_on(start, run, ap
     )
     assert done.returncode == 0, done.stdout
     assert "No issues found" in done.stdout
+
+
+def test_a_served_contract_names_the_host_that_the_client_used(mock):
+    document = mock.get("/_memock/openapi/zep-v2.json", headers={"Host": "my_mock:1"}).json()
+    assert document["servers"] == [{"url": "http://my_mock:1"}]

@@ -146,6 +146,7 @@ def test_an_unknown_session_gets_zeps_json_404_and_a_hint(mock):
         ("/api/v2/session/demo/memory", None),
         ("/api/v2/sessions/demo/memory/", "Bearer k"),
         ("/api/v2/sessions//memory", None),
+        ("//api/v2/sessions/demo/memory", "Api-Key k"),
         ("/sessions/demo/memory", None),
         ("/threads", "Api-Key k"),
     ],
@@ -153,6 +154,7 @@ def test_an_unknown_session_gets_zeps_json_404_and_a_hint(mock):
 def test_an_unknown_route_gets_zeps_plain_404_and_the_nearest_route(mock, path, auth):
     reply = mock.get(path, headers={"Authorization": auth})
     assert (reply.status_code, reply.text) == (404, "404 page not found\n")
+    assert ("doubled slash" in reply.headers["X-Memock-Hint"]) == ("//" in path)
     assert reply.headers["X-Memock-Hint"].endswith("GET /api/v2/sessions/{sessionId}/memory")
 
 
@@ -160,3 +162,9 @@ def test_another_method_gets_an_empty_405(mock):
     reply = mock.request("POST", "/api/v2/sessions/demo/memory", json={})
     assert (reply.status_code, reply.text, reply.headers["Allow"]) == (405, "", "GET, HEAD")
     assert "not POST" in reply.headers["X-Memock-Hint"]
+
+
+def test_a_fact_is_one_line_of_the_context(start_with):
+    memory = start_with(RATED.replace("Ada has a cat", r'"Ada has\na cat"')).zep("t").json()
+    assert memory["facts"][-1] == "Ada has\na cat"
+    assert "\n  - Ada has a cat (" in memory["context"]

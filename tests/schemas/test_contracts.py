@@ -1,4 +1,5 @@
 import json
+import shutil
 import typing
 from importlib.resources import files
 
@@ -8,7 +9,7 @@ import zep_cloud
 from jsonschema import Draft202012Validator
 
 from memock.mock_server.control.vendor import load_control_api
-from memock.schemas.bundle import ContractError, bundle
+from memock.schemas.bundle import ContractError
 from memock.schemas.contract import load_apis
 
 APIS = load_apis()
@@ -85,6 +86,42 @@ def test_zep_models_match_the_sdks_own(name):
             assert schema["properties"][alias]["type"] == ([kind, "null"] if is_optional else kind)
 
 
+def test_zeps_deprecations_are_marked():
+    models = APIS["zep-v2"].document["components"]["schemas"]
+    marked = {
+        f"{model}.{name}"
+        for model in models
+        for name, field in models[model].get("properties", {}).items()
+        if field.get("deprecated")
+    }
+    from_the_reference = {"Memory.facts", "Memory.metadata", "Memory.summary"}
+    from_the_sdk = {"Message.token_count", "Message.updated_at", "Fact.fact"}
+    assert marked == from_the_reference | from_the_sdk
+
+
+def test_emergences_memory_matches_the_vendors_field_table():
+    events = ["pinned", "unpinned", "archived", "deleted", "superseded", "reactivated", "expires"]
+    required = {
+        "string": "id name organization_id project_id context_pack_id memory_type status",
+        "integer": "version",
+        "boolean": "pinned",
+        "object": "content source classification meta_data quality access",
+        "string date-time": "created_at updated_at",
+    }
+    optional = {
+        "string null": "asset_fqn content_url search_text superseded_by",
+        "string null date-time": " ".join(f"{event}_at" for event in events),
+    }
+    schema = memory_schema("emergence")
+    assert set(schema.keywords["required"]) == set(" ".join(required.values()).split())
+    assert {
+        name: " ".join([*field.types, field.keywords.get("format", "")]).strip()
+        for name, field in schema.properties.items()
+    } == {name: kind for kind, names in (required | optional).items() for name in names.split()}
+    statuses = schema.properties["status"].keywords["enum"]
+    assert statuses == ["active", "superseded", "archived", "deleted"]
+
+
 def test_zep_roles_match_the_sdks_own():
     literal = typing.get_args(zep_cloud.RoleType)[0]
     schema = APIS["zep-v2"].document["components"]["schemas"]["RoleType"]
@@ -111,6 +148,19 @@ def test_emergence_times_must_be_date_times():
     assert schema.first_violation(body | {"created_at": "yesterday"}).place == ("created_at",)
 
 
-def test_a_broken_reference_names_the_file(write):
-    with pytest.raises(ContractError, match=r"gone\.json: No such file"):
-        bundle(write('{"$ref": "gone.json"}', "root.json"))
+@pytest.mark.parametrize(
+    ("file", "old", "new", "message"),
+    [
+        ("memory.json", "fact.json", "gone.json", r"gone\.json: No such file"),
+        ("memory.json", "fact.json", "#/$defs/nope", "nope"),
+        ("message.json", '"type": "string"', '"type": "str"', "not valid.*Message.*content"),
+        ("openapi.json", "operationId", "id", "'operationId' is missing"),
+        ("openapi.json", '"Authorization"', '"X-API-Key"', "Authorization header only"),
+    ],
+)
+def test_a_mistake_in_a_contract_is_named(tmp_path, file, old, new, message):
+    shutil.copytree(files("memock.schemas") / "zep", tmp_path / "zep")
+    path = tmp_path / "zep/v2" / file
+    path.write_text(path.read_text().replace(old, new))
+    with pytest.raises(ContractError, match=message):
+        load_apis(tmp_path)
