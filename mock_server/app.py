@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from http import HTTPStatus
 from urllib.parse import quote
 
 from flask import Flask, Response, request
@@ -85,7 +86,9 @@ def _response(reply: Reply) -> Response:
     body = reply.body
     if reply.media_type == "application/json":
         body = json.dumps(body, ensure_ascii=False, separators=(",", ":")) + "\n"
-    response = Response(body, reply.status, dict(reply.headers), content_type=reply.content_type)
+    # Given a bare number, werkzeug writes the reason in capitals.
+    status = f"{reply.status} {HTTPStatus(reply.status).phrase}"
+    response = Response(body, status, dict(reply.headers), content_type=reply.content_type)
     if reply.content_type is None:
         del response.headers["Content-Type"]
     return response

@@ -135,7 +135,7 @@ def test_a_missing_credential_gets_zeps_plain_401_and_a_hint(mock, auth):
 
 def test_an_unknown_session_gets_zeps_json_404_and_a_hint(mock):
     reply = mock.zep("nobody")
-    assert reply.status_code == 404
+    assert (reply.status_code, reply.reason) == (404, "Not Found")
     assert reply.json().keys() == {"message", "request_id"}
     assert re.match(r'no session "nobody".*--fixture.*--generate', reply.headers["X-Memock-Hint"])
 
