@@ -53,7 +53,7 @@ class Target:
 
 
 def private_target(url: str, key: str, names: Sequence[str], ids: Sequence[str]) -> Target:
-    apis = _select(names)
+    apis = _select(load_apis(), names)
     variables = dict.fromkeys(_credential_variables(apis), key)
     return Target(
         url=url, kind=Kind.PRIVATE_MOCK, apis=apis, ids=_parse_ids(ids, apis), variables=variables
@@ -63,8 +63,10 @@ def private_target(url: str, key: str, names: Sequence[str], ids: Sequence[str])
 def named_target(
     url: str, names: Sequence[str], ids: Sequence[str], environ: Mapping[str, str]
 ) -> Target:
-    apis = _select(names)
-    url, parsed_ids, variables = _base_url(url), _parse_ids(ids, apis), _variables(apis, environ)
+    every_api = load_apis()
+    apis = _select(every_api, names)
+    url = _base_url(url, every_api)
+    parsed_ids, variables = _parse_ids(ids, apis), _variables(apis, environ)
     kind = Kind.MOCK if _is_mock(url) else Kind.SERVICE
     if kind is Kind.SERVICE and not names:
         raise UsageError(
@@ -74,8 +76,7 @@ def named_target(
     return Target(url=url, kind=kind, apis=apis, ids=parsed_ids, variables=variables)
 
 
-def _select(names: Sequence[str]) -> dict[str, Api]:
-    apis = load_apis()
+def _select(apis: Mapping[str, Api], names: Sequence[str]) -> dict[str, Api]:
     for name in names:
         if name not in apis:
             raise UsageError(f"there is no API {name}; choose from {', '.join(apis)}")
@@ -113,7 +114,7 @@ def _variables(apis: Mapping[str, Api], environ: Mapping[str, str]) -> dict[str,
     return variables
 
 
-def _base_url(url: str) -> str:
+def _base_url(url: str, apis: Mapping[str, Api]) -> str:
     """The error messages do not repeat the URL, which could hold a credential."""
     try:
         parts = urlsplit(url.strip())
@@ -125,7 +126,7 @@ def _base_url(url: str) -> str:
     if "@" in parts.netloc or parts.query or parts.fragment:
         raise UsageError("give the base URL alone, with no user, password, query or fragment")
     path = parts.path.rstrip("/")
-    for api in load_apis().values():
+    for api in apis.values():
         path = path.removesuffix(api.base_path)
     return parts._replace(path=path).geturl()
 

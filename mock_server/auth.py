@@ -10,9 +10,8 @@ from memock.schemas.contract import Operation
 def authenticate(operation: Operation, header: str, valid_keys: Sequence[str]) -> None:
     if not operation.auth or (operation.auth_is_optional and not valid_keys):
         return
-    word, _, credential = header.partition(" ")
-    credential = credential.strip()
-    if not credential or word.lower() not in {scheme.word.lower() for scheme in operation.auth}:
+    credential = header.partition(" ")[2].strip()
+    if not credential or not operation.takes_scheme_of(header):
         problem = "malformed credential" if header else "no credential"
         which = "one given to --api-key" if valid_keys else "any text"
         form = f"Authorization: {operation.auth[0].word} KEY"

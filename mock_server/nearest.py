@@ -10,14 +10,12 @@ _COMPARED_LENGTH = 200
 
 def nearest_route(apis: Iterable[Api], path: str, authorization: str) -> tuple[Api, Operation]:
     """The first path segment counts most, then the auth scheme, then likeness of the paths."""
-    word = authorization.partition(" ")[0].lower()
 
     def closeness(route: tuple[Api, Operation]) -> tuple[bool, bool, float]:
         _, operation = route
         return (
             operation.path.split("/")[1] == path.split("/")[1],
-            any(scheme.word.lower() == word for scheme in operation.auth)
-            and not operation.auth_is_optional,
+            operation.takes_scheme_of(authorization) and not operation.auth_is_optional,
             SequenceMatcher(a=operation.path, b=path[:_COMPARED_LENGTH]).ratio(),
         )
 

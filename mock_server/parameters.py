@@ -18,7 +18,7 @@ _BOOLEANS = {"true": True, "false": False}
 
 
 def read_parameters(operation: Operation, request: Request) -> dict[str, Any]:
-    """Parameters that the contract does not name are ignored, as the vendors ignore them."""
+    """Parameters that the contract does not name are ignored."""
     return {
         name: _value(parameter, _text(parameter, request))
         for name, parameter in operation.parameters.items()

@@ -8,6 +8,7 @@ from typing import Any
 
 from memock.fixtures.entry import Entry
 from memock.fixtures.seed import Seed
+from memock.fixtures.times import EPOCH
 from memock.mock_server.database import Database, DuplicateError, Record
 from memock.mock_server.exchange import Call, Reply
 from memock.mock_server.refusals import Refusal
@@ -22,6 +23,11 @@ class Loading:
     db: Database
     seed: Seed
     now: datetime
+
+    @classmethod
+    def for_generated(cls, call: Call) -> "Loading":
+        """What --generate makes up is dated by the epoch, so that no clock can change it."""
+        return cls(call.db, call.seed, EPOCH)
 
     def insert(self, record: Record, entry: Entry, key: str) -> None:
         """Store the record of `entry`, whose `key` is what its author knows it by."""

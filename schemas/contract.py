@@ -56,6 +56,11 @@ class Operation:
     def response(self, status: int) -> Response | None:
         return self.responses.get(str(status)) or self.responses.get(f"{status // 100}XX")
 
+    def takes_scheme_of(self, authorization: str) -> bool:
+        """Whether an Authorization header starts with one of this operation's scheme words."""
+        word = authorization.partition(" ")[0].lower()
+        return any(scheme.word.lower() == word for scheme in self.auth)
+
     @property
     def success(self) -> Response:
         return self.responses[min(self.responses)]

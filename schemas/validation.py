@@ -33,9 +33,12 @@ class Violation:
     evidence: str | None = None
     """The `x-evidence` of the broken rule, where the rule has a mark of its own."""
 
+    @property
+    def problem(self) -> str:
+        return f"expected {self.expected}, got {self.seen}"
+
     def __str__(self) -> str:
-        problem = f"expected {self.expected}, got {self.seen}"
-        return f"{show_place(self.place)}: {problem}" if self.place else problem
+        return f"{show_place(self.place)}: {self.problem}" if self.place else self.problem
 
 
 class Schema:

@@ -2,7 +2,6 @@
 
 from memock.fixtures.emergence.demo import made_up_memory
 from memock.fixtures.entry import Entry
-from memock.fixtures.times import EPOCH
 from memock.mock_server.database import Database
 from memock.mock_server.emergence.loading import load_memories, load_pack
 from memock.mock_server.emergence.records import DEFAULT_PROJECT, EVERY_PROJECT, Memory, Pack
@@ -18,7 +17,7 @@ def find_pack(call: Call, project_id: str, name: str) -> Pack:
     if pack := call.db.first(Pack, clauses, name, project_id, EVERY_PROJECT):
         return pack
     if call.generate:
-        return load_pack(Entry({"name": name}), Loading(call.db, call.seed, EPOCH))
+        return load_pack(Entry({"name": name}), Loading.for_generated(call))
     if elsewhere := call.db.first(Pack, "WHERE name = ?", name):
         advice = f"the project {show_value(elsewhere.project_id)} has one, so check X-Project-ID"
         raise NotFound("context_pack", name, advice)
@@ -33,7 +32,7 @@ def find_memory(call: Call, pack: Pack, name: str) -> Memory:
     if not call.generate:
         raise NotFound("memory", name)
     entry = Entry(made_up_memory(call.seed, pack.name, name))
-    load_memories([entry], pack, Loading(call.db, call.seed, EPOCH))
+    load_memories([entry], pack, Loading.for_generated(call))
     return find_memory(call, pack, name)
 
 

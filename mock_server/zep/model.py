@@ -1,7 +1,6 @@
 """Zep's rules and queries. The dialects only translate to and from these."""
 
 from memock.fixtures.entry import Entry
-from memock.fixtures.times import EPOCH
 from memock.fixtures.zep.demo import made_up_user
 from memock.mock_server.database import Database
 from memock.mock_server.exchange import Call
@@ -16,7 +15,7 @@ def find_thread(call: Call, thread_id: str) -> Thread:
         return thread
     if not call.generate:
         raise NotFound("session", thread_id)
-    load_user(Entry(made_up_user(call.seed, thread_id)), Loading(call.db, call.seed, EPOCH))
+    load_user(Entry(made_up_user(call.seed, thread_id)), Loading.for_generated(call))
     return find_thread(call, thread_id)
 
 
