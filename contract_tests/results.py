@@ -32,7 +32,10 @@ class Result:
     reason: str = ""
     """Why the operation was not exercised, if it was not."""
     cut_short: bool = False
-    """True if the deployment was unreachable, refused the credential or throttled the run."""
+    """True if the deployment was unreachable, refused the credential, throttled the run, or
+    lacks an id that the user named."""
+    needs_id: bool = False
+    """True if all that is missing is an id of the deployment's, which the user did not name."""
 
     @property
     def verdict(self) -> Verdict:

@@ -25,13 +25,16 @@ def check_operation(target: Target, api: Api, operation: Operation) -> Result:
             reason, cut_short = str(error), True
         except requests.RequestException as error:
             reason, cut_short = target.redact(unreachable(error)), True
+    is_missing = bool(reason) and not cut_short and run.statuses[0] == 404
+    is_named = set(operation.id_names) <= target.ids.keys()
     return Result(
         api=api.name,
         operation=operation.id,
         statuses=tuple(run.statuses),
         findings=run.judge.findings,
         reason=reason,
-        cut_short=cut_short,
+        cut_short=cut_short or (is_missing and is_named),
+        needs_id=is_missing and not is_named,
     )
 
 
@@ -64,7 +67,7 @@ class _Run:
         for case in cases.others:
             self._send_and_examine(case)
         if plain.status_code == 404:
-            options = " ".join(f"--id {name}=VALUE" for name in self._operation.example_ids)
+            options = " ".join(f"--id {name}=VALUE" for name in self._operation.id_names)
             return f"{plain.request.path_url} was not found; name data that exists with {options}"
         return "" if _succeeded(plain) else "the plain request did not succeed"
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from urllib.parse import urlsplit
 
@@ -27,9 +27,21 @@ class Target:
     url: str
     kind: Kind
     apis: Mapping[str, Api]
+    """With only the operations that read."""
     ids: Mapping[str, str]
     variables: Mapping[str, str] = field(repr=False)
     """The values of the variables that the contracts name in `x-env`."""
+
+    def operations(self, ids: Sequence[str] = ()) -> list[tuple[Api, Operation]]:
+        """Those of these ids, or all. A route that two APIs share is listed once."""
+        found: dict[str, tuple[Api, Operation]] = {}
+        for api in self.apis.values():
+            for operation in api.operations:
+                found.setdefault(operation.id, (api, operation))
+        for name in ids:
+            if name not in found:
+                raise UsageError(f"--operation takes one that only reads: {', '.join(found)}")
+        return [found[name] for name in dict.fromkeys(ids) or found]
 
     def headers(self, operation: Operation) -> dict[str, str]:
         headers = {
@@ -70,7 +82,7 @@ def named_target(
     kind = Kind.MOCK if _is_mock(url) else Kind.SERVICE
     if kind is Kind.SERVICE and not names:
         raise UsageError(
-            f"{url} is not a memock, so name its API with --api ({' or '.join(apis)}); "
+            f"{url} is not a memock, so name its API with --api ({', '.join(apis)}); "
             "that keeps one vendor's key from being sent to another"
         )
     return Target(url=url, kind=kind, apis=apis, ids=parsed_ids, variables=variables)
@@ -80,7 +92,11 @@ def _select(apis: Mapping[str, Api], names: Sequence[str]) -> dict[str, Api]:
     for name in names:
         if name not in apis:
             raise UsageError(f"there is no API {name}; choose from {', '.join(apis)}")
-    return {name: apis[name] for name in names or apis}
+    return {name: _reads_of(apis[name]) for name in names or apis}
+
+
+def _reads_of(api: Api) -> Api:
+    return replace(api, operations=tuple(op for op in api.operations if op.effect == "read"))
 
 
 def _operations(apis: Mapping[str, Api]) -> list[Operation]:
@@ -88,7 +104,7 @@ def _operations(apis: Mapping[str, Api]) -> list[Operation]:
 
 
 def _parse_ids(pairs: Sequence[str], apis: Mapping[str, Api]) -> dict[str, str]:
-    known = {name: None for operation in _operations(apis) for name in operation.example_ids}
+    known = {name: None for operation in _operations(apis) for name in operation.id_names}
     ids = {}
     for pair in pairs:
         name, _, ids[name] = pair.partition("=")

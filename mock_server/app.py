@@ -24,6 +24,7 @@ class Served:
 
     method: str
     target: str
+    operation: str | None
     status: int
     hint: str | None
 
@@ -33,22 +34,26 @@ def create_app(pipeline: Pipeline, on_served: Callable[[Served], None] | None = 
     app.url_map.merge_slashes = False
     app.wsgi_app = with_workspace_prefix(app.wsgi_app)  # type: ignore[method-assign, assignment]
 
-    def send(reply: Reply, operation: Operation) -> Response:
+    def send(reply: Reply, operation: Operation, *, routed: bool = False) -> Response:
         response = _response(reply)
         response.date = pipeline.workspaces.get(request.script_root).now()
         if on_served:
-            hint = reply.headers.get(HINT_HEADER)
-            on_served(Served(request.method, _target(operation), reply.status, hint))
+            name, hint = operation.id if routed else None, reply.headers.get(HINT_HEADER)
+            on_served(Served(request.method, _target(operation), name, reply.status, hint))
         return response
 
     def answer(api: Api, operation: Operation, /, **_: str) -> Response:
-        return send(pipeline.answer(api, operation, request), operation)
+        return send(pipeline.answer(api, operation, request), operation, routed=True)
 
     def refuse_route(error: NotFound | MethodNotAllowed) -> Response:
         authorization = request.headers.get("Authorization", "")
-        api, operation = nearest_route(pipeline.apis.values(), request.path, authorization)
+        api, operation = nearest_route(
+            pipeline.apis.values(), request.method, request.path, authorization
+        )
         refusal: Refusal
-        if isinstance(error, MethodNotAllowed):
+        if is_unserved():
+            refusal = UnknownRoute(f"{api.vendor.title()} has this route, but memock lacks it")
+        elif isinstance(error, MethodNotAllowed):
             refusal = WrongMethod(request.method, sorted(error.valid_methods or ()))
         else:
             remark = " (note the doubled slash)" if "//" in _path() else ""
@@ -56,16 +61,30 @@ def create_app(pipeline: Pipeline, on_served: Callable[[Served], None] | None = 
             refusal = UnknownRoute(f"memock has no such route{remark}; the nearest is {nearest}")
         return send(pipeline.refuse(api, refusal, request), operation)
 
-    for api in pipeline.apis.values():
-        for operation in api.operations:
-            app.add_url_rule(
-                operation.path.replace("{", "<").replace("}", ">"),
-                endpoint=f"{api.name} {operation.id}",
-                view_func=partial(answer, api, operation),
-                methods=[operation.method],
-                provide_automatic_options=False,
-            )
-    app.before_request(_refuse_leading_slashes)
+    def is_unserved() -> bool:
+        route = f"{request.method} {_path()}"
+        return any(api.unserved.fullmatch(route) for api in pipeline.apis.values())
+
+    @app.before_request
+    def refuse_false_matches() -> None:
+        # Flask would forgive leading slashes, and so hide a base URL that a vendor may not
+        # forgive. It would also take the unserved /graph/list-all for /graph/{graph_id}.
+        if _path().startswith("//") or is_unserved():
+            raise NotFound
+
+    routes = {
+        (operation.method, operation.path): (api, operation)
+        for api in pipeline.apis.values()
+        for operation in api.operations
+    }
+    for (method, path), (api, operation) in routes.items():
+        app.add_url_rule(
+            path.replace("{", "<").replace("}", ">"),
+            endpoint=f"{api.name} {operation.id}",
+            view_func=partial(answer, api, operation),
+            methods=[method],
+            provide_automatic_options=False,
+        )
     app.register_error_handler(NotFound, refuse_route)
     app.register_error_handler(MethodNotAllowed, refuse_route)
     return app
@@ -74,12 +93,6 @@ def create_app(pipeline: Pipeline, on_served: Callable[[Served], None] | None = 
 def _path() -> str:
     """Unlike `request.path`, this keeps extra leading slashes."""
     return str(request.environ["PATH_INFO"])
-
-
-def _refuse_leading_slashes() -> None:
-    """Flask would forgive them, and so hide a base URL that a vendor may not forgive."""
-    if _path().startswith("//"):
-        raise NotFound
 
 
 def _response(reply: Reply) -> Response:

@@ -7,10 +7,11 @@ from memock.mock_server.refusals import Unauthorized
 from memock.schemas.contract import Operation
 
 
-def authenticate(operation: Operation, header: str, valid_keys: Sequence[str]) -> None:
-    if not operation.auth or (operation.auth_is_optional and not valid_keys):
-        return
+def authenticate(operation: Operation, header: str, valid_keys: Sequence[str]) -> str:
+    """Returns the credential."""
     credential = header.partition(" ")[2].strip()
+    if not operation.auth or (operation.auth_is_optional and not valid_keys):
+        return credential
     if not credential or not operation.takes_scheme_of(header):
         problem = "malformed credential" if header else "no credential"
         which = "one given to --api-key" if valid_keys else "any text"
@@ -20,3 +21,4 @@ def authenticate(operation: Operation, header: str, valid_keys: Sequence[str]) -
         hmac.compare_digest(credential.encode(), key.encode()) for key in valid_keys
     ):
         raise Unauthorized("the credential is not one of those given to --api-key")
+    return credential

@@ -2,19 +2,23 @@
 
 import json
 import sqlite3
-from collections.abc import Callable
-from dataclasses import Field, fields
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from functools import cache
 from types import UnionType
-from typing import Any, ClassVar, Protocol, TypeVar, get_args, get_origin
+from typing import Any, ClassVar, TypeVar, cast, get_args, get_origin
+
+from memock.mock_server.terms import index_terms
 
 
-class Record(Protocol):
-    """A dataclass whose fields are the columns of `table`."""
+@dataclass(frozen=True, kw_only=True)
+class Record:
+    """Its fields are the columns of `table`."""
 
-    __dataclass_fields__: ClassVar[dict[str, Field[Any]]]
     table: ClassVar[str]
+    position: int = 0
+    """The primary key, which `insert` sets. A later record has a higher one."""
 
 
 R = TypeVar("R", bound=Record)
@@ -37,40 +41,70 @@ class Database:
 
     def __init__(self) -> None:
         self.connection = sqlite3.connect(":memory:", check_same_thread=False)
+        self.connection.execute("PRAGMA foreign_keys = ON")
+        self.connection.create_function("index_terms", 2, index_terms)
+        # SQLite's own lower() knows ASCII only.
+        self.connection.create_function("casefold", 1, lambda text: (text or "").casefold())
 
     def copy(self) -> "Database":
         twin = Database()
         self.connection.backup(twin.connection)
         return twin
 
-    def insert(self, record: Record) -> None:
-        names = _columns(type(record))
+    def insert(self, record: R) -> R:
+        names = [name for name in vars(record) if name != "position"]
         marks = ", ".join("?" * len(names))
-        values = [_encode(getattr(record, name)) for name in names]
+        statement = f"INSERT INTO {record.table} ({', '.join(names)}) VALUES ({marks})"
         try:
-            self.connection.execute(
-                f"INSERT INTO {record.table} ({', '.join(names)}) VALUES ({marks})", values
-            )
+            cursor = self.execute(statement, *(getattr(record, name) for name in names))
         except sqlite3.IntegrityError as error:
             if error.sqlite_errorname == "SQLITE_CONSTRAINT_UNIQUE":
                 raise DuplicateError(str(error).rpartition(".")[2]) from None
             raise
+        return replace(record, position=cursor.lastrowid or 0)
 
-    def select(self, kind: type[R], clauses: str, *values: object) -> list[R]:
-        columns = _columns(kind)
+    def update(self, record: R, **changes: Any) -> R:
+        settings = ", ".join(f"{name} = ?" for name in changes)
+        statement = f"UPDATE {record.table} SET {settings} WHERE position = ?"
+        self.execute(statement, *changes.values(), record.position)
+        return replace(record, **changes)
+
+    def delete(self, record: Record) -> None:
+        self.execute(f"DELETE FROM {record.table} WHERE position = ?", record.position)
+
+    def select(self, kind: type[R], clauses: str, *values: object) -> Iterator[R]:
+        """Rows are read as they are asked for."""
+        columns = _columns(cast(Hashable, kind))
         query = f"SELECT {', '.join(columns)} FROM {kind.table} {clauses}"
-        return [
-            kind(
+        for row in self.execute(query, *values):
+            yield kind(
                 **{
                     name: decode(cell) if decode and cell is not None else cell
                     for (name, decode), cell in zip(columns.items(), row, strict=True)
                 }
             )
-            for row in self.connection.execute(query, values)
-        ]
 
     def first(self, kind: type[R], clauses: str, *values: object) -> R | None:
-        return next(iter(self.select(kind, f"{clauses} LIMIT 1", *values)), None)
+        return next(self.select(kind, f"{clauses} LIMIT 1", *values), None)
+
+    def all(self, kind: type[R], /, **equal: object) -> list[R]:
+        """The records with these values, oldest first."""
+        return list(self.select(kind, f"{_where(equal)} ORDER BY position", *equal.values()))
+
+    def find(self, kind: type[R], /, **equal: object) -> R | None:
+        return self.first(kind, _where(equal), *equal.values())
+
+    def get(self, kind: type[R], /, **equal: object) -> R:
+        """The one record that another is known to refer to."""
+        [record] = self.all(kind, **equal)
+        return record
+
+    def execute(self, statement: str, *values: object) -> sqlite3.Cursor:
+        return self.connection.execute(statement, [_encode(value) for value in values])
+
+
+def _where(names: Iterable[str]) -> str:
+    return "WHERE " + (" AND ".join(f"{name} = ?" for name in names) or "TRUE")
 
 
 @cache

@@ -2,27 +2,27 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
 from typing import Any
 
-from memock.fixtures.seed import Seed
-from memock.mock_server.database import Database
+from memock.mock_server.store import Store
+from memock.schemas.bundle import JsonObject
 from memock.schemas.contract import Api, Operation
 
 
 @dataclass(frozen=True, kw_only=True)
-class Call:
-    """A request that has passed authentication and validation."""
+class Call(Store):
+    """A request that has passed authentication and validation, and the data that it may use."""
 
     operation: Operation
     parameters: Mapping[str, Any]
     """Typed, under the contract's names. An absent one has the contract's default, or None."""
-    db: Database
-    now: datetime
-    seed: Seed
-    generate: bool
+    body: JsonObject
+    """A field that is absent or null has the contract's default, if there is one."""
+    credential: str = field(repr=False)
     base_url: str
     apis: Mapping[str, Api]
+    hints: list[str] = field(default_factory=list)
+    """What the handler has to tell the developer about a reply that is no error."""
 
 
 @dataclass(frozen=True)

@@ -8,15 +8,19 @@ from memock.schemas.contract import Api, Operation
 _COMPARED_LENGTH = 200
 
 
-def nearest_route(apis: Iterable[Api], path: str, authorization: str) -> tuple[Api, Operation]:
-    """The first path segment counts most, then the auth scheme, then likeness of the paths."""
+def nearest_route(
+    apis: Iterable[Api], method: str, path: str, authorization: str
+) -> tuple[Api, Operation]:
+    """The start of the path counts most, then the auth scheme, likeness of the paths and method."""
 
-    def closeness(route: tuple[Api, Operation]) -> tuple[bool, bool, float]:
-        _, operation = route
+    def closeness(route: tuple[Api, Operation]) -> tuple[float, ...]:
+        api, operation = route
         return (
             operation.path.split("/")[1] == path.split("/")[1],
+            bool(api.base_path) and path.startswith(api.base_path),
             operation.takes_scheme_of(authorization) and not operation.auth_is_optional,
             SequenceMatcher(a=operation.path, b=path[:_COMPARED_LENGTH]).ratio(),
+            operation.method == method,
         )
 
     return max(((api, operation) for api in apis for operation in api.operations), key=closeness)

@@ -9,7 +9,7 @@ from flask import Request
 
 from memock.mock_server.refusals import BadParameter
 from memock.schemas.contract import Operation, Parameter
-from memock.schemas.validation import Violation
+from memock.schemas.validation import Schema, Violation
 
 # Python's own int() and float() also take "1_000", "nan" and the digits of other scripts.
 _INTEGER = re.compile(r"[-+]?[0-9]{1,400}")
@@ -23,6 +23,13 @@ def read_parameters(operation: Operation, request: Request) -> dict[str, Any]:
         name: _value(parameter, _text(parameter, request))
         for name, parameter in operation.parameters.items()
     }
+
+
+def canonical(value: Any, schema: Schema) -> Any:
+    """One form for a valid value that has several: 5.0 is an integer, and a UUID has no case."""
+    if isinstance(value, float) and "integer" in schema.types:
+        return int(value)
+    return value.lower() if value and schema.keywords.get("format") == "uuid" else value
 
 
 def _text(parameter: Parameter, request: Request) -> str | None:
@@ -46,7 +53,7 @@ def _value(parameter: Parameter, text: str | None) -> Any:
     value = _typed(text, parameter.schema.types)
     if violation := parameter.schema.first_violation(value):
         raise BadParameter(parameter, text, value, violation)
-    return value
+    return canonical(value, parameter.schema)
 
 
 def _typed(text: str, types: list[str]) -> Any:

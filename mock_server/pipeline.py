@@ -8,6 +8,7 @@ from flask import Request
 from memock.fixtures.generator import generate
 from memock.fixtures.seed import Seed
 from memock.mock_server.auth import authenticate
+from memock.mock_server.bodies import read_body
 from memock.mock_server.control.vendor import load_control_api
 from memock.mock_server.exchange import Call, Reply
 from memock.mock_server.parameters import read_parameters
@@ -49,20 +50,22 @@ class Pipeline:
         request_id = self._seed.uuid(
             "request", request.method, request.path, request.query_string.hex()
         )
-        reply = self.vendors[api.vendor].error_reply(refusal, request_id)
-        hint = one_line(refusal.hint).encode("ascii", "backslashreplace").decode()
-        return replace(reply, headers={**reply.headers, **refusal.headers, HINT_HEADER: hint})
+        reply = self.vendors[api.vendor].error_reply(api, refusal, request_id)
+        return replace(reply, headers={**reply.headers, **refusal.headers, **_hint(refusal.hint)})
 
     def _attempt(self, api: Api, operation: Operation, request: Request) -> Reply:
         workspace = self.workspaces.get(request.script_root)
         try:
             header = request.headers.get("Authorization", "")
-            authenticate(operation, header, self.settings.api_keys)
+            credential = authenticate(operation, header, self.settings.api_keys)
             parameters = read_parameters(operation, request)
-            with workspace.transaction() as db:
+            body = read_body(operation, request)
+            with workspace.transaction(is_write=operation.effect != "read") as db:
                 call = Call(
                     operation=operation,
                     parameters=parameters,
+                    body=body,
+                    credential=credential,
                     db=db,
                     now=workspace.now(),
                     seed=self._seed,
@@ -75,15 +78,22 @@ class Pipeline:
             return _validated(operation, self.refuse(api, refusal, request))
 
     def _handle(self, api: Api, call: Call) -> Reply:
-        status = call.operation.success_status
+        status = call.operation.success.status
         if handler := self.vendors[api.vendor].handlers.get(call.operation.id):
-            return Reply(status, handler(call))
+            body = handler(call)
+            return Reply(status, body, headers=_hint("; ".join(call.hints)))
         headers = {"X-Memock-Source": "generated"}
         if not call.operation.success.bodies:
             return Reply(status, "", None, headers)
         media_type, schema = next(iter(call.operation.success.bodies.items()))
         fake = call.seed.faker(call.operation.id, dict(call.parameters))
-        return Reply(status, generate(schema, fake, call.parameters), media_type, headers)
+        echo = {**call.body, **call.parameters}
+        return Reply(status, generate(schema, fake, echo), media_type, headers)
+
+
+def _hint(text: str) -> dict[str, str]:
+    hint = one_line(text).encode("ascii", "backslashreplace").decode()
+    return {HINT_HEADER: hint} if hint else {}
 
 
 def _base_url(request: Request) -> str:

@@ -3,7 +3,7 @@
 from typing import Any, ClassVar
 
 from memock.schemas.contract import Parameter
-from memock.schemas.phrasing import show_value
+from memock.schemas.phrasing import show_place, show_value
 from memock.schemas.validation import Violation
 
 
@@ -24,9 +24,33 @@ class BadParameter(Refusal):
     def __init__(self, parameter: Parameter, text: str, value: Any, violation: Violation) -> None:
         super().__init__(f"{parameter.location} parameter {parameter.name}: {violation}")
         self.parameter = parameter
+        self.field = parameter.name
         self.text = text
         self.value = value
         self.violation = violation
+
+
+class BadBody(Refusal):
+    status = 400
+
+    def __init__(self, violation: Violation) -> None:
+        super().__init__(f"request body: {violation}")
+        self.field = show_place(violation.place)
+        self.violation = violation
+
+
+class BodyTooLarge(Refusal):
+    status = 413
+
+
+class AlreadyExists(Refusal):
+    status = 409
+
+    def __init__(self, kind: str, name: str) -> None:
+        advice = "delete it first, or put /w/NAME before the route for a fresh workspace"
+        super().__init__(f"the {kind.replace('_', ' ')} {show_value(name)} exists; {advice}")
+        self.kind = kind
+        self.name = name
 
 
 class Unauthorized(Refusal):
@@ -37,10 +61,13 @@ class NotFound(Refusal):
     status = 404
 
     def __init__(self, kind: str, name: str, advice: str = "") -> None:
-        advice = advice or "add it to a --fixture file, or start the server with --generate"
+        advice = (
+            advice or "create it, add it to a --fixture file, or start the server with --generate"
+        )
         super().__init__(f"no {kind.replace('_', ' ')} {show_value(name)}; {advice}")
         self.kind = kind
         self.name = name
+        self.advice = advice
 
 
 class UnknownRoute(Refusal):

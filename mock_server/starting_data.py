@@ -6,9 +6,11 @@ from memock.fixtures.entry import Entry
 from memock.fixtures.reader import read_fixture
 from memock.fixtures.seed import Seed
 from memock.fixtures.times import EPOCH
+from memock.mock_server import store
 from memock.mock_server.database import Database
 from memock.mock_server.settings import Settings
-from memock.mock_server.vendor import Loading, Vendor
+from memock.mock_server.store import Loading
+from memock.mock_server.vendor import Vendor
 
 
 def build_starting_data(settings: Settings, vendors: Mapping[str, Vendor]) -> Database:
@@ -17,8 +19,9 @@ def build_starting_data(settings: Settings, vendors: Mapping[str, Vendor]) -> Da
     if not fixtures and not settings.empty:
         fixtures = [Entry({name: vendor.demo_section(seed) for name, vendor in vendors.items()})]
     db = Database()
-    loading = Loading(db, seed, now=settings.clock or EPOCH)
+    loading = Loading(db=db, seed=seed, now=settings.clock or EPOCH)
     try:
+        db.connection.executescript(store.TABLES)
         for name, vendor in vendors.items():
             db.connection.executescript(vendor.tables)
             for fixture in fixtures:

@@ -3,9 +3,12 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from memock.mock_server.database import Database
+
+TICK = timedelta(milliseconds=1)
+"""How far a write moves a fixed clock, so that no two writes have the same time."""
 
 
 class Workspace:
@@ -18,10 +21,12 @@ class Workspace:
         return self._clock or datetime.now(UTC)
 
     @contextmanager
-    def transaction(self) -> Iterator[Database]:
+    def transaction(self, *, is_write: bool = False) -> Iterator[Database]:
         """Sole use of the data. If the block raises, nothing that it wrote is kept."""
         with self._lock, self._database.connection:
             yield self._database
+            if is_write and self._clock:
+                self._clock += TICK
 
     def close(self) -> None:
         with self._lock:

@@ -1,6 +1,7 @@
 """Joins a document and the model files that it refers to into one self-contained document."""
 
 import json
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +13,14 @@ class ContractError(Exception):
 
 
 def bundle(path: Path) -> JsonObject:
-    """Read `path`, with each file it reaches by `$ref` moved to `components/schemas/TITLE`."""
+    """Read `path`, with each model it reaches by `$ref` moved to `components/schemas/TITLE`.
+
+    A file with no `$schema` is not a model, but holds parts of OpenAPI that several documents
+    share. Such a part is copied to where it is used.
+    """
     root = path.resolve()
+    read = cache(_read)
+    locate = cache(lambda file, name: (file.parent / name).resolve() if name else file)
     titles: dict[Path, str] = {}
     models: JsonObject = {}
 
@@ -22,27 +29,28 @@ def bundle(path: Path) -> JsonObject:
             return [relink(item, file) for item in node]
         if not isinstance(node, dict):
             return node
-        return {
-            key: local_ref(value, file) if key == "$ref" else relink(value, file)
-            for key, value in node.items()
-        }
-
-    def local_ref(ref: str, file: Path) -> str:
-        name, _, pointer = ref.partition("#")
-        target = (file.parent / name).resolve() if name else file
+        linked = {key: relink(value, file) for key, value in node.items()}
+        if "$ref" not in node:
+            return linked
+        name, _, pointer = node["$ref"].partition("#")
+        target = locate(file, name)
         if target == root:
-            return f"#{pointer}"
-        if target not in titles:
-            model = _read(target)
-            model.pop("$schema", None)
-            title = model.get("title", target.stem)
-            if title in titles.values():
-                raise ContractError(f"{target}: another model has the title {title}")
-            titles[target] = title
-            models[title] = relink(model, target)
-        return f"#/components/schemas/{titles[target]}{pointer}"
+            return linked | {"$ref": f"#{pointer}"}
+        if "$schema" in read(target):
+            return linked | {"$ref": f"#/components/schemas/{add_model(target)}{pointer}"}
+        return relink(_follow(read(target), node["$ref"]), target)
 
-    document: JsonObject = relink(_read(root), root)
+    def add_model(file: Path) -> str:
+        if file not in titles:
+            model = {key: value for key, value in read(file).items() if key != "$schema"}
+            title = model.get("title", file.stem)
+            if title in titles.values():
+                raise ContractError(f"{file}: another model has the title {title}")
+            titles[file] = title
+            models[title] = relink(model, file)
+        return titles[file]
+
+    document: JsonObject = relink(read(root), root)
     document.setdefault("components", {}).setdefault("schemas", {}).update(models)
     return document
 
@@ -51,12 +59,17 @@ def resolve(document: JsonObject, node: JsonObject) -> JsonObject:
     """Follow a bundled node's `$ref`. Keywords beside the `$ref` win over those behind it."""
     if "$ref" not in node:
         return node
+    beside = {key: value for key, value in node.items() if key != "$ref"}
+    return resolve(document, _follow(document, node["$ref"])) | beside
+
+
+def _follow(document: JsonObject, ref: str) -> JsonObject:
     target = document
-    for key in node["$ref"].split("/")[1:]:
+    for key in ref.partition("#")[2].split("/")[1:]:
         if key not in target:
-            raise ContractError(f"$ref {node['$ref']} leads nowhere")
+            raise ContractError(f"$ref {ref} leads nowhere")
         target = target[key]
-    return resolve(document, target) | {key: node[key] for key in node if key != "$ref"}
+    return target
 
 
 def _read(path: Path) -> JsonObject:

@@ -1,5 +1,6 @@
 """Typed views of the OpenAPI files: APIs, their operations, parameters and replies."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -35,7 +36,17 @@ class Parameter:
 
 
 @dataclass(frozen=True)
+class RequestBody:
+    required: bool
+    schema: Schema
+    example: Any
+    max_bytes: int | None
+
+
+@dataclass(frozen=True)
 class Response:
+    status: int
+    """For a range such as 2XX, the one that the mock sends."""
     evidence: str
     bodies: Mapping[str, Schema]
     """By media type."""
@@ -46,11 +57,13 @@ class Operation:
     id: str
     method: str
     path: str
+    sdk_method: str | None
     evidence: str
     effect: str
     auth: tuple[AuthScheme, ...]
     auth_is_optional: bool
     parameters: Mapping[str, Parameter]
+    body: RequestBody | None
     responses: Mapping[str, Response]
 
     def response(self, status: int) -> Response | None:
@@ -66,10 +79,6 @@ class Operation:
         return self.responses[min(self.responses)]
 
     @property
-    def success_status(self) -> int:
-        return int(min(self.responses).replace("XX", "00"))
-
-    @property
     def example_ids(self) -> dict[str, str]:
         """A value for each path parameter, naming something that the demo world holds."""
         return {
@@ -77,6 +86,12 @@ class Operation:
             for parameter in self.parameters.values()
             if parameter.location == "path"
         }
+
+    @property
+    def id_names(self) -> list[str]:
+        """The path parameters, and the ids in the example of the body."""
+        example = (self.body and self.body.example) or {}
+        return [*self.example_ids, *(name for name in example if name.endswith("_id"))]
 
 
 @dataclass(frozen=True)
@@ -87,6 +102,8 @@ class Api:
     """What the vendor's SDKs expect at the end of a base URL."""
     document: JsonObject
     operations: tuple[Operation, ...]
+    unserved: re.Pattern[str]
+    """Matches `METHOD PATH` for the routes that the vendor has and the contract lacks."""
 
 
 def load_apis(root: Path = Path(__file__).parent) -> dict[str, Api]:
@@ -105,11 +122,35 @@ def load_api(path: Path, root: Path) -> Api:
             for method in _METHODS
             if method in item
         )
+        # One check of them all is much quicker than compiling each, which waits for its first use.
+        every = [schema.node for operation in operations for schema in _schemas(operation)]
+        Schema(document, {"allOf": [{}, *every]}).check()
     except KeyError as error:
         raise ContractError(f"{path}: the key {error} is missing") from None
     except ContractError as error:
         raise ContractError(f"{path}: {error}") from None
-    return Api("-".join(folders), folders[0], document.get("x-base-path", ""), document, operations)
+    return Api(
+        name="-".join(folders),
+        vendor=folders[0],
+        base_path=document.get("x-base-path", ""),
+        document=document,
+        operations=operations,
+        unserved=re.compile("|".join(map(_route_pattern, document.get("x-unserved", [])))),
+    )
+
+
+def _route_pattern(route: str) -> str:
+    """`GET|PUT /a/{}` is two methods on a path with an id, and `/a*` is all that starts so."""
+    methods, _, path = route.rpartition(" ")
+    return f"(?:{methods or '[A-Z]+'}) " + path.replace("{}", "[^/]+").replace("*", ".*")
+
+
+def _schemas(operation: Operation) -> list[Schema]:
+    return [
+        *(parameter.schema for parameter in operation.parameters.values()),
+        *([operation.body.schema] if operation.body else []),
+        *(schema for reply in operation.responses.values() for schema in reply.bodies.values()),
+    ]
 
 
 def _operation(document: JsonObject, path: str, method: str) -> Operation:
@@ -125,6 +166,7 @@ def _operation(document: JsonObject, path: str, method: str) -> Operation:
         id=node["operationId"],
         method=method.upper(),
         path=path,
+        sdk_method=node.get("x-sdk-method"),
         evidence=evidence,
         effect=node.get("x-effect", "read" if method == "get" else "project"),
         auth=tuple(
@@ -134,8 +176,9 @@ def _operation(document: JsonObject, path: str, method: str) -> Operation:
         ),
         auth_is_optional={} in security,
         parameters={parameter.name: parameter for parameter in parameters},
+        body=_body(document, node["requestBody"]) if "requestBody" in node else None,
         responses={
-            status: _response(document, resolve(document, response), evidence)
+            status: _response(document, status, resolve(document, response), evidence)
             for status, response in node["responses"].items()
         },
     )
@@ -155,18 +198,28 @@ def _parameter(document: JsonObject, node: JsonObject) -> Parameter:
         location=node["in"],
         required=node.get("required", False),
         allows_empty=node.get("allowEmptyValue", False),
-        schema=Schema(document, node["schema"]).compiled(),
+        schema=Schema(document, node["schema"]),
         example=node.get("example"),
         variable=node.get("x-env"),
     )
 
 
-def _response(document: JsonObject, node: JsonObject, evidence: str) -> Response:
-    content = node.get("content", {})
+def _body(document: JsonObject, node: JsonObject) -> RequestBody:
+    content = node["content"]["application/json"]
+    return RequestBody(
+        required=node.get("required", False),
+        schema=Schema(document, content["schema"]),
+        example=content.get("example"),
+        max_bytes=document.get("x-max-body-bytes"),
+    )
+
+
+def _response(document: JsonObject, status: str, node: JsonObject, evidence: str) -> Response:
     return Response(
+        status=node.get("x-status", int(status.replace("XX", "00"))),
         evidence=node.get("x-evidence", evidence),
         bodies={
-            media_type: Schema(document, body["schema"]).compiled()
-            for media_type, body in content.items()
+            media_type: Schema(document, body["schema"])
+            for media_type, body in node.get("content", {}).items()
         },
     )

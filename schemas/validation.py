@@ -20,8 +20,11 @@ _EXPECTATIONS = {
     "maximum": "at most {}",
     "minLength": "a length of at least {}",
     "maxLength": "a length of at most {}",
+    "maxItems": "at most {} items",
+    "maxProperties": "at most {} keys",
     "pattern": "text that matches {}",
 }
+_SIZE_RULES = ("maxLength", "maxItems", "maxProperties")
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,8 @@ class Violation:
     seen: str
     evidence: str | None = None
     """The `x-evidence` of the broken rule, where the rule has a mark of its own."""
+    code: str | None = None
+    """Its `x-error-code`, where the vendor has a name for breaking it."""
 
     @property
     def problem(self) -> str:
@@ -46,6 +51,7 @@ class Schema:
 
     def __init__(self, document: JsonObject, node: JsonObject) -> None:
         self._document = document
+        self.node = node
         self.keywords = resolve(document, node)
         self._standalone = node | {
             key: document[key] for key in ("components", "$defs") if key in document
@@ -83,7 +89,7 @@ class Schema:
             return None
         return next(iter(self.violations(value)), None)
 
-    def compiled(self) -> "Schema":
+    def check(self) -> None:
         """Raises now, not at the first value, if the schema itself is faulty."""
         try:
             _ = self._quick_validator
@@ -92,7 +98,6 @@ class Schema:
             raise ContractError(f"a schema is not valid: {place} {error.message}") from None
         except jsonschema_rs.ReferencingError as error:
             raise ContractError(error.message) from None
-        return self
 
     @cached_property
     def _quick_validator(self) -> jsonschema_rs.Draft202012Validator:
@@ -110,24 +115,40 @@ def _explain(errors: Iterable["ValidationError"]) -> Iterator[Violation]:
         keyword = str(error.validator)
         rule: Any = error.validator_value
         value: Any = error.instance
-        evidence = error.schema.get("x-evidence") if isinstance(error.schema, dict) else None
+        marks = error.schema if isinstance(error.schema, dict) else {}
+        evidence, code = marks.get("x-evidence"), marks.get("x-error-code")
         if keyword == "required":
             for name in rule:
                 if name not in value:
                     yield Violation((*place, name), keyword, "a value", "nothing", evidence)
-        elif inner := [cause for cause in error.context if cause.relative_path]:
-            # A nullable model fails as a whole, but the cause is one of its fields.
+        elif keyword == "additionalProperties":
+            for name in value:
+                if name not in marks.get("properties", {}):
+                    yield Violation((*place, name), keyword, "no such field", "one", evidence, code)
+        elif inner := _causes(error):
             yield from _explain(inner)
         else:
-            yield Violation(place, keyword, _expectation(error), show_value(value), evidence)
+            seen = str(len(value)) if keyword in _SIZE_RULES else show_value(value)
+            yield Violation(place, keyword, _expectation(error), seen, evidence, code)
+
+
+def _causes(error: "ValidationError") -> list["ValidationError"]:
+    """A nullable model fails as a whole, but the cause lies in the model's own rules."""
+    causes = [cause for cause in error.context if cause.relative_path or cause.validator != "type"]
+    return causes if len({cause.relative_schema_path[0] for cause in causes}) == 1 else []
 
 
 def _expectation(error: "ValidationError") -> str:
     rule: Any = error.validator_value
+    if error.validator in ("anyOf", "oneOf") and all("required" in option for option in rule):
+        names = ", ".join(" with ".join(option["required"]) for option in rule)
+        return f"a value for {'exactly ' if error.validator == 'oneOf' else ''}one of {names}"
     if error.context:
         return " or ".join(_expectation(cause) for cause in error.context)
     if error.validator == "type":
         return name_types([rule] if isinstance(rule, str) else rule)
+    if error.validator == "const":
+        return show_value(rule)
     if error.validator == "enum":
-        return "one of " + ", ".join(map(str, rule))
+        return "one of " + ", ".join(str(option) for option in rule if option is not None)
     return _EXPECTATIONS.get(str(error.validator), f"{error.validator} {{}}").format(rule)

@@ -39,7 +39,7 @@ def get_contract(call: Call) -> JsonObject:
     return call.apis[name].document | {"servers": [{"url": call.base_url}]}
 
 
-def error_reply(refusal: Refusal, request_id: str) -> Reply:
+def error_reply(api: Api, refusal: Refusal, request_id: str) -> Reply:
     return Reply(refusal.status, {"error": refusal.hint})
 
 

@@ -4,33 +4,41 @@ import hashlib
 from http import HTTPStatus
 
 from memock.mock_server.exchange import Reply
-from memock.mock_server.refusals import BadParameter, NotFound, Refusal
+from memock.mock_server.refusals import AlreadyExists, BadBody, BadParameter, NotFound, Refusal
 from memock.schemas.bundle import JsonObject
+from memock.schemas.contract import Api
 
 _CODES = {
     400: "INVALID_REQUEST",
     401: "INVALID_TOKEN",
     404: "RESOURCE_NOT_FOUND",
     405: "INVALID_REQUEST",
+    409: "RESOURCE_ALREADY_EXISTS",
+    422: "VALIDATION_ERROR",
     500: "INTERNAL_ERROR",
 }
+_MALFORMED = ("syntax", "encoding", "required", "type")
+"""Breaking any other rule leaves a request well formed but wrong, which is a 422."""
 
 
-def error_reply(refusal: Refusal, request_id: str) -> Reply:
-    message = HTTPStatus(refusal.status).phrase
+def error_reply(api: Api, refusal: Refusal, request_id: str) -> Reply:
+    status = refusal.status
+    message = HTTPStatus(status).phrase
     details: JsonObject = {}
     match refusal:
-        case NotFound():
-            message = f"{refusal.kind.replace('_', ' ').capitalize()} not found"
+        case NotFound() | AlreadyExists():
+            problem = "not found" if status == 404 else "already exists"
+            message = f"{refusal.kind.replace('_', ' ').capitalize()} {problem}"
             details = {"resource_type": refusal.kind, "resource_id": refusal.name}
-        case BadParameter():
-            message = f"Invalid value for {refusal.parameter.name}"
+        case BadParameter() | BadBody():
+            status = 400 if refusal.violation.keyword in _MALFORMED else 422
+            message = f"Invalid value for {refusal.field or 'the request body'}"
     error = {
-        "code": _CODES[refusal.status],
+        "code": _CODES[status],
         "message": message,
-        "status": refusal.status,
+        "status": status,
         "details": details,
         "request_id": f"req-{request_id}",
         "trace_id": hashlib.sha256(request_id.encode()).hexdigest()[:32],
     }
-    return Reply(refusal.status, {"error": error})
+    return Reply(status, {"error": error})

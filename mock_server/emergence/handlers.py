@@ -1,27 +1,127 @@
 """Emergence's operations."""
 
+import math
+from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
 from memock.fixtures.times import format_time
+from memock.mock_server.database import R
 from memock.mock_server.emergence import model
-from memock.mock_server.emergence.records import DEFAULT_PROJECT
+from memock.mock_server.emergence.records import Memory, Pack
+from memock.mock_server.emergence.tenancy import Caller, caller_of
 from memock.mock_server.exchange import Call
+from memock.mock_server.listing import Listing
+from memock.mock_server.vendor import Handlers
+from memock.schemas.bundle import JsonObject
 from memock.schemas.validation import Schema
 
+handlers = Handlers()
 
+
+@handlers.of("listPacks")
+def list_packs(call: Call) -> Any:
+    status, pack_type = call.parameters["status"], call.parameters["pack_type"]
+    return _page(call, model.packs(call.db, _caller(call), status, pack_type), _pack_fields)
+
+
+@handlers.of("createPack")
+def create_pack(call: Call) -> Any:
+    return _reply(call, _pack_fields(model.create_pack(call, _caller(call), call.body)))
+
+
+@handlers.of("deletePack")
+def delete_pack(call: Call) -> Any:
+    pack = model.delete_pack(call, _caller(call), _pack(call))
+    return _reply(call, vars(pack) | {"permanent": False})
+
+
+@handlers.of("listMemories")
+def list_memories(call: Call) -> Any:
+    status, memory_type = call.parameters["status"], call.parameters["memory_type"]
+    return _page(call, model.memories(call.db, _pack(call), status, memory_type), vars)
+
+
+@handlers.of("addMemory")
+def add_memory(call: Call) -> Any:
+    return _reply(call, vars(model.add_memory(call, _pack(call), call.body)))
+
+
+@handlers.of("getMemoryByName")
 def get_memory_by_name(call: Call) -> Any:
-    project_id = call.parameters["X-Project-ID"] or DEFAULT_PROJECT
-    pack = model.find_pack(call, project_id, call.parameters["name"])
-    memory = model.find_memory(call, pack, call.parameters["memory_name"])
-    owner = {"organization_id": call.seed.uuid("emergence organisation"), "project_id": project_id}
-    return _wire(vars(memory) | owner, call.operation.success.bodies["application/json"])
+    return _reply(call, vars(model.find_memory(call, _pack(call), call.parameters["memory_name"])))
+
+
+@handlers.of("pinMemory")
+def pin_memory(call: Call) -> Any:
+    return _reply(call, vars(model.set_pinned(call, _memory(call), True)))
+
+
+@handlers.of("unpinMemory")
+def unpin_memory(call: Call) -> Any:
+    return _reply(call, vars(model.set_pinned(call, _memory(call), False)))
+
+
+@handlers.of("archiveMemory")
+def archive_memory(call: Call) -> Any:
+    return _reply(call, vars(model.archive(call, _memory(call))))
+
+
+@handlers.of("reactivateMemory")
+def reactivate_memory(call: Call) -> Any:
+    return _reply(call, vars(model.reactivate(call, _memory(call))))
+
+
+@handlers.of("deleteMemory")
+def delete_memory(call: Call) -> Any:
+    return _reply(call, vars(model.delete_memory(call, _memory(call))) | {"permanent": True})
+
+
+def _caller(call: Call) -> Caller:
+    caller = caller_of(call)
+    model.copy_originals(call.db, caller)
+    return caller
+
+
+def _pack(call: Call) -> Pack:
+    return model.find_pack(call, _caller(call), call.parameters["name"])
+
+
+def _memory(call: Call) -> Memory:
+    return model.memory_by_id(call.db, _caller(call), call.parameters["memory_id"])
+
+
+def _pack_fields(pack: Pack) -> JsonObject:
+    """No route that we know of revises or summarises a pack, so these stay as they begin."""
+    unsummarised = {"summary_version": 0, "key_topics": [], "topic_distribution": {}}
+    return vars(pack) | unsummarised | {"version": 1, "meta_data": {}, "config": {}}
+
+
+def _page(call: Call, listing: Listing[R], fields_of: Callable[[R], JsonObject]) -> Any:
+    page, size, total = call.parameters["page"], call.parameters["page_size"], listing.count()
+    pages = math.ceil(total / size)
+    pagination = {
+        "page": page,
+        "limit": size,
+        "total_items": total,
+        "total_pages": pages,
+        "next_page": page + 1 if page < pages else None,
+        "prev_page": page - 1 or None,
+    }
+    data = [fields_of(record) for record in listing.page(page, size)]
+    return _reply(call, {"data": data, "pagination": pagination})
+
+
+def _reply(call: Call, fields: JsonObject) -> Any:
+    return _wire(fields, call.operation.success.bodies["application/json"])
 
 
 def _wire(value: Any, schema: Schema) -> Any:
-    """A field of the contract that has no value is sent as its default, or as null."""
+    """The contract picks the fields. One that has no value is sent as its default, or as null."""
     if isinstance(value, datetime):
         return format_time(value)
+    if isinstance(value, list):
+        return [_wire(item, schema.items) for item in value]
     if not (schema.properties and isinstance(value, dict)):
         return value
     return {

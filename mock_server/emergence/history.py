@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import datetime
+from typing import Any
 
 from memock.fixtures.entry import Entry
 from memock.schemas.phrasing import show_value
@@ -63,20 +64,20 @@ def _given_times(entry: Entry) -> dict[str, datetime]:
     return {key: time for key in (*_EVENTS, "updated_at") if (time := entry.time(key))}
 
 
-def _created_at(entry: Entry, now: datetime) -> datetime:
+def created_at_of(entry: Entry, now: datetime) -> datetime:
     return entry.time("created_at") or min([now, *_given_times(entry).values()])
 
 
 def times_of(
     entry: Entry, status: str, pinned: bool, successor: Entry | None, now: datetime
-) -> dict[str, datetime]:
+) -> dict[str, Any]:
     """The times that were given, and those that the status and the pin call for."""
-    times, created_at = _given_times(entry), _created_at(entry, now)
+    times, created_at = _given_times(entry), created_at_of(entry, now)
     for key, time in times.items():
         if time < created_at:
             raise entry.error(key, "is earlier than created_at")
     if successor:
-        available_at = _created_at(successor, now)
+        available_at = created_at_of(successor, now)
         times.setdefault("superseded_at", max(created_at, available_at))
         if min(times["superseded_at"], times.get("updated_at", available_at)) < available_at:
             problem = (

@@ -1,12 +1,14 @@
 """Stores the `emergence` section of a fixture."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
 
 from memock.fixtures.emergence.demo import made_up_memory
 from memock.fixtures.entry import Entry
 from memock.mock_server.emergence import history
-from memock.mock_server.emergence.records import EVERY_PROJECT, Memory, Pack
-from memock.mock_server.vendor import Loading
+from memock.mock_server.emergence.records import EVERY, Memory, Pack
+from memock.mock_server.store import Loading
 
 
 def load(section: Entry, loading: Loading) -> None:
@@ -14,16 +16,26 @@ def load(section: Entry, loading: Loading) -> None:
         load_pack(pack, loading)
 
 
-def load_pack(entry: Entry, loading: Loading) -> Pack:
-    project_id = entry.get("project_id", EVERY_PROJECT)
+def load_pack(entry: Entry, loading: Loading, owner: Mapping[str, Any] | None = None) -> Pack:
+    """A pack with no owner is the original, of which each project that sees it gets a copy."""
+    project_id = entry.get("project_id", EVERY)
+    memories = list(entry.each("memories"))
+    created_at = min([loading.now, *(history.created_at_of(m, loading.now) for m in memories)])
+    author = loading.seed.uuid("emergence user")
     pack = Pack(
         id=entry.get("id", loading.seed.uuid("emergence pack", project_id, entry["name"])),
+        organization_id=EVERY,
         project_id=project_id,
         name=entry["name"],
         description=entry.get("description"),
+        pack_type=entry.get("pack_type", "project"),
+        created_by=author,
+        updated_by=author,
+        created_at=created_at,
+        updated_at=created_at,
     )
-    loading.insert(pack, entry, "name")
-    load_memories(list(entry.each("memories")), pack, loading)
+    pack = loading.insert(replace(pack, **(owner or {})), entry, "name")
+    load_memories(memories, pack, loading)
     return pack
 
 
@@ -48,6 +60,7 @@ def _memory(entry: Entry, pack: Pack, siblings: Mapping[str, Entry], loading: Lo
     pinned = history.is_pinned(entry)
     successor = history.successor_of(entry, status, siblings)
     return Memory(
+        **pack.owner,
         id=id_of(entry),
         name=entry["name"],
         context_pack_id=pack.id,

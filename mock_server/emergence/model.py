@@ -1,48 +1,179 @@
 """Emergence's rules and queries."""
 
+from dataclasses import replace
+
 from memock.fixtures.emergence.demo import made_up_memory
 from memock.fixtures.entry import Entry
+from memock.fixtures.times import nearest_time
 from memock.mock_server.database import Database
 from memock.mock_server.emergence.loading import load_memories, load_pack
-from memock.mock_server.emergence.records import DEFAULT_PROJECT, EVERY_PROJECT, Memory, Pack
-from memock.mock_server.exchange import Call
-from memock.mock_server.refusals import NotFound
-from memock.mock_server.vendor import Loading
+from memock.mock_server.emergence.records import DEFAULT_PROJECT, EVERY, Memory, Pack
+from memock.mock_server.emergence.tenancy import Caller
+from memock.mock_server.listing import Listing
+from memock.mock_server.refusals import AlreadyExists, NotFound
+from memock.mock_server.store import Loading, Store
+from memock.schemas.bundle import JsonObject
 from memock.schemas.phrasing import show_value
 
+_OWNED_BY = "organization_id = ? AND project_id = ?"
 
-def find_pack(call: Call, project_id: str, name: str) -> Pack:
-    """A project's own pack hides one of the same name that every project has."""
-    clauses = "WHERE name = ? AND project_id IN (?, ?) ORDER BY project_id DESC"
-    if pack := call.db.first(Pack, clauses, name, project_id, EVERY_PROJECT):
+
+def copy_originals(db: Database, caller: Caller) -> None:
+    """Give the caller's project its copy of each fixture pack that it sees and has not got.
+
+    A pack that names the project comes first, and so hides one of that name that names none.
+    """
+    clauses = (
+        "WHERE organization_id = ? AND project_id IN (?, ?) ORDER BY project_id DESC, position"
+    )
+    for pack in list(db.select(Pack, clauses, EVERY, caller.project_id, EVERY)):
+        if not db.find(Pack, **caller.owner, name=pack.name):
+            db.insert(replace(pack, **caller.owner))
+            for memory in db.all(Memory, **pack.owner, context_pack_id=pack.id):
+                db.insert(replace(memory, **caller.owner))
+
+
+def packs(db: Database, caller: Caller, status: str, pack_type: str | None) -> Listing[Pack]:
+    found = Listing(db, Pack).where(_OWNED_BY, *caller.owner.values()).where("status = ?", status)
+    return found.where("pack_type = ?", pack_type) if pack_type else found
+
+
+def find_pack(store: Store, caller: Caller, name: str) -> Pack:
+    if pack := store.db.find(Pack, **caller.owner, name=name, status="active"):
         return pack
-    if call.generate:
-        return load_pack(Entry({"name": name}), Loading.for_generated(call))
-    if elsewhere := call.db.first(Pack, "WHERE name = ?", name):
-        advice = f"the project {show_value(elsewhere.project_id)} has one, so check X-Project-ID"
+    if store.db.find(Pack, **caller.owner, name=name):
+        raise NotFound("context_pack", name, "it was deleted")
+    if store.generate:
+        return load_pack(Entry({"name": name}), Loading.for_generated(store), caller.owner)
+    if other := store.db.find(Pack, name=name, status="active"):
+        advice = f"the project {show_value(other.project_id)} has one, so check X-Project-ID"
+        if other.project_id == caller.project_id:
+            advice = "another organisation has one, so check the token and X-Org-Id"
         raise NotFound("context_pack", name, advice)
     raise NotFound("context_pack", name)
 
 
-def find_memory(call: Call, pack: Pack, name: str) -> Memory:
-    if memory := call.db.first(Memory, "WHERE context_pack_id = ? AND name = ?", pack.id, name):
+def create_pack(store: Store, caller: Caller, fields: JsonObject) -> Pack:
+    name = fields["name"]
+    if store.db.find(Pack, **caller.owner, name=name, status="active"):
+        raise AlreadyExists("context_pack", name)
+    pack = Pack(
+        **caller.owner,
+        id=store.new_uuid("emergence pack", caller.owner, name),
+        name=name,
+        description=fields.get("description"),
+        pack_type=fields["pack_type"],
+        created_by=caller.user_id,
+        updated_by=caller.user_id,
+        created_at=store.now,
+        updated_at=store.now,
+    )
+    return store.db.insert(pack)
+
+
+def delete_pack(store: Store, caller: Caller, pack: Pack) -> Pack:
+    times = {"deleted_at": store.now, "updated_at": store.now}
+    return store.db.update(pack, status="deleted", updated_by=caller.user_id, **times)
+
+
+def memories(db: Database, pack: Pack, status: str, memory_type: str | None) -> Listing[Memory]:
+    found = Listing(db, Memory).where(_OWNED_BY, *pack.owner.values())
+    found = found.where("context_pack_id = ? AND status = ?", pack.id, status)
+    return found.where("memory_type = ?", memory_type) if memory_type else found
+
+
+def find_memory(store: Store, pack: Pack, name: str) -> Memory:
+    if memory := store.db.find(Memory, **pack.owner, context_pack_id=pack.id, name=name):
         if memory.status == "deleted":
             raise NotFound("memory", name, "its status is deleted")
         return memory
-    if not call.generate:
+    if not store.generate:
         raise NotFound("memory", name)
-    entry = Entry(made_up_memory(call.seed, pack.name, name))
-    load_memories([entry], pack, Loading.for_generated(call))
-    return find_memory(call, pack, name)
+    if not store.may_make_up("emergence memory", pack.owner, pack.id, name):
+        raise NotFound("memory", name, "it was deleted")
+    entry = Entry(made_up_memory(store.seed, pack.name, name))
+    load_memories([entry], pack, Loading.for_generated(store))
+    return find_memory(store, pack, name)
+
+
+def memory_by_id(db: Database, caller: Caller, memory_id: str) -> Memory:
+    memory = db.find(Memory, **caller.owner, id=memory_id)
+    if memory and memory.status != "deleted":
+        if db.find(Pack, **caller.owner, id=memory.context_pack_id, status="active"):
+            return memory
+        raise NotFound("memory", memory_id, "its pack was deleted")
+    raise NotFound("memory", memory_id, "use the id, not the name, of a memory in this project")
+
+
+def add_memory(store: Store, pack: Pack, fields: JsonObject) -> Memory:
+    name = fields["name"]
+    if holder := store.db.find(Memory, **pack.owner, context_pack_id=pack.id, name=name):
+        if holder.status != "deleted":
+            raise AlreadyExists("memory", name)
+        store.db.delete(holder)
+    pinned, expires_at = bool(fields.get("pinned")), fields.get("expires_at")
+    memory = Memory(
+        **pack.owner,
+        id=store.new_uuid("emergence memory", pack.owner, pack.id, name),
+        name=name,
+        context_pack_id=pack.id,
+        version=1,
+        content=fields["content"],
+        memory_type=fields["memory_type"],
+        source=fields.get("source") or {},
+        classification=fields.get("classification") or {},
+        meta_data=fields.get("meta_data") or {},
+        quality={},
+        access={},
+        status="active",
+        pinned=pinned,
+        pinned_at=store.now if pinned else None,
+        asset_fqn=fields.get("asset_fqn"),
+        content_url=fields.get("content_url"),
+        search_text=fields.get("search_text"),
+        expires_at=nearest_time(expires_at) if expires_at else None,
+        created_at=store.now,
+        updated_at=store.now,
+    )
+    return store.db.insert(memory)
+
+
+def set_pinned(store: Store, memory: Memory, pinned: bool) -> Memory:
+    if memory.pinned == pinned:
+        return memory
+    event = {"pinned_at" if pinned else "unpinned_at": store.now}
+    return store.db.update(memory, pinned=pinned, updated_at=store.now, **event)
+
+
+def archive(store: Store, memory: Memory) -> Memory:
+    if memory.status == "archived":
+        return memory
+    return store.db.update(memory, status="archived", archived_at=store.now, updated_at=store.now)
+
+
+def reactivate(store: Store, memory: Memory) -> Memory:
+    if memory.status == "active":
+        return memory
+    times = {"reactivated_at": store.now, "updated_at": store.now}
+    return store.db.update(memory, status="active", superseded_by=None, **times)
+
+
+def delete_memory(store: Store, memory: Memory) -> Memory:
+    store.db.delete(memory)
+    store.bury("emergence memory", memory.owner, memory.context_pack_id, memory.name)
+    return replace(memory, status="deleted", deleted_at=store.now)
 
 
 def first_memory(db: Database) -> tuple[Pack, Memory] | None:
-    """A memory that can be read, a pinned one if its pack has any."""
-    packs = db.select(Pack, "ORDER BY rowid")
-    hidden = {(EVERY_PROJECT, pack.name) for pack in packs if pack.project_id == DEFAULT_PROJECT}
-    clauses = "WHERE context_pack_id = ? AND status != 'deleted' ORDER BY pinned DESC, rowid"
-    for pack in packs:
-        memory = db.first(Memory, clauses, pack.id)
+    """A fixture's memory that can be read, a pinned one if its pack has any."""
+    originals = db.all(Pack, organization_id=EVERY)
+    hidden = {(EVERY, pack.name) for pack in originals if pack.project_id == DEFAULT_PROJECT}
+    clauses = (
+        f"WHERE {_OWNED_BY} AND context_pack_id = ? AND status != 'deleted' "
+        "ORDER BY pinned DESC, position"
+    )
+    for pack in originals:
+        memory = db.first(Memory, clauses, *pack.owner.values(), pack.id)
         if memory and (pack.project_id, pack.name) not in hidden:
             return pack, memory
     return None

@@ -1,14 +1,20 @@
-"""Zep's error replies. docs/vendors.md gives the evidence for each."""
+"""Zep's error replies. docs/zep.md gives the evidence for each."""
+
+from http import HTTPStatus
 
 from memock.mock_server.exchange import Reply
 from memock.mock_server.refusals import (
+    AlreadyExists,
+    BadBody,
     BadParameter,
+    BodyTooLarge,
     NotFound,
     Refusal,
     Unauthorized,
     UnknownRoute,
     WrongMethod,
 )
+from memock.schemas.contract import Api
 from memock.schemas.phrasing import show_value
 
 _TEXT = "text/plain; charset=utf-8"
@@ -16,21 +22,64 @@ _JSON = "application/json; charset=utf-8"
 _GO_PARSERS = {"integer": "ParseInt", "number": "ParseFloat", "boolean": "ParseBool"}
 
 
-def error_reply(refusal: Refusal, request_id: str) -> Reply:
+class OwnerNotFound(NotFound):
+    """The user of a new thread. It is the one 404 in which Zep is known to name the kind."""
+
+
+class KeyReused(Refusal):
+    status = 409
+
+
+def error_reply(api: Api, refusal: Refusal, request_id: str) -> Reply:
     match refusal:
-        case Unauthorized():
-            return Reply(refusal.status, "unauthorized\n", _TEXT)
         case UnknownRoute():
             return Reply(refusal.status, "404 page not found\n", _TEXT)
         case WrongMethod():
             return Reply(refusal.status, "", None)
+        case _ if api.name == "zep-v4":
+            return _v4_reply(refusal, request_id)
+        case Unauthorized():
+            return Reply(refusal.status, "unauthorized\n", _TEXT)
+    status = 400 if isinstance(refusal, AlreadyExists) else refusal.status
+    return Reply(status, {"message": _message(refusal), "request_id": request_id}, _JSON)
+
+
+def _v4_reply(refusal: Refusal, request_id: str) -> Reply:
+    """Only the codes that the contract names are Zep's. The others are made from the status."""
+    phrase = HTTPStatus(refusal.status).phrase.lower()
+    error = {"code": phrase.replace(" ", "_"), "message": phrase, "request_id": request_id}
+    match refusal:
+        case BadParameter() | BadBody():
+            problem = refusal.violation.problem
+            error["code"] = refusal.violation.code or "invalid_request"
+            error["message"] = f"{refusal.field or 'request body'}: {problem}"
+            error |= {"param": refusal.field} if refusal.field else {}
         case NotFound():
-            message = "not found"
+            error["message"] = f"{refusal.kind} not found"
+        case AlreadyExists():
+            error["message"] = f"{refusal.kind} already exists"
+        case KeyReused():
+            error["message"] = "this Idempotency-Key was used for another request"
+        case BodyTooLarge():
+            error |= {"code": "request_too_large", "message": _message(refusal)}
+    return Reply(refusal.status, {"error": error}, _JSON)
+
+
+def _message(refusal: Refusal) -> str:
+    match refusal:
+        case OwnerNotFound():
+            return "user not found"
+        case NotFound():
+            return "not found"
+        case AlreadyExists(kind=kind):
+            return f"bad request: {kind} already exists with {kind}_id: {refusal.name}"
         case BadParameter():
-            message = _parameter_message(refusal)
-        case _:
-            message = "internal server error"
-    return Reply(refusal.status, {"message": message, "request_id": request_id}, _JSON)
+            return _parameter_message(refusal)
+        case BadBody():
+            return f"bad request: {refusal.violation}"
+        case BodyTooLarge():
+            return "request body too large"
+    return "internal server error"
 
 
 def _parameter_message(refusal: BadParameter) -> str:

@@ -1,119 +1,181 @@
 """Stores the `zep` section of a fixture."""
 
+from dataclasses import replace
+from datetime import datetime
 from itertools import pairwise
 
 from memock.fixtures.entry import Entry
 from memock.fixtures.times import fill_times
-from memock.mock_server.vendor import Loading
-from memock.mock_server.zep.records import Fact, Graph, Message, Summary, Thread, User
-
-_SUMMARISED_MESSAGES = 20
+from memock.mock_server.store import Loading
+from memock.mock_server.zep.model import tasks, threads, users
+from memock.mock_server.zep.model.learning import learn, new_fact
+from memock.mock_server.zep.model.nodes import Nodes
+from memock.mock_server.zep.model.records import Episode, Fact, Graph, Message, Thread, User
+from memock.mock_server.zep.model.statements import in_own_words, read_text
+from memock.mock_server.zep.model.summaries import summarise_thread, write_summary
 
 
 def load(section: Entry, loading: Loading) -> None:
     for user in section.each("users"):
         load_user(user, loading)
     for thread in section.each("threads"):
-        _load_thread(thread, None, loading)
+        load_thread(thread, None, loading)
     for graph in section.each("graphs"):
-        _load_graph(graph, loading)
+        load_graph(graph, loading)
 
 
-def load_user(entry: Entry, loading: Loading) -> None:
+def load_user(entry: Entry, loading: Loading) -> User:
+    uuid = _uuid(entry, loading, "zep user", entry["user_id"])
+    created_at = _earliest(entry, loading)
     user = User(
-        uuid=entry.get("uuid", loading.seed.uuid("zep user", entry["user_id"])),
+        uuid=uuid,
         user_id=entry["user_id"],
-        graph_uuid=loading.seed.uuid("zep graph of", entry["user_id"]),
-        first_name=entry.get("first_name"),
-        last_name=entry.get("last_name"),
-        email=entry.get("email"),
-        metadata=entry.get("metadata"),
+        graph_uuid=loading.seed.uuid("zep graph of", entry["user_id"] or uuid),
+        created_at=created_at,
+        updated_at=created_at,
+        **users.details(entry.values),
     )
-    loading.insert(user, entry, "user_id")
-    _load_facts(entry, user.graph_uuid, loading)
+    user = loading.insert(user, entry, "user_id")
+    loading.insert(users.graph_of(user), entry, "user_id")
+    _load_knowledge(entry, user.graph_uuid, loading)
     for thread in entry.each("threads"):
-        _load_thread(thread, user.uuid, loading)
+        load_thread(thread, user, loading)
+    return user
 
 
-def _load_graph(entry: Entry, loading: Loading) -> None:
+def load_graph(entry: Entry, loading: Loading) -> Graph:
     graph = Graph(
-        uuid=entry.get("uuid", loading.seed.uuid("zep graph", entry["graph_id"])),
+        uuid=_uuid(entry, loading, "zep graph", entry["graph_id"]),
+        kind="standard",
         graph_id=entry["graph_id"],
         name=entry.get("name"),
         description=entry.get("description"),
+        created_at=_earliest(entry, loading),
     )
-    loading.insert(graph, entry, "graph_id")
-    _load_facts(entry, graph.uuid, loading)
+    graph = loading.insert(graph, entry, "graph_id")
+    _load_knowledge(entry, graph.uuid, loading)
+    return graph
 
 
-def _load_thread(entry: Entry, user_uuid: str | None, loading: Loading) -> None:
+def load_thread(entry: Entry, user: User | None, loading: Loading) -> Thread:
+    uuid = _uuid(entry, loading, "zep thread", entry["thread_id"])
+    entries = list(entry.each("messages"))
+    times = _message_times(entries, loading) or [loading.now]
     thread = Thread(
-        uuid=entry.get("uuid", loading.seed.uuid("zep thread", entry["thread_id"])),
+        uuid=uuid,
         thread_id=entry["thread_id"],
-        user_uuid=user_uuid,
+        user_uuid=user.uuid if user else None,
+        graph_uuid=threads.graph_for(loading, user, uuid),
         metadata=entry.get("metadata"),
+        created_at=times[0],
+        updated_at=times[-1],
     )
-    loading.insert(thread, entry, "thread_id")
-    messages = _load_messages(list(entry.each("messages")), thread, loading)
-    if entry.get("summary"):
-        summary = Summary(
-            uuid=loading.seed.uuid("zep summary", thread.uuid),
-            thread_uuid=thread.uuid,
-            content=entry["summary"],
-            message_uuids=[message.uuid for message in messages[-_SUMMARISED_MESSAGES:]],
-            created_at=messages[-1].created_at if messages else loading.now,
-        )
-        loading.insert(summary, entry, "summary")
+    thread = loading.insert(thread, entry, "thread_id")
+    episodes = [
+        _load_message(message, index, times[index], thread, loading)
+        for index, message in enumerate(entries)
+    ]
+    if entry.get("extract_facts", True):
+        learn(loading, episodes)
+    if text := entry.get("summary"):
+        write_summary(loading, thread, text, text, thread.updated_at)
+    else:
+        summarise_thread(loading, thread, thread.updated_at)
+    return thread
 
 
-def _load_messages(entries: list[Entry], thread: Thread, loading: Loading) -> list[Message]:
+def _uuid(entry: Entry, loading: Loading, *key: object) -> str:
+    return str(entry.get("uuid") or loading.seed.uuid(*key)).lower()
+
+
+def _earliest(owner: Entry, loading: Loading) -> datetime:
+    """A user or a graph is no younger than what it holds."""
+    times = [episode.time("created_at") for episode in owner.each("episodes", short_for="data")]
+    for thread in owner.each("threads"):
+        times += _message_times(list(thread.each("messages")), loading)[:1]
+    return min(filter(None, [*times, loading.now]))
+
+
+def _message_times(entries: list[Entry], loading: Loading) -> list[datetime]:
     given = [entry.time("created_at") for entry in entries]
     dated = [(time, entry) for time, entry in zip(given, entries, strict=True) if time]
     for (before, _), (time, entry) in pairwise(dated):
         if time < before:
             raise entry.error("created_at", "is earlier than a message above; list oldest first")
-    messages = []
-    for index, (entry, time) in enumerate(
-        zip(entries, fill_times(given, loading.now), strict=True)
-    ):
-        message = Message(
-            uuid=entry.get("uuid", loading.seed.uuid("zep message", thread.uuid, index)),
-            thread_uuid=thread.uuid,
-            role=entry.get("role", "user"),
-            name=entry.get("name"),
-            content=entry["content"],
-            metadata=entry.get("metadata"),
-            created_at=time,
-        )
-        loading.insert(message, entry, "content")
-        messages.append(message)
-    return messages
+    return fill_times(given, loading.now)
 
 
-def _load_facts(owner: Entry, graph_uuid: str, loading: Loading) -> None:
+def _load_message(
+    entry: Entry, index: int, time: datetime, thread: Thread, loading: Loading
+) -> Episode:
+    message = Message(
+        uuid=_uuid(entry, loading, "zep message", thread.uuid, index),
+        graph_uuid=thread.graph_uuid,
+        thread_uuid=thread.uuid,
+        role=entry.get("role", "user"),
+        name=entry.get("name"),
+        content=entry["content"],
+        metadata=entry.get("metadata"),
+        reference_time=entry.time("created_at"),
+        created_at=time,
+        updated_at=time,
+    )
+    loading.insert(message, entry, "content")
+    return loading.insert(threads.episode_of(message), entry, "content")
+
+
+def _load_knowledge(owner: Entry, graph_uuid: str, loading: Loading) -> None:
+    nodes = Nodes(loading, graph_uuid)
     for index, entry in enumerate(owner.each("facts", short_for="fact")):
-        invalid_at, expired_at = entry.time("invalid_at"), entry.time("expired_at")
-        created_at = (
-            entry.time("created_at")
-            or entry.time("valid_at")
-            or min(filter(None, (invalid_at, expired_at, loading.now)))
-        )
-        valid_at = entry.time("valid_at") or min(created_at, invalid_at or created_at)
-        if invalid_at and invalid_at < valid_at:
-            raise entry.error("invalid_at", "is earlier than valid_at")
-        if expired_at and expired_at < created_at:
-            raise entry.error("expired_at", "is earlier than the fact itself")
-        fact = Fact(
-            uuid=entry.get("uuid", loading.seed.uuid("zep fact", graph_uuid, index)),
+        uuid = _uuid(entry, loading, "zep fact", graph_uuid, index)
+        loading.insert(_fact(entry, uuid, nodes, loading), entry, "fact")
+    nodes.summarise_touched()
+    episodes = []
+    for index, entry in enumerate(owner.each("episodes", short_for="data")):
+        episode = Episode(
+            uuid=_uuid(entry, loading, "zep episode", graph_uuid, index),
             graph_uuid=graph_uuid,
-            content=entry["fact"],
-            name=entry.get("name"),
-            rating=float(entry["rating"]) if "rating" in entry.values else None,
-            source_node_name=entry.get("source_node_name"),
-            target_node_name=entry.get("target_node_name"),
-            created_at=created_at,
-            valid_at=valid_at,
-            invalid_at=invalid_at,
-            expired_at=expired_at or (invalid_at and max(invalid_at, created_at)),
+            content=entry["data"],
+            source=entry.get("type", "text"),
+            source_description=entry.get("source_description"),
+            metadata=entry.get("metadata"),
+            reference_time=entry.time("created_at"),
+            created_at=entry.time("created_at") or loading.now,
         )
-        loading.insert(fact, entry, "fact")
+        episodes.append(loading.insert(episode, entry, "data"))
+        tasks.record_episode(loading, episode)
+    learn(loading, episodes)
+
+
+def _fact(entry: Entry, uuid: str, nodes: Nodes, loading: Loading) -> Fact:
+    """It keeps its words and ends no other. The rules fill in its relation and its nodes."""
+    invalid_at, expired_at = entry.time("invalid_at"), entry.time("expired_at")
+    created_at = (
+        entry.time("created_at")
+        or entry.time("valid_at")
+        or min(filter(None, (invalid_at, expired_at, loading.now)))
+    )
+    valid_at = entry.time("valid_at") or min(created_at, invalid_at or created_at)
+    if invalid_at and invalid_at < valid_at:
+        raise entry.error("invalid_at", "is earlier than valid_at")
+    if expired_at and expired_at < created_at:
+        raise entry.error("expired_at", "is earlier than the fact itself")
+    text, speaker = entry["fact"], nodes.speaker(None)
+    read = next(read_text(text, speaker), None) or in_own_words(text, speaker)
+    statement = replace(
+        read,
+        sentence=text,
+        relation=entry.get("name", read.relation),
+        subject=entry.get("source_node_name") or read.subject,
+        target=entry.get("target_node_name") or read.target,
+    )
+    fact = new_fact(nodes, statement, uuid, created_at)
+    return replace(
+        fact,
+        rating=float(entry["rating"]) if "rating" in entry.values else None,
+        source_node_name=entry.get("source_node_name", fact.source_node_name),
+        target_node_name=entry.get("target_node_name", fact.target_node_name),
+        valid_at=valid_at,
+        invalid_at=invalid_at,
+        expired_at=expired_at or (invalid_at and max(invalid_at, created_at)),
+    )

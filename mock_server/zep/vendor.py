@@ -3,19 +3,26 @@
 from memock.fixtures.zep.demo import demo_section
 from memock.mock_server.database import Database
 from memock.mock_server.vendor import Vendor
-from memock.mock_server.zep import errors, loading, model, records, v2
+from memock.mock_server.zep import errors, loading
+from memock.mock_server.zep.dialects import common, v2, v2_search, v3, v4, v4_search
+from memock.mock_server.zep.model import tables, threads
 
 
-def _sample_request(db: Database) -> tuple[str, dict[str, str]] | None:
-    thread = model.first_thread(db)
-    return ("getSessionMemory", {"sessionId": thread.thread_id}) if thread else None
+def _sample_parameters(db: Database) -> dict[str, str] | None:
+    first = threads.listing(db).page(size=1)
+    return {"sessionId": str(first[0].thread_id)} if first else None
 
 
 VENDOR = Vendor(
-    handlers={"getSessionMemory": v2.get_session_memory},
+    handlers={
+        operation_id: handler
+        for dialect in (common, v2, v2_search, v3, v4, v4_search)
+        for operation_id, handler in dialect.handlers.items()
+    },
     error_reply=errors.error_reply,
-    tables=records.TABLES,
+    tables=tables.TABLES,
     load=loading.load,
     demo_section=demo_section,
-    sample_request=_sample_request,
+    sample_operation="getSessionMemory",
+    sample_parameters=_sample_parameters,
 )

@@ -19,6 +19,7 @@ from memock.schemas.bundle import ContractError
 from memock.schemas.phrasing import one_line
 
 _Command = Callable[..., None]
+_Names = tuple[str, ...]
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -62,7 +63,7 @@ def _api_key(text: str) -> str:
 )
 @_serve_option("--empty", is_flag=True, help="Leave out the demo world.")
 @_serve_option("--generate", is_flag=True, help="Make up unknown ids instead of answering 404.")
-@_serve_option("--clock", type=_clock, metavar="ISO-TIME", help="Fix the mock's clock at this time.")
+@_serve_option("--clock", type=_clock, metavar="ISO-TIME", help="Start the clock here; only writes move it.")
 @_serve_option(
     "--api-key",
     "api_keys",
@@ -107,13 +108,20 @@ def serve(host: str, port: int, quiet: bool, **options: Any) -> None:
     help="Check this API. Needed unless URL is a memock. Repeatable.",
 )
 @click.option(
+    "--operation",
+    "operations",
+    multiple=True,
+    metavar="ID",
+    help="Check only this operation, such as getSessionMemory. Repeatable.",
+)
+@click.option(
     "--id",
     "ids",
     multiple=True,
     metavar="PARAM=VALUE",
     help="Name data that the deployment holds, such as sessionId=abc. Repeatable.",
 )
-def check(url: str | None, apis: tuple[str, ...], ids: tuple[str, ...]) -> None:
+def check(url: str | None, apis: _Names, operations: _Names, ids: _Names) -> None:
     """Hold the deployment at URL, or a private mock, against the contracts. It only reads.
 
     Credentials come from ZEP_API_KEY, EMERGENCE_TOKEN and EMERGENCE_PROJECT_ID.
@@ -122,10 +130,10 @@ def check(url: str | None, apis: tuple[str, ...], ids: tuple[str, ...]) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         # Hypothesis would otherwise leave its caches in the working folder.
         os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = scratch
-        sys.exit(_run_check(url, apis, ids))
+        sys.exit(_run_check(url, apis, operations, ids))
 
 
-def _run_check(url: str | None, apis: tuple[str, ...], ids: tuple[str, ...]) -> int:
+def _run_check(url: str | None, apis: _Names, operations: _Names, ids: _Names) -> int:
     from memock.contract_tests.report import describe, summarise
     from memock.contract_tests.suite import check_operation
     from memock.contract_tests.target import UsageError
@@ -135,11 +143,11 @@ def _run_check(url: str | None, apis: tuple[str, ...], ids: tuple[str, ...]) -> 
     results = []
     try:
         with open_target(url, apis, ids) as target:
+            chosen = target.operations(operations)
             click.echo(f"Checking {'a private mock' if url is None else one_line(target.url)}")
-            for api in target.apis.values():
-                for operation in api.operations:
-                    results.append(check_operation(target, api, operation))
-                    click.echo(describe(results[-1]))
+            for api, operation in chosen:
+                results.append(check_operation(target, api, operation))
+                click.echo(describe(results[-1]))
     except (UsageError, ContractError) as error:
         _fail(error, WRONG_USAGE)
     except UnavailableError as error:

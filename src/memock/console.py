@@ -30,11 +30,10 @@ def banner(url: str, pipeline: Pipeline) -> str:
             for operation in api.operations
         }
         with pipeline.workspaces.get().transaction() as db:
-            sample = vendor.sample_request(db)
-        first = next(iter(operations.values()))
-        operation_id, values = sample or (first.id, first.example_ids)
+            sample = vendor.sample_parameters(db)
+        operation = operations[vendor.sample_operation]
         note = "" if sample or settings.generate else " (it has no data, so this gives a 404)"
-        curl = _curl(url, operations[operation_id], values, key)
+        curl = _curl(url, operation, sample or operation.example_ids, key)
         lines += ["", f"{name.title()}{note}:", f"  {curl}"]
     return "\n".join(lines) + "\n"
 

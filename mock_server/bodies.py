@@ -1,0 +1,69 @@
+"""Reads a request's JSON body and holds it against the contract."""
+
+import json
+import math
+import re
+from typing import Any
+
+from flask import Request
+
+from memock.mock_server.parameters import canonical
+from memock.mock_server.refusals import BadBody, BodyTooLarge
+from memock.schemas.bundle import JsonObject
+from memock.schemas.contract import Operation
+from memock.schemas.validation import Schema, Violation
+
+MAX_DEPTH = 64
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def read_body(operation: Operation, request: Request) -> JsonObject:
+    """A body that the contract does not ask for is ignored, and so is the Content-Type."""
+    if not operation.body:
+        return {}
+    data, most = request.get_data(), operation.body.max_bytes
+    if most and len(data) > most:
+        raise BodyTooLarge(f"the request body has {len(data):,} bytes; the limit is {most:,}")
+    if not data and operation.body.required:
+        raise BadBody(Violation((), "syntax", "JSON", "nothing"))
+    try:
+        body = parse_json(data or "{}")
+    except ValueError as error:
+        raise BadBody(Violation((), "syntax", "JSON", f"an error: {error}")) from None
+    if violation := operation.body.schema.first_violation(body):
+        raise BadBody(violation)
+    return _completed(body, operation.body.schema)
+
+
+def parse_json(text: str | bytes) -> Any:
+    """Raises ValueError for all that could not be stored and sent back as JSON."""
+    try:
+        return _storable(json.loads(text), depth=0)
+    except RecursionError:
+        raise ValueError(f"it is nested over {MAX_DEPTH} deep") from None
+
+
+def _storable(value: Any, depth: int) -> Any:
+    if depth > MAX_DEPTH:
+        raise RecursionError
+    match value:
+        case dict():
+            return {_storable(k, depth): _storable(v, depth + 1) for k, v in value.items()}
+        case list():
+            return [_storable(item, depth + 1) for item in value]
+        case str():
+            # JavaScript leaves half an emoji when it cuts a string. Go's parser mends it so.
+            return _SURROGATE.sub("\N{REPLACEMENT CHARACTER}", value)
+        case float() if not math.isfinite(value):
+            raise ValueError("a number is not finite")
+    return value
+
+
+def _completed(body: JsonObject, schema: Schema) -> JsonObject:
+    for name, field in schema.properties.items():
+        if body.get(name) is None and "default" in field.keywords:
+            body[name] = field.keywords["default"]
+        elif name in body:
+            body[name] = canonical(body[name], field)
+    return body

@@ -1,0 +1,72 @@
+"""A workspace's data as the models see it, with what makes new ids and times repeatable."""
+
+import json
+from dataclasses import dataclass
+from datetime import datetime
+from typing import ClassVar
+
+from memock.fixtures.entry import Entry
+from memock.fixtures.seed import Seed
+from memock.fixtures.times import EPOCH
+from memock.mock_server.database import Database, DuplicateError, R, Record
+from memock.schemas.phrasing import show_value
+
+TABLES = """
+CREATE TABLE issued_ids (position INTEGER PRIMARY KEY, key TEXT UNIQUE, count INTEGER);
+CREATE TABLE tombstone (position INTEGER PRIMARY KEY, key TEXT UNIQUE ON CONFLICT REPLACE);
+"""
+
+
+@dataclass(frozen=True, kw_only=True)
+class _IssuedIds(Record):
+    table: ClassVar[str] = "issued_ids"
+    key: str
+    count: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Tombstone(Record):
+    table: ClassVar[str] = "tombstone"
+    key: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Store:
+    db: Database
+    seed: Seed
+    now: datetime
+    generate: bool = False
+
+    def new_uuid(self, *key: object) -> str:
+        """A UUID that was never given out. Only earlier calls with the same key can shift it."""
+        digest = self.seed.uuid(*key)
+        issued = self.db.find(_IssuedIds, key=digest)
+        issued = issued or self.db.insert(_IssuedIds(key=digest, count=0))
+        self.db.update(issued, count=issued.count + 1)
+        return self.seed.uuid("new", digest, issued.count)
+
+    def bury(self, *key: object) -> None:
+        """Note a deletion, so that --generate does not undo it."""
+        self.db.insert(_Tombstone(key=json.dumps(key)))
+
+    def may_make_up(self, *key: object) -> bool:
+        return self.generate and not self.db.find(_Tombstone, key=json.dumps(key))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Loading(Store):
+    """A store that is being filled from a fixture."""
+
+    @classmethod
+    def for_generated(cls, store: Store) -> "Loading":
+        """What --generate makes up is dated by the epoch, so that no clock can change it."""
+        return cls(db=store.db, seed=store.seed, now=EPOCH)
+
+    def insert(self, record: R, entry: Entry, key: str) -> R:
+        """Store the record of `entry`, whose `key` is what its author knows it by."""
+        try:
+            return self.db.insert(record)
+        except DuplicateError as error:
+            key = str(error) if str(error) in entry.values else key
+            problem = f"{show_value(entry[key])} repeats the name or id of an earlier record"
+            raise entry.error(key, problem) from None

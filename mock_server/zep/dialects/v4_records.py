@@ -1,0 +1,85 @@
+"""Zep's records as v4 writes them."""
+
+from memock.mock_server.database import Database
+from memock.mock_server.zep.dialects.wire import edge_fields, node_episodes, pick, wire
+from memock.mock_server.zep.model.filters import episode_uuids
+from memock.mock_server.zep.model.records import (
+    Episode,
+    Fact,
+    Graph,
+    GraphItem,
+    Message,
+    Node,
+    Summary,
+    Task,
+    Thread,
+    User,
+)
+from memock.schemas.bundle import JsonObject
+
+
+def user(user: User) -> JsonObject:
+    return pick(
+        user,
+        "uuid graph_uuid user_id first_name last_name email metadata time_zone "
+        "disable_default_ontology created_at",
+    )
+
+
+def thread(thread: Thread) -> JsonObject:
+    return pick(thread, "uuid thread_id user_uuid graph_uuid created_at updated_at")
+
+
+def graph(graph: Graph) -> JsonObject:
+    return pick(
+        graph,
+        "uuid graph_id user_uuid name description time_zone created_at",
+        type="user" if graph.user_uuid else "standard",
+        updated_at=graph.created_at,
+    )
+
+
+def message(message: Message) -> JsonObject:
+    return pick(
+        message,
+        "uuid thread_uuid name content metadata created_at",
+        role=_role(message.role),
+        reference_time=message.happened_at,
+        processed=True,
+    )
+
+
+def task(task: Task) -> JsonObject:
+    times = dict.fromkeys(("started_at", "updated_at", "completed_at"), task.created_at)
+    return pick(task, "uuid type result created_at", status="succeeded", **times)
+
+
+def item(db: Database, item: GraphItem) -> JsonObject:
+    if isinstance(item, Summary):
+        return pick(
+            item,
+            "uuid graph_uuid thread_uuid created_at",
+            summary=item.content,
+            last_summarized_at=item.updated_at,
+            last_summarized_episode_valid_at=item.covers_until,
+        )
+    home = pick(item, "uuid graph_uuid", user_uuid=db.get(Graph, uuid=item.graph_uuid).user_uuid)
+    if isinstance(item, Fact):
+        return home | edge_fields(db, item) | {"episode_uuids": list(episode_uuids(db, item))}
+    if isinstance(item, Node):
+        uuids, has_more = node_episodes(db, item)
+        episodes = {"episode_uuids": uuids, "episode_uuids_truncated": has_more}
+        return home | pick(item, "name summary labels attributes created_at") | episodes
+    assert isinstance(item, Episode)
+    return (
+        home
+        | pick(
+            item, "thread_uuid content source source_description document_id metadata created_at"
+        )
+        | wire(role=_role(item.role), role_name=item.name)
+        | wire(reference_time=item.happened_at, processed=True)
+    )
+
+
+def _role(role: str | None) -> str | None:
+    return None if role == "norole" else role

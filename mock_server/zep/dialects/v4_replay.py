@@ -1,0 +1,27 @@
+"""Answers a retried write with the reply that its first try got."""
+
+from collections.abc import Callable
+from functools import wraps
+
+from memock.mock_server.exchange import Call
+from memock.mock_server.zep.errors import KeyReused
+from memock.mock_server.zep.model.records import Receipt
+from memock.schemas.bundle import JsonObject
+
+
+def replayable(write: Callable[[Call], JsonObject]) -> Callable[[Call], JsonObject]:
+    """A refused write leaves no receipt, so its key can be used again."""
+
+    @wraps(write)
+    def once(call: Call) -> JsonObject:
+        if not (key := call.parameters["Idempotency-Key"]):
+            return write(call)
+        digest = call.seed.uuid(call.operation.id, dict(call.parameters), call.body)
+        receipt = call.db.find(Receipt, key=key)
+        if not receipt:
+            receipt = call.db.insert(Receipt(key=key, request_digest=digest, reply=write(call)))
+        if receipt.request_digest != digest:
+            raise KeyReused("this Idempotency-Key was used for another request; send a new one")
+        return receipt.reply
+
+    return once

@@ -1,0 +1,77 @@
+"""v4's searches, its graph context and their filters."""
+
+from functools import partial
+
+from memock.mock_server.exchange import Call
+from memock.mock_server.vendor import Handlers
+from memock.mock_server.zep.dialects import v4_records as render
+from memock.mock_server.zep.dialects.v4_paging import search_page
+from memock.mock_server.zep.dialects.wire import (
+    list_filters,
+    metadata_group,
+    ranked,
+    selected,
+    time_of,
+    wire,
+)
+from memock.mock_server.zep.model import finding, recall
+from memock.mock_server.zep.model.filters import Comparison, Filters, Group
+from memock.mock_server.zep.model.records import Episode, Fact, Graph, GraphItem, Node, Summary
+from memock.mock_server.zep.model.search import search
+from memock.schemas.bundle import JsonObject
+
+
+def _search(kind: type[GraphItem] | None, call: Call) -> JsonObject:
+    graph, keep = named_graph(call), partial(read_filters(call).keep, call.db)
+    hits = search(call.db, kind, [graph.uuid], call.body["query"], keep) if kind else ()
+    page, next_cursor = search_page(call, hits)
+    return wire(items=ranked(call, page, render.item), next_cursor=next_cursor)
+
+
+handlers = Handlers(
+    searchEdgesV4=partial(_search, Fact),
+    searchNodesV4=partial(_search, Node),
+    searchEpisodesV4=partial(_search, Episode),
+    searchThreadSummariesV4=partial(_search, Summary),
+    searchObservationsV4=partial(_search, None),  # no rule makes observations
+)
+
+
+@handlers.of("getGraphContextV4")
+def get_graph_context(call: Call) -> JsonObject:
+    query, length = call.body["query"], call.body["max_characters"]
+    recalled = recall.for_query(call.db, named_graph(call), query, read_filters(call), length)
+    reply: JsonObject = {"context": recalled.text, "truncated": recalled.is_truncated}
+    if call.body.get("include_results"):
+        reply["results"] = {"episodes": [], "observations": []} | {
+            name: selected(call.db, recalled.hits, kind, render.item)
+            for name, kind in (("edges", Fact), ("nodes", Node), ("thread_summaries", Summary))
+        }
+    return reply
+
+
+def named_graph(call: Call) -> Graph:
+    return finding.graph(call, call.parameters["graph_uuid"], by="uuid")
+
+
+def read_filters(call: Call) -> Filters:
+    given = call.body.get("filters") or {}
+    groups = (given.get("date_filters") or {}).get("any_of") or ()
+    dates = [Group([_date_test(test) for test in group.get("all_of") or ()]) for group in groups]
+    return Filters(
+        **list_filters(given),
+        dates=Group(dates, needs_all=False),
+        properties=Group([_test(test) for test in given.get("property_filters") or ()]),
+        metadata=metadata_group(given.get("metadata_filters"), _test),
+        only_policy_violations=bool(given.get("content_policy_violated")),
+    )
+
+
+def _test(given: JsonObject) -> Comparison:
+    name = given.get("property_name") or ""
+    return Comparison(name, given.get("operator") or "eq", given.get("value"))
+
+
+def _date_test(given: JsonObject) -> Comparison:
+    name = given.get("field") or "created_at"
+    return Comparison(name, given.get("operator") or "eq", time_of(given.get("value")))

@@ -1,0 +1,108 @@
+"""What all dialects do alike on the way to and from JSON."""
+
+from collections.abc import Callable, Iterable
+from datetime import datetime
+from itertools import islice
+from typing import Any
+
+from memock.fixtures.times import format_time, nearest_time
+from memock.mock_server.database import Database
+from memock.mock_server.exchange import Call
+from memock.mock_server.zep.model.filters import Comparison, Group, episode_uuids
+from memock.mock_server.zep.model.records import Fact, GraphItem, Node
+from memock.mock_server.zep.model.search import Hit
+from memock.schemas.bundle import JsonObject
+
+_MOST_NODE_EPISODES = 100
+_LIST_FILTERS = (
+    "edge_types",
+    "exclude_edge_types",
+    "edge_uuids",
+    "source_node_uuids",
+    "target_node_uuids",
+    "connected_node_uuids",
+    "mentioned_node_uuids",
+    "node_labels",
+    "exclude_node_labels",
+    "episode_uuids",
+)
+
+Render = Callable[[Database, GraphItem], JsonObject]
+
+
+def wire(**fields: Any) -> JsonObject:
+    """Leave out what has no value. Whether Zep Cloud sends a null instead is unknown."""
+    return {
+        name: format_time(value) if isinstance(value, datetime) else value
+        for name, value in fields.items()
+        if value is not None
+    }
+
+
+def pick(record: object, names: str, **more: Any) -> JsonObject:
+    """As `wire`, with the record's fields of these names first."""
+    return wire(**{name: getattr(record, name) for name in names.split()}, **more)
+
+
+def time_of(text: str | None) -> datetime | None:
+    return nearest_time(text) if text else None
+
+
+def or_default(call: Call, name: str) -> Any:
+    """The APIs before v4 cannot tell a 0 from a value that was left out."""
+    if name in call.parameters:
+        return call.parameters[name] or call.operation.parameters[name].default
+    assert call.operation.body
+    return call.body[name] or call.operation.body.schema.properties[name].keywords["default"]
+
+
+def edge_fields(db: Database, fact: Fact) -> JsonObject:
+    source, target = (db.get(Node, uuid=u) for u in (fact.source_node_uuid, fact.target_node_uuid))
+    return pick(
+        fact,
+        "uuid name source_node_uuid target_node_uuid attributes",
+        fact=fact.content,
+        scope="entity",
+        source_node_name=source.name,
+        source_node_labels=source.labels,
+        target_node_name=target.name,
+        target_node_labels=target.labels,
+    ) | pick(fact, "created_at valid_at invalid_at expired_at")
+
+
+def node_episodes(db: Database, node: Node) -> tuple[list[str], bool]:
+    """The newest episodes that mention it, and whether there are more."""
+    uuids = list(islice(episode_uuids(db, node), _MOST_NODE_EPISODES + 1))
+    return uuids[:_MOST_NODE_EPISODES], len(uuids) > _MOST_NODE_EPISODES
+
+
+def ranked(call: Call, hits: Iterable[Hit[Any]], render: Render) -> list[JsonObject]:
+    """Zep sends `relevance` only when its cross-encoder ran."""
+    names = ["score", *["relevance"] * (call.body.get("reranker") == "cross_encoder")]
+    return [render(call.db, hit.item) | dict.fromkeys(names, hit.score) for hit in hits]
+
+
+def selected(
+    db: Database, hits: list[Hit[GraphItem]], kind: type[GraphItem], render: Render
+) -> list[JsonObject]:
+    """Those of one kind, among all that a context was made of."""
+    return [
+        render(db, hit.item) | {"score": hit.score, "selection_rank": rank}
+        for rank, hit in enumerate(hits, start=1)
+        if isinstance(hit.item, kind)
+    ]
+
+
+def list_filters(given: JsonObject) -> dict[str, Any]:
+    """The filters that are lists of names or ids have the same keys in every generation."""
+    return {name: given[name] for name in _LIST_FILTERS if given.get(name)}
+
+
+def metadata_group(given: JsonObject | None, read: Callable[[JsonObject], Comparison]) -> Group:
+    given = given or {}
+    groups = (metadata_group(inner, read) for inner in given.get("groups") or ())
+    members: list[Comparison | Group] = [
+        *map(read, given.get("filters") or ()),
+        *(g for g in groups if g.members),
+    ]
+    return Group(members, needs_all=given.get("type") != "or")

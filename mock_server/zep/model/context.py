@@ -1,0 +1,80 @@
+"""The `context` strings. Their tags and line shapes are Zep's; the other words are ours."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+from memock.mock_server.zep.model.records import Episode, Fact, GraphItem, Node, Summary
+from memock.mock_server.zep.model.summaries import as_prose
+
+_FACTS_NOTE = "Facts, each with when it began to hold. One with two times holds no longer."
+
+
+def of_session(facts: Sequence[Fact]) -> str:
+    """Entities are described by `facts` alone, so a fact that was filtered out leaves no trace."""
+    mentions: dict[str, list[str]] = defaultdict(list)
+    for fact in facts:
+        for name in dict.fromkeys((fact.source_node_name, fact.target_node_name)):
+            if name and not fact.invalid_at:
+                mentions[name].append(fact.content)
+    return _joined(
+        _section(
+            "FACTS",
+            "What is known about this user. Each fact shows when it held: (from - to).",
+            (f"  - {f.content} ({_time(f.valid_at)} - {_time(f.invalid_at)})" for f in facts),
+        ),
+        _section(
+            "ENTITIES",
+            "The people and things in the facts that still hold.",
+            (f"  - {name}: {as_prose(sentences)}" for name, sentences in mentions.items()),
+        ),
+    )
+
+
+def of_thread(user_summary: str, episodes: Sequence[Episode], facts: Sequence[Fact]) -> str:
+    return _joined(
+        _section("USER_SUMMARY", "Who this user is.", filter(None, [user_summary])),
+        _section(
+            "EPISODES",
+            "Earlier messages and data that may bear on this conversation.",
+            (line for episode in episodes for line in _episode_lines(episode)),
+        ),
+        _section("FACTS", _FACTS_NOTE, map(_fact_line, facts)),
+    )
+
+
+def of_graph(items: Sequence[GraphItem]) -> str:
+    """A section with nothing in it is left out, because this one has a length to keep to."""
+    facts = [_fact_line(item) for item in items if isinstance(item, Fact)]
+    nodes = [f"  - {item.name}: {item.summary}" for item in items if isinstance(item, Node)]
+    summaries = [f"  - {item.content}" for item in items if isinstance(item, Summary)]
+    sections = {"FACTS": facts, "ENTITIES": nodes, "THREAD_SUMMARIES": summaries}
+    return _joined(*(_section(tag, "", lines) for tag, lines in sections.items() if lines))
+
+
+def _fact_line(fact: Fact) -> str:
+    times = (_time(moment) for moment in (fact.valid_at, fact.invalid_at) if moment)
+    return f"  - {fact.content} ({' - '.join(times)})"
+
+
+def _episode_lines(episode: Episode) -> list[str]:
+    speaker = episode.name or episode.role
+    return [
+        f"  - Created At: {_time(episode.happened_at)}",
+        f"    Source: {episode.source}",
+        f"    Content: {f'{speaker}: ' if speaker else ''}{episode.content}",
+    ]
+
+
+def _section(tag: str, note: str, lines: Iterable[str]) -> str:
+    """Each line stays one line, so no user's text can pass for a tag or for another item."""
+    block = [*([f"# {note}"] if note else []), f"<{tag}>", *lines, f"</{tag}>"]
+    return "".join(" ".join(line.splitlines()) + "\n" for line in block)
+
+
+def _joined(*sections: str) -> str:
+    return "\n".join(sections)
+
+
+def _time(moment: datetime | None) -> str:
+    return moment.isoformat(" ", "seconds")[:19] if moment else "present"

@@ -1,0 +1,147 @@
+"""What a search or a list may be narrowed by, in any generation of the API."""
+
+import operator
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from memock.mock_server.database import Database
+from memock.mock_server.zep.model.records import (
+    Episode,
+    Fact,
+    GraphItem,
+    Mention,
+    Message,
+    Node,
+    Summary,
+)
+
+_COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
+    "eq": operator.eq,
+    "gt": operator.gt,
+    "lt": operator.lt,
+    "gte": operator.ge,
+    "lte": operator.le,
+}
+
+
+@dataclass(frozen=True)
+class Comparison:
+    name: str
+    operator: str
+    """As v4 spells it."""
+    value: Any = None
+
+    def holds(self, values: Mapping[str, Any]) -> bool:
+        """As in SQL, a missing value passes only `is_null`. A list passes if an item does."""
+        found = values.get(self.name)
+        if found is None or self.operator in ("is_null", "is_not_null"):
+            return self.operator == ("is_null" if found is None else "is_not_null")
+        items = found if isinstance(found, list) else [found]
+        if self.operator == "contains":
+            return any(str(self.value) in item for item in items if isinstance(item, str))
+        wanted = self.value if isinstance(self.value, list) else [self.value]
+        compare = _COMPARISONS.get(self.operator, _COMPARISONS["eq"])
+        passes = any(compare(a, b) for a in items for b in wanted if _comparable(a, b))
+        return passes != (self.operator == "ne")
+
+
+def _comparable(a: Any, b: Any) -> bool:
+    kinds = {type(a), type(b)}
+    return kinds == {int, float} or (len(kinds) == 1 and not isinstance(a, dict | list | None))
+
+
+@dataclass(frozen=True)
+class Group:
+    """An empty group always holds."""
+
+    members: Sequence["Comparison | Group"] = ()
+    needs_all: bool = True
+
+    def holds(self, values: Mapping[str, Any]) -> bool:
+        results = (member.holds(values) for member in self.members)
+        return all(results) if self.needs_all or not self.members else any(results)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Filters:
+    """An empty filter is none. Each applies to the kinds of record that it can describe."""
+
+    edge_types: Collection[str] = ()
+    exclude_edge_types: Collection[str] = ()
+    edge_uuids: Collection[str] = ()
+    source_node_uuids: Collection[str] = ()
+    target_node_uuids: Collection[str] = ()
+    connected_node_uuids: Collection[str] = ()
+    mentioned_node_uuids: Collection[str] = ()
+    node_labels: Collection[str] = ()
+    exclude_node_labels: Collection[str] = ()
+    episode_uuids: Collection[str] = ()
+    dates: Group = Group()
+    properties: Group = Group()
+    metadata: Group = Group()
+    min_rating: float | None = None
+    only_policy_violations: bool = False
+
+    def keep(self, db: Database, item: GraphItem) -> bool:
+        match item:
+            case Fact() if not self._keep_fact(db, item):
+                return False
+            case Node() if not (self._has_labels(item) and self.properties.holds(item.attributes)):
+                return False
+            case Episode() if not self._keep_episode(db, item):
+                return False
+        if not (self.episode_uuids or self.metadata.members):
+            return True
+        return any(
+            _among(self.episode_uuids, episode.uuid) and self.metadata.holds(episode.metadata or {})
+            for episode in episodes_behind(db, item)
+        )
+
+    def _keep_fact(self, db: Database, fact: Fact) -> bool:
+        ends = fact.source_node_uuid, fact.target_node_uuid
+        by_label = ends if self.node_labels or self.exclude_node_labels else ()
+        return (
+            _among(self.edge_types, fact.name)
+            and fact.name not in self.exclude_edge_types
+            and _among(self.edge_uuids, fact.uuid)
+            and _among(self.source_node_uuids, fact.source_node_uuid)
+            and _among(self.target_node_uuids, fact.target_node_uuid)
+            and _among(self.connected_node_uuids, *ends)
+            and self.dates.holds(vars(fact))
+            and self.properties.holds(fact.attributes)
+            and (self.min_rating is None or (fact.rating or 0) >= self.min_rating)
+            and all(self._has_labels(db.get(Node, uuid=uuid)) for uuid in by_label)
+        )
+
+    def _has_labels(self, node: Node) -> bool:
+        is_excluded = any(label in self.exclude_node_labels for label in node.labels)
+        return _among(self.node_labels, *node.labels) and not is_excluded
+
+    def _keep_episode(self, db: Database, episode: Episode) -> bool:
+        mentions = db.all(Mention, episode_uuid=episode.uuid) if self.mentioned_node_uuids else []
+        mentioned = (mention.item_uuid for mention in mentions)
+        # No content policy is applied, so no episode breaks one.
+        return not self.only_policy_violations and _among(
+            self.mentioned_node_uuids, episode.uuid, *mentioned
+        )
+
+
+def _among(wanted: Collection[str], *values: str) -> bool:
+    return not wanted or any(value in wanted for value in values)
+
+
+def episodes_behind(db: Database, item: GraphItem) -> Iterator[Episode | Message]:
+    """The input that an item came from."""
+    if isinstance(item, Episode | Message):
+        yield item
+    elif isinstance(item, Summary):
+        yield from db.select(Episode, "WHERE thread_uuid = ?", item.thread_uuid)
+    else:
+        yield from (db.get(Episode, uuid=uuid) for uuid in episode_uuids(db, item))
+
+
+def episode_uuids(db: Database, item: GraphItem) -> Iterator[str]:
+    """The episodes that mention a fact or a node, newest first."""
+    mentions = db.select(Mention, "WHERE item_uuid = ? ORDER BY position DESC", item.uuid)
+    return (mention.episode_uuid for mention in mentions)

@@ -1,0 +1,57 @@
+"""Finds a record by an id from a request. Under --generate, makes up what is not there."""
+
+from memock.fixtures.entry import Entry
+from memock.fixtures.zep.demo import made_up_graph, made_up_user
+from memock.mock_server.database import Database, R
+from memock.mock_server.refusals import NotFound
+from memock.mock_server.store import Loading, Store
+from memock.mock_server.zep.loading import load_graph, load_thread, load_user
+from memock.mock_server.zep.model.records import Graph, Thread, User
+
+
+def user(store: Store, name: str, *, by: str = "user_id", for_v4: bool = False) -> User:
+    """`by` is `uuid`, or the key of the caller's own id. So it is for threads and graphs."""
+    if found := store.db.find(User, **{by: name}):
+        if found.made_by_v4 and not for_v4:
+            raise NotFound("user", name, "v4 created it, and the older APIs cannot address that")
+        return found
+    _may_make_up(store, "user", name)
+    made_up = Entry(made_up_user(store.seed, name) | {"user_id": None, "threads": [], by: name})
+    return load_user(made_up, Loading.for_generated(store))
+
+
+def thread(store: Store, name: str, *, by: str = "thread_id", called: str = "thread") -> Thread:
+    if found := store.db.find(Thread, **{by: name}):
+        return found
+    _may_make_up(store, "thread", name, called)
+    loading, made_up = Loading.for_generated(store), made_up_user(store.seed, name)
+    [conversation] = made_up.pop("threads")
+    owner = store.db.find(User, user_id=made_up["user_id"]) or load_user(Entry(made_up), loading)
+    return load_thread(Entry(conversation | {"thread_id": None, by: name}), owner, loading)
+
+
+def graph(store: Store, name: str, *, by: str = "graph_id") -> Graph:
+    """A user's UUID stands for that of their graph."""
+    if found := store.db.find(Graph, **{by: name}):
+        return found
+    if by == "uuid" and (found := store.db.find(Graph, user_uuid=name)):
+        return found
+    _may_make_up(store, "graph", name)
+    made_up = made_up_graph(store.seed, name) | {"graph_id": None, by: name}
+    return load_graph(Entry(made_up), Loading.for_generated(store))
+
+
+def graph_of(db: Database, owner: User | Thread) -> Graph:
+    return db.get(Graph, uuid=owner.graph_uuid)
+
+
+def part(db: Database, kind: type[R], uuid: str, **within: str) -> R:
+    """A message, an episode or a task. These are never made up."""
+    if found := db.find(kind, uuid=uuid, **within):
+        return found
+    raise NotFound(kind.__name__.lower(), uuid, "take its id from the reply that added it")
+
+
+def _may_make_up(store: Store, kind: str, name: str, called: str = "") -> None:
+    if not store.may_make_up("zep", kind, name):
+        raise NotFound(called or kind, name, "it was deleted" if store.generate else "")

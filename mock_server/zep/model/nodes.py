@@ -1,0 +1,95 @@
+"""The people and things of one graph, found by name."""
+
+from functools import cached_property
+
+from memock.mock_server.store import Store
+from memock.mock_server.zep.model.records import Graph, Node, User
+from memock.mock_server.zep.model.summaries import summarise_node
+from memock.schemas.bundle import JsonObject
+
+_OWNER_KEY = ""
+_ROLES_AS_NAMES = ("", "user", "human")
+"""LangChain, for one, puts the role where the speaker's name belongs."""
+
+
+class Nodes:
+    """Makes a node when it is first named, and remembers which need a new summary."""
+
+    def __init__(self, store: Store, graph_uuid: str) -> None:
+        self._store = store
+        self.graph = store.db.get(Graph, uuid=graph_uuid)
+        self._user = store.db.find(User, graph_uuid=graph_uuid)
+        self._touched: set[str] = set()
+
+    def speaker(self, name: str | None) -> str | None:
+        """What to call a user who speaks under `name`. A graph with no user has no default."""
+        name = " ".join((name or "").split())
+        if name.casefold() in _ROLES_AS_NAMES:
+            name = ""
+        if self.graph.kind == "standard":
+            return name or None
+        first_name = self._user and self._user.first_name
+        owner = self.named(None)
+        if name and not first_name and owner.name == self._owner_name:
+            # A user with no name of their own takes that of the first who speaks.
+            return self._store.db.update(owner, name=name).name
+        return name if name and self.named(name).key != _OWNER_KEY else first_name or owner.name
+
+    def named(self, name: str | None, label: str | None = None) -> Node:
+        """None names the owner of the graph."""
+        db = self._store.db
+        key = _OWNER_KEY if name is None or self._is_user(name) else name.casefold()
+        node = db.find(Node, graph_uuid=self.graph.uuid, key=key) or self._add(key, name or "")
+        if label and node.labels == ["Entity"]:
+            node = db.update(node, labels=["Entity", label])
+        self.touch(node.uuid)
+        return node
+
+    def touch(self, uuid: str) -> None:
+        self._touched.add(uuid)
+
+    def describe(self, node: Node, attributes: JsonObject) -> None:
+        if attributes:
+            self._store.db.update(node, attributes=node.attributes | attributes)
+
+    def summarise_touched(self) -> None:
+        for uuid in sorted(self._touched):
+            summarise_node(self._store.db, self._store.db.get(Node, uuid=uuid))
+
+    def follow_rename(self) -> None:
+        owner = self._store.db.find(Node, graph_uuid=self.graph.uuid, key=_OWNER_KEY)
+        if owner and self._user and self._user.first_name:
+            self._store.db.update(owner, name=self._owner_name)
+
+    def _add(self, key: str, name: str) -> Node:
+        is_owner = key == _OWNER_KEY
+        node = Node(
+            uuid=self._store.seed.uuid("zep node", self.graph.uuid, key),
+            graph_uuid=self.graph.uuid,
+            key=key,
+            name=self._owner_name if is_owner else name,
+            labels=["Entity", "User"] if is_owner and self.graph.kind != "standard" else ["Entity"],
+            attributes={},
+            created_at=self._store.now,
+        )
+        return self._store.db.insert(node)
+
+    def _is_user(self, name: str) -> bool:
+        """The user goes by their id, their first name, and any name that starts with it."""
+        if self.graph.kind == "standard":
+            return False
+        owner = self._store.db.find(Node, graph_uuid=self.graph.uuid, key=_OWNER_KEY)
+        names = [owner.name if owner else self._owner_name]
+        if self._user:
+            names += [self._user.user_id or "", self._user.first_name or ""]
+            if self._user.first_name and not self._user.last_name:
+                names.append(" ".join([self._user.first_name, *name.split()[1:]]))
+        return name.casefold() in (known.casefold() for known in names)
+
+    @cached_property
+    def _owner_name(self) -> str:
+        if self.graph.kind == "standard":
+            return self.graph.name or self.graph.graph_id or "The graph"
+        if self._user and self._user.first_name:
+            return " ".join(filter(None, (self._user.first_name, self._user.last_name)))
+        return (self._user and self._user.user_id) or "The user"

@@ -1,0 +1,74 @@
+"""Chooses what goes into a context."""
+
+from dataclasses import dataclass
+from itertools import islice
+
+from memock.mock_server.database import Database
+from memock.mock_server.zep.model import context
+from memock.mock_server.zep.model.filters import Filters
+from memock.mock_server.zep.model.records import (
+    Episode,
+    Fact,
+    Graph,
+    GraphItem,
+    Message,
+    Node,
+    Summary,
+    Thread,
+)
+from memock.mock_server.zep.model.search import Hit, search
+from memock.mock_server.zep.model.threads import latest_messages
+
+_QUERY_MESSAGES = 4
+_MOST: dict[type[GraphItem], int] = {Fact: 20, Node: 10, Summary: 5, Episode: 5}
+
+
+@dataclass(frozen=True)
+class Recollection:
+    text: str
+    hits: list[Hit[GraphItem]]
+    """What the text is made of, in the order of choice."""
+    is_truncated: bool
+
+
+def relevant_facts(db: Database, thread: Thread, min_rating: float | None = None) -> list[Fact]:
+    """The user's facts that bear most on the thread's latest messages, oldest first."""
+    filters = Filters(min_rating=min_rating)
+    query = _query(latest_messages(db, thread, _QUERY_MESSAGES))
+    hits = search(
+        db, Fact, [thread.graph_uuid], query, lambda f: not f.is_aside and filters.keep(db, f)
+    )
+    return sorted((hit.item for hit in islice(hits, _MOST[Fact])), key=lambda fact: fact.position)
+
+
+def for_thread(db: Database, thread: Thread) -> str:
+    messages = latest_messages(db, thread, _QUERY_MESSAGES)
+    asked = {message.uuid for message in messages}
+    hits = search(db, Episode, [thread.graph_uuid], _query(messages), lambda e: e.uuid not in asked)
+    user = db.find(Node, graph_uuid=thread.graph_uuid, key="")
+    episodes = [hit.item for hit in islice(hits, _MOST[Episode])]
+    return context.of_thread(user.summary if user else "", episodes, relevant_facts(db, thread))
+
+
+def for_query(
+    db: Database, graph: Graph, query: str, filters: Filters, max_characters: int
+) -> Recollection:
+    """Takes the best facts, then nodes, then thread summaries, and skips what would not fit."""
+    chosen: list[Hit[GraphItem]] = []
+    text, is_truncated = "", False
+    kind: type[GraphItem]
+    for kind in (Fact, Node, Summary):
+        hits = search(db, kind, [graph.uuid], query, lambda item: filters.keep(db, item))
+        for hit in islice(hits, _MOST[kind]):
+            longer = context.of_graph([*(earlier.item for earlier in chosen), hit.item])
+            if len(longer) > max_characters:
+                is_truncated = True
+            else:
+                text = longer
+                chosen.append(hit)
+    return Recollection(text, chosen, is_truncated)
+
+
+def _query(messages: list[Message]) -> str:
+    """Newest first, because a long query is cut at its end."""
+    return " ".join(message.content for message in reversed(messages))

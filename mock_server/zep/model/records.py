@@ -1,0 +1,169 @@
+"""What Zep stores. A thread is what the sessions API calls a session."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import ClassVar, Literal
+
+from memock.mock_server.database import Record
+from memock.schemas.bundle import JsonObject
+
+
+@dataclass(frozen=True, kw_only=True)
+class User(Record):
+    table: ClassVar[str] = "zep_user"
+    uuid: str
+    user_id: str | None
+    graph_uuid: str
+    first_name: str | None = None
+    last_name: str | None = None
+    email: str | None = None
+    metadata: JsonObject | None = None
+    time_zone: str | None = None
+    disable_default_ontology: bool | None = None
+    fact_rating_instruction: JsonObject | None = None
+    made_by_v4: bool = False
+    """If so, the older APIs cannot address the user, even one who has a `user_id`."""
+    created_at: datetime
+    updated_at: datetime
+
+
+@dataclass(frozen=True, kw_only=True)
+class Graph(Record):
+    table: ClassVar[str] = "zep_graph"
+    uuid: str
+    kind: Literal["user", "standard", "session"]
+    """A session that has no user keeps its facts in a graph of its own."""
+    graph_id: str | None = None
+    user_uuid: str | None = None
+    name: str | None = None
+    description: str | None = None
+    time_zone: str | None = None
+    created_at: datetime
+
+
+@dataclass(frozen=True, kw_only=True)
+class Thread(Record):
+    table: ClassVar[str] = "zep_thread"
+    uuid: str
+    thread_id: str | None
+    user_uuid: str | None
+    graph_uuid: str
+    metadata: JsonObject | None = None
+    fact_rating_instruction: JsonObject | None = None
+    created_at: datetime
+    updated_at: datetime
+
+
+@dataclass(frozen=True, kw_only=True)
+class GraphItem(Record):
+    """What a search can find."""
+
+    uuid: str
+    graph_uuid: str
+    created_at: datetime
+
+
+@dataclass(frozen=True, kw_only=True)
+class Input(GraphItem):
+    content: str
+    metadata: JsonObject | None = None
+    name: str | None = None
+    """The speaker's."""
+    reference_time: datetime | None = None
+    """When it happened, if the caller said."""
+
+    @property
+    def happened_at(self) -> datetime:
+        return self.reference_time or self.created_at
+
+
+@dataclass(frozen=True, kw_only=True)
+class Message(Input):
+    table: ClassVar[str] = "zep_message"
+    thread_uuid: str
+    role: str
+    updated_at: datetime
+
+
+@dataclass(frozen=True, kw_only=True)
+class Episode(Input):
+    """A message's episode has the message's `uuid`, and outlives it."""
+
+    table: ClassVar[str] = "zep_episode"
+    source: str
+    thread_uuid: str | None = None
+    role: str | None = None
+    source_description: str | None = None
+    document_id: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Node(GraphItem):
+    table: ClassVar[str] = "zep_node"
+    key: str
+    """The name without its case. The node of the graph's owner has an empty key."""
+    name: str
+    labels: list[str]
+    attributes: JsonObject
+    summary: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fact(GraphItem):
+    """An edge. One with no target leads from its source to its source."""
+
+    table: ClassVar[str] = "zep_fact"
+    content: str
+    name: str
+    rating: float | None
+    attributes: JsonObject
+    source_node_uuid: str
+    target_node_uuid: str
+    source_node_name: str
+    target_node_name: str | None
+    is_aside: bool = False
+    """True if an assistant, a tool or the system said it."""
+    valid_at: datetime
+    invalid_at: datetime | None = None
+    expired_at: datetime | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mention(Record):
+    table: ClassVar[str] = "zep_mention"
+    episode_uuid: str
+    item_uuid: str
+    """A fact's or a node's."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Summary(GraphItem):
+    table: ClassVar[str] = "zep_summary"
+    thread_uuid: str
+    content: str
+    opening: str = ""
+    """What a fixture wrote. It stays at the start when facts are added."""
+    message_uuids: list[str]
+    updated_at: datetime
+    covers_until: datetime
+
+
+@dataclass(frozen=True, kw_only=True)
+class Task(Record):
+    """All work is done before the reply, so a task has always succeeded."""
+
+    table: ClassVar[str] = "zep_task"
+    uuid: str
+    type: str
+    result: JsonObject | None
+    created_at: datetime
+
+
+@dataclass(frozen=True, kw_only=True)
+class Receipt(Record):
+    """The reply to a write that had an Idempotency-Key."""
+
+    table: ClassVar[str] = "zep_receipt"
+    key: str
+    request_digest: str
+    reply: JsonObject

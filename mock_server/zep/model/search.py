@@ -1,0 +1,97 @@
+"""Search: what shares a word with the query, by BM25, and then what is newest.
+
+Zep's search is semantic, so it returns its best results even if none has a word of the query.
+"""
+
+import heapq
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from memock.mock_server.database import Database
+from memock.mock_server.terms import match_query
+from memock.mock_server.zep.model.filters import Filters, episodes_behind
+from memock.mock_server.zep.model.records import Fact, GraphItem, Message, Summary, Thread
+
+Item = TypeVar("Item", bound=GraphItem)
+
+_FILL_SCORE = 0.25
+
+
+@dataclass(frozen=True)
+class Hit(Generic[Item]):
+    item: Item
+    score: float
+    """1 for the best match, over 0.5 for any other, and 0.25 for what only fills up."""
+
+
+def search(
+    db: Database,
+    kind: type[Item],
+    graph_uuids: Iterable[str],
+    query: str,
+    keep: Callable[[Item], bool] = lambda item: True,
+) -> Iterator[Hit[Item]]:
+    """Everything that `keep` passes, best first. Rows are read as they are asked for."""
+    graphs = list(dict.fromkeys(graph_uuids))
+    matches = [_matches(db, kind, graph_uuid, query) for graph_uuid in graphs]
+    matched, best = set(), 0.0
+    for weight, position in heapq.merge(*matches, reverse=True):
+        matched.add(position)
+        if keep(item := db.get(kind, position=position)):
+            best = best or weight
+            yield Hit(item, round(0.5 + 0.5 * weight / best, 6))
+    order = "is_aside, position DESC" if kind is Fact else "position DESC"
+    recent = [db.select(kind, f"WHERE graph_uuid = ? ORDER BY {order}", uuid) for uuid in graphs]
+    for item in heapq.merge(*recent, key=_staleness):
+        if item.position not in matched and keep(item):
+            yield Hit(item, _FILL_SCORE)
+
+
+def search_threads(
+    db: Database,
+    kind: type[GraphItem],
+    threads: Sequence[Thread],
+    graph_uuids: Sequence[str],
+    query: str,
+    filters: Filters,
+) -> Iterator[tuple[Hit[GraphItem], Thread | None]]:
+    """Search what came from `threads`, and every fact of the graphs, wherever it came from.
+
+    Each hit comes with its thread, if that is one of these.
+    """
+    by_uuid: dict[str | None, Thread] = {thread.uuid: thread for thread in threads}
+
+    def origin(item: GraphItem) -> Thread | None:
+        uuids = (
+            [item.thread_uuid]
+            if isinstance(item, Message | Summary)
+            else (episode.thread_uuid for episode in episodes_behind(db, item))
+        )
+        return next((by_uuid[uuid] for uuid in uuids if uuid in by_uuid), None)
+
+    def keep(item: GraphItem) -> bool:
+        is_in_scope = (kind is Fact and item.graph_uuid in graph_uuids) or origin(item) is not None
+        return is_in_scope and filters.keep(db, item)
+
+    graphs = [*graph_uuids, *(thread.graph_uuid for thread in threads)]
+    return ((hit, origin(hit.item)) for hit in search(db, kind, graphs, query, keep))
+
+
+def _matches(
+    db: Database, kind: type[Item], graph_uuid: str, query: str
+) -> Iterable[tuple[float, int]]:
+    if not (match := match_query(graph_uuid, query)):
+        return ()
+    index = f"{kind.table}_terms"
+    # What no longer holds, and what the user did not say, count half.
+    share = "CASE WHEN invalid_at NOTNULL OR is_aside THEN 0.5 ELSE 1 END" if kind is Fact else "1"
+    statement = f"""
+        SELECT -bm25({index}) * {share} AS weight, position
+        FROM {index} CROSS JOIN {kind.table} ON position = {index}.rowid
+        WHERE {index} MATCH ? AND graph_uuid = ? ORDER BY weight DESC, position DESC"""
+    return db.execute(statement, match, graph_uuid)
+
+
+def _staleness(item: GraphItem) -> tuple[bool, int]:
+    return isinstance(item, Fact) and item.is_aside, -item.position

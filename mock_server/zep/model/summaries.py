@@ -1,0 +1,69 @@
+"""Summaries of nodes and threads. Each is its latest facts that still hold, one after another."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from memock.mock_server.database import Database
+from memock.mock_server.store import Store
+from memock.mock_server.zep.model.records import Fact, Message, Node, Summary, Thread
+from memock.mock_server.zep.model.statements import OWN_WORDS
+
+_MOST_FACTS = 10
+_MOST_MESSAGES = 20
+_HOLDS = "invalid_at IS NULL AND NOT is_aside"
+_BEST = f"ORDER BY name != '{OWN_WORDS}' DESC, position DESC LIMIT {_MOST_FACTS}"
+
+
+def as_prose(sentences: Iterable[str]) -> str:
+    return " ".join(text + "." * text[-1].isalnum() for text in sentences if text)
+
+
+def summarise_node(db: Database, node: Node) -> None:
+    facts = {
+        fact.position: fact
+        for end in ("source", "target")
+        for fact in db.select(Fact, f"WHERE {end}_node_uuid = ? AND {_HOLDS} {_BEST}", node.uuid)
+    }
+    best = sorted(facts.values(), key=lambda fact: (fact.name != OWN_WORDS, fact.position))
+    summary = _prose_of(best[-_MOST_FACTS:])
+    if summary != node.summary:
+        db.update(node, summary=summary)
+
+
+def summarise_thread(store: Store, thread: Thread, now: datetime) -> None:
+    """A thread has no summary until something is said in it."""
+    recent = """SELECT item_uuid FROM zep_mention WHERE episode_uuid IN (
+        SELECT uuid FROM zep_episode WHERE thread_uuid = ? ORDER BY position DESC LIMIT 100)"""
+    facts = store.db.select(Fact, f"WHERE uuid IN ({recent}) AND {_HOLDS} {_BEST}", thread.uuid)
+    summary = store.db.find(Summary, thread_uuid=thread.uuid)
+    opening = summary.opening if summary else ""
+    if content := as_prose([opening, _prose_of(facts)]):
+        write_summary(store, thread, content, opening, now)
+
+
+def write_summary(store: Store, thread: Thread, content: str, opening: str, now: datetime) -> None:
+    latest = f"WHERE thread_uuid = ? ORDER BY position DESC LIMIT {_MOST_MESSAGES}"
+    messages = list(store.db.select(Message, latest, thread.uuid))[::-1]
+    uuids = [message.uuid for message in messages]
+    until = max((message.happened_at for message in messages), default=now)
+    if summary := store.db.find(Summary, thread_uuid=thread.uuid):
+        store.db.update(
+            summary, content=content, message_uuids=uuids, updated_at=now, covers_until=until
+        )
+        return
+    summary = Summary(
+        uuid=store.seed.uuid("zep summary", thread.uuid),
+        graph_uuid=thread.graph_uuid,
+        thread_uuid=thread.uuid,
+        content=content,
+        opening=opening,
+        message_uuids=uuids,
+        created_at=now,
+        updated_at=now,
+        covers_until=until,
+    )
+    store.db.insert(summary)
+
+
+def _prose_of(facts: Iterable[Fact]) -> str:
+    return as_prose(fact.content for fact in sorted(facts, key=lambda fact: fact.position))

@@ -1,0 +1,99 @@
+"""The tables of Zep's records. Deleting a record deletes what belongs to it."""
+
+from memock.mock_server.terms import TOKENIZER
+
+_IDS = "position INTEGER PRIMARY KEY AUTOINCREMENT, uuid TEXT NOT NULL UNIQUE"
+_ITEM = f"{_IDS}, graph_uuid TEXT NOT NULL REFERENCES zep_graph (uuid) ON DELETE CASCADE"
+_OF_THREAD = "thread_uuid TEXT NOT NULL REFERENCES zep_thread (uuid) ON DELETE CASCADE"
+_INPUT = "content TEXT NOT NULL, metadata TEXT, name TEXT, reference_time TEXT"
+
+_RECORDS = f"""
+CREATE TABLE zep_user (
+    {_IDS}, user_id TEXT UNIQUE, graph_uuid TEXT NOT NULL, first_name TEXT, last_name TEXT,
+    email TEXT, metadata TEXT, time_zone TEXT, disable_default_ontology INTEGER,
+    fact_rating_instruction TEXT, made_by_v4 INTEGER NOT NULL,
+    created_at TEXT NOT NULL, updated_at TEXT NOT NULL
+);
+CREATE TABLE zep_graph (
+    {_IDS}, kind TEXT NOT NULL, graph_id TEXT UNIQUE,
+    user_uuid TEXT UNIQUE REFERENCES zep_user (uuid) ON DELETE CASCADE,
+    name TEXT, description TEXT, time_zone TEXT, created_at TEXT NOT NULL
+);
+CREATE TABLE zep_thread (
+    {_ITEM}, thread_id TEXT UNIQUE, user_uuid TEXT, metadata TEXT, fact_rating_instruction TEXT,
+    created_at TEXT NOT NULL, updated_at TEXT NOT NULL
+);
+CREATE INDEX zep_thread_by_graph ON zep_thread (graph_uuid);
+CREATE TABLE zep_message (
+    {_ITEM}, {_OF_THREAD}, {_INPUT}, role TEXT NOT NULL,
+    created_at TEXT NOT NULL, updated_at TEXT NOT NULL
+);
+CREATE INDEX zep_message_by_graph ON zep_message (graph_uuid);
+CREATE INDEX zep_message_by_thread ON zep_message (thread_uuid);
+CREATE INDEX zep_message_by_time ON zep_message (thread_uuid, created_at);
+CREATE TABLE zep_episode (
+    {_ITEM}, {_INPUT}, source TEXT NOT NULL, thread_uuid TEXT, role TEXT,
+    source_description TEXT, document_id TEXT, created_at TEXT NOT NULL
+);
+CREATE INDEX zep_episode_by_graph ON zep_episode (graph_uuid);
+CREATE INDEX zep_episode_by_thread ON zep_episode (thread_uuid);
+CREATE TABLE zep_node (
+    {_ITEM}, key TEXT NOT NULL, name TEXT NOT NULL, labels TEXT NOT NULL,
+    attributes TEXT NOT NULL, summary TEXT NOT NULL, created_at TEXT NOT NULL,
+    UNIQUE (graph_uuid, key)
+);
+CREATE TABLE zep_fact (
+    {_ITEM}, content TEXT NOT NULL, name TEXT NOT NULL, rating REAL, attributes TEXT NOT NULL,
+    source_node_uuid TEXT NOT NULL, target_node_uuid TEXT NOT NULL,
+    source_node_name TEXT NOT NULL, target_node_name TEXT, is_aside INTEGER NOT NULL,
+    created_at TEXT NOT NULL, valid_at TEXT NOT NULL, invalid_at TEXT, expired_at TEXT
+);
+CREATE INDEX zep_fact_by_graph ON zep_fact (graph_uuid, is_aside DESC);
+CREATE INDEX zep_fact_by_content ON zep_fact (source_node_uuid, content);
+CREATE INDEX zep_fact_by_relation ON zep_fact (source_node_uuid, name, invalid_at);
+CREATE INDEX zep_fact_by_source ON zep_fact (source_node_uuid, name != 'IS_SAID')
+    WHERE invalid_at IS NULL AND NOT is_aside;
+CREATE INDEX zep_fact_by_target ON zep_fact (target_node_uuid, name != 'IS_SAID')
+    WHERE invalid_at IS NULL AND NOT is_aside;
+CREATE TABLE zep_mention (
+    position INTEGER PRIMARY KEY, item_uuid TEXT NOT NULL,
+    episode_uuid TEXT NOT NULL REFERENCES zep_episode (uuid) ON DELETE CASCADE,
+    UNIQUE (episode_uuid, item_uuid) ON CONFLICT IGNORE
+);
+CREATE INDEX zep_mention_by_item ON zep_mention (item_uuid);
+CREATE TABLE zep_summary (
+    {_ITEM}, {_OF_THREAD} UNIQUE, content TEXT NOT NULL, opening TEXT NOT NULL,
+    message_uuids TEXT NOT NULL,
+    created_at TEXT NOT NULL, updated_at TEXT NOT NULL, covers_until TEXT NOT NULL
+);
+CREATE TABLE zep_task ({_IDS}, type TEXT NOT NULL, result TEXT, created_at TEXT NOT NULL);
+CREATE TABLE zep_receipt (
+    position INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, request_digest TEXT NOT NULL,
+    reply TEXT NOT NULL
+);
+"""
+
+
+def _searchable(table: str, *columns: str) -> str:
+    """An FTS5 index of these columns, named TABLE_terms, that follows the table."""
+    text = " || ' ' || ".join(f"new.{column}" for column in columns)
+    index = f"""INSERT OR REPLACE INTO {table}_terms (rowid, terms)
+        VALUES (new.position, index_terms(new.graph_uuid, {text}))"""
+    return f"""
+        CREATE VIRTUAL TABLE {table}_terms USING fts5 (terms, tokenize = '{TOKENIZER}');
+        CREATE TRIGGER {table}_added AFTER INSERT ON {table} BEGIN {index}; END;
+        CREATE TRIGGER {table}_changed AFTER UPDATE OF {", ".join(columns)} ON {table}
+            BEGIN {index}; END;
+        CREATE TRIGGER {table}_deleted AFTER DELETE ON {table}
+            BEGIN DELETE FROM {table}_terms WHERE rowid = old.position; END;
+    """
+
+
+TABLES = (
+    _RECORDS
+    + _searchable("zep_message", "content")
+    + _searchable("zep_episode", "content")
+    + _searchable("zep_summary", "content")
+    + _searchable("zep_node", "name", "summary")
+    + _searchable("zep_fact", "content", "name")
+)

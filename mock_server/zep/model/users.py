@@ -1,0 +1,76 @@
+"""Users. Each has one graph."""
+
+from typing import Any
+
+from memock.mock_server.database import Database
+from memock.mock_server.listing import Listing
+from memock.mock_server.refusals import AlreadyExists
+from memock.mock_server.store import Store
+from memock.mock_server.zep.model import threads
+from memock.mock_server.zep.model.metadata import merged
+from memock.mock_server.zep.model.nodes import Nodes
+from memock.mock_server.zep.model.records import Graph, Thread, User
+from memock.schemas.bundle import JsonObject
+
+_DETAILS = (
+    "first_name",
+    "last_name",
+    "email",
+    "metadata",
+    "time_zone",
+    "disable_default_ontology",
+    "fact_rating_instruction",
+)
+
+
+def details(fields: JsonObject) -> dict[str, Any]:
+    return {name: fields[name] for name in _DETAILS if fields.get(name) is not None}
+
+
+def graph_of(user: User) -> Graph:
+    return Graph(uuid=user.graph_uuid, kind="user", user_uuid=user.uuid, created_at=user.created_at)
+
+
+def create(store: Store, fields: JsonObject, *, made_by_v4: bool = False) -> User:
+    user_id = fields.get("user_id") or None
+    if user_id and store.db.find(User, user_id=user_id):
+        raise AlreadyExists("user", user_id)
+    uuid = store.new_uuid("zep user", user_id or details(fields))
+    user = User(
+        uuid=uuid,
+        user_id=user_id,
+        graph_uuid=store.seed.uuid("zep graph of", uuid),
+        made_by_v4=made_by_v4,
+        created_at=store.now,
+        updated_at=store.now,
+        **details(fields),
+    )
+    user = store.db.insert(user)
+    store.db.insert(graph_of(user))
+    return user
+
+
+def update(store: Store, user: User, fields: JsonObject, *, null_removes: bool = False) -> User:
+    """A null leaves a field alone, but clears the time zone."""
+    changes = details(fields)
+    if "metadata" in changes:
+        changes["metadata"] = merged(user.metadata, changes["metadata"], null_removes=null_removes)
+    if "time_zone" in fields:
+        changes["time_zone"] = fields["time_zone"]
+    user = store.db.update(user, updated_at=store.now, **changes)
+    Nodes(store, user.graph_uuid).follow_rename()
+    return user
+
+
+def delete(store: Store, user: User) -> None:
+    for thread in store.db.all(Thread, graph_uuid=user.graph_uuid):
+        threads.delete(store, thread)
+    store.db.delete(user)
+    for kind, name in (("user", user.user_id), ("user", user.uuid), ("graph", user.graph_uuid)):
+        store.bury("zep", kind, name)
+
+
+def listing(db: Database, search: str | None, *, for_v4: bool = False) -> Listing[User]:
+    users = Listing(db, User) if for_v4 else Listing(db, User, "NOT made_by_v4 AND user_id NOTNULL")
+    name = "coalesce(first_name, '') || ' ' || coalesce(last_name, '')"
+    return users.holding(search, "user_id", "email", name)
