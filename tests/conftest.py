@@ -4,18 +4,16 @@ import shutil
 import subprocess
 import sys
 from contextlib import ExitStack, closing
-from pathlib import Path
 
-import loopback_guard
+import loopback_guard  # noqa: F401
 import pytest
 import requests
+from loopback_environment import guarded_environment
 
 from memock.mock_server.app import create_app
 from memock.mock_server.pipeline import Pipeline
 from memock.mock_server.server import serving
 from memock.mock_server.settings import Settings
-
-GUARD_FOLDER = str(Path(loopback_guard.__file__).parent)
 
 
 class Client:
@@ -43,11 +41,10 @@ class Client:
 
 @pytest.fixture(autouse=True)
 def clean_environment(monkeypatch):
-    """No real key, vendor URL or proxy reaches a test, and child processes get the guard."""
-    for name in list(os.environ):
-        if re.match(r"MEMOCK_|ZEP_|EMERGENCE_|(HTTPS?|ALL)_PROXY", name.upper()):
-            monkeypatch.delenv(name)
-    monkeypatch.setenv("PYTHONPATH", GUARD_FOLDER)
+    guarded = guarded_environment()
+    for name in os.environ.keys() - guarded.keys():
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("PYTHONPATH", guarded["PYTHONPATH"])
 
 
 @pytest.fixture
@@ -60,10 +57,10 @@ def stack():
 def start(stack):
     """Start a mock in this process. `wrap` may put a WSGI app in front of it."""
 
-    def start(wrap=lambda app: app, **settings):
+    def start(wrap=lambda app: app, on_served=None, **settings):
         pipeline = Pipeline(Settings(**settings))
         stack.enter_context(closing(pipeline.workspaces))
-        url = stack.enter_context(serving(wrap(create_app(pipeline)), "127.0.0.1", 0))
+        url = stack.enter_context(serving(wrap(create_app(pipeline, on_served)), "127.0.0.1", 0))
         return Client(url, stack.enter_context(requests.Session()))
 
     return start
@@ -129,10 +126,21 @@ def serve(stack):
 
 
 @pytest.fixture
-def shell():
+def need():
+    """The path of a program. Without it the test is skipped, or in CI fails."""
+
+    def need(program):
+        if not (path := shutil.which(program)):
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
+        return path
+
+    return need
+
+
+@pytest.fixture
+def shell(need):
     """Run a curl command as a user would paste it, and return its output."""
-    if not shutil.which("curl"):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("curl is not installed")
+    need("curl")
 
     def shell(command, **env):
         assert re.findall(r"https?://([^:/]+)", command) == ["127.0.0.1"]

@@ -1,0 +1,12 @@
+"""The environment of the tests and their child processes."""
+
+import os
+import re
+from pathlib import Path
+
+
+def guarded_environment():
+    """It has no real key, vendor URL or proxy, and it puts the guard in any Python."""
+    unwanted = re.compile(r"MEMOCK_|ZEP_|EMERGENCE_|LANG(SMITH|CHAIN)_|(HTTPS?|ALL)_PROXY")
+    kept = {name: value for name, value in os.environ.items() if not unwanted.match(name.upper())}
+    return kept | {"PYTHONPATH": str(Path(__file__).parent)}
