@@ -51,14 +51,14 @@ def create_app(pipeline: Pipeline, on_served: Callable[[Served], None] | None = 
             pipeline.apis.values(), request.method, request.path, authorization
         )
         refusal: Refusal
-        if is_unserved():
-            refusal = UnknownRoute(f"{api.vendor.title()} has this route, but memock lacks it")
-        elif isinstance(error, MethodNotAllowed):
+        if isinstance(error, MethodNotAllowed):
             refusal = WrongMethod(request.method, sorted(error.valid_methods or ()))
         else:
             remark = " (note the doubled slash)" if "//" in _path() else ""
             nearest = f"{operation.method} {operation.path}"
             refusal = UnknownRoute(f"memock has no such route{remark}; the nearest is {nearest}")
+        if is_unserved():
+            refusal.hint = f"{api.vendor.title()} has this route, but memock does not serve it"
         return send(pipeline.refuse(api, refusal, request), operation)
 
     def is_unserved() -> bool:
@@ -69,7 +69,7 @@ def create_app(pipeline: Pipeline, on_served: Callable[[Served], None] | None = 
     def refuse_false_matches() -> None:
         # Flask would forgive leading slashes, and so hide a base URL that a vendor may not
         # forgive. It would also take the unserved /graph/list-all for /graph/{graph_id}.
-        if _path().startswith("//") or is_unserved():
+        if _path().startswith("//") or (request.url_rule and is_unserved()):
             raise NotFound
 
     routes = {

@@ -1,5 +1,6 @@
 """Works out which route a request that matched none was meant for."""
 
+import re
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 
@@ -13,14 +14,20 @@ def nearest_route(
 ) -> tuple[Api, Operation]:
     """The start of the path counts most, then the auth scheme, likeness of the paths and method."""
 
-    def closeness(route: tuple[Api, Operation]) -> tuple[float, ...]:
+    def kinship(route: tuple[Api, Operation]) -> tuple[bool, ...]:
         api, operation = route
         return (
             operation.path.split("/")[1] == path.split("/")[1],
             bool(api.base_path) and path.startswith(api.base_path),
             operation.takes_scheme_of(authorization) and not operation.auth_is_optional,
-            SequenceMatcher(a=operation.path, b=path[:_COMPARED_LENGTH]).ratio(),
-            operation.method == method,
         )
 
-    return max(((api, operation) for api in apis for operation in api.operations), key=closeness)
+    def likeness(route: tuple[Api, Operation]) -> tuple[float, bool]:
+        _, operation = route
+        matcher.set_seq1(re.sub(r"\{\w+\}", "{}", operation.path))
+        return matcher.ratio(), operation.method == method
+
+    matcher = SequenceMatcher(b=path[:_COMPARED_LENGTH])
+    routes = [(api, operation) for api in apis for operation in api.operations]
+    closest = max(map(kinship, routes))
+    return max((route for route in routes if kinship(route) == closest), key=likeness)

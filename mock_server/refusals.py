@@ -78,7 +78,7 @@ class WrongMethod(Refusal):
     status = 405
 
     def __init__(self, method: str, allowed: list[str]) -> None:
-        super().__init__(f"memock serves {' and '.join(allowed)} on this path, but not {method}")
+        super().__init__(f"memock serves {', '.join(allowed)} on this path, but not {method}")
         self.headers["Allow"] = ", ".join(allowed)
 
 

@@ -1,3 +1,5 @@
+import functools
+import itertools
 import os
 import re
 import shutil
@@ -15,6 +17,8 @@ from memock.mock_server.pipeline import Pipeline
 from memock.mock_server.server import serving
 from memock.mock_server.settings import Settings
 
+WORKSPACE_NAMES = itertools.count()
+
 
 class Client:
     def __init__(self, url, session):
@@ -27,6 +31,20 @@ class Client:
     def get(self, path, **options):
         return self.request("GET", path, **options)
 
+    def call(self, route, body=None, auth=None, **headers):
+        """`route` is "METHOD PATH", where a path under /api leaves that out: "GET /v2/threads"."""
+        method, path = route.split(" ", 1)
+        is_zep = path.startswith("/v")
+        headers = {name.replace("_", "-"): value for name, value in headers.items()}
+        headers["Authorization"] = auth or ("Api-Key k" if is_zep else "Bearer k")
+        data = {"data" if isinstance(body, bytes) else "json": body}
+        return self.request(method, "/api" * is_zep + path, headers=headers, **data)
+
+    def ok(self, route, body=None, **options):
+        reply = self.call(route, body, **options)
+        assert reply.ok, reply.headers.get("X-Memock-Hint")
+        return reply.json()
+
     def zep(self, session_id="demo", query="", auth="Api-Key k"):
         path = f"/api/v2/sessions/{session_id}/memory?{query}"
         return self.get(path, headers={"Authorization": auth})
@@ -36,7 +54,8 @@ class Client:
         return self.get(path, headers={"Authorization": auth, "X-Project-ID": project})
 
     def workspace(self, name):
-        return Client(f"{self.url}/w/{name}", self.session)
+        is_root = "/w/" not in self.url
+        return Client(f"{self.url}{'/w/' if is_root else '-'}{name}", self.session)
 
 
 @pytest.fixture(autouse=True)
@@ -53,22 +72,30 @@ def stack():
         yield stack
 
 
+def start_mock(stack, wrap=lambda app: app, on_served=None, **settings):
+    """Start a mock in this process. `wrap` may put a WSGI app in front of it."""
+    pipeline = Pipeline(Settings(**settings))
+    stack.enter_context(closing(pipeline.workspaces))
+    url = stack.enter_context(serving(wrap(create_app(pipeline, on_served)), "127.0.0.1", 0))
+    return Client(url, stack.enter_context(requests.Session()))
+
+
 @pytest.fixture
 def start(stack):
-    """Start a mock in this process. `wrap` may put a WSGI app in front of it."""
+    return functools.partial(start_mock, stack)
 
-    def start(wrap=lambda app: app, on_served=None, **settings):
-        pipeline = Pipeline(Settings(**settings))
-        stack.enter_context(closing(pipeline.workspaces))
-        url = stack.enter_context(serving(wrap(create_app(pipeline, on_served)), "127.0.0.1", 0))
-        return Client(url, stack.enter_context(requests.Session()))
 
-    return start
+@pytest.fixture(scope="session")
+def _shared_server():
+    with ExitStack() as stack:
+        yield start_mock(stack)
 
 
 @pytest.fixture
-def mock(start):
-    return start()
+def mock(_shared_server, stack):
+    """A workspace of its own on a mock with the default settings."""
+    url = f"{_shared_server.url}/w/{next(WORKSPACE_NAMES)}"
+    return Client(url, stack.enter_context(requests.Session()))
 
 
 @pytest.fixture

@@ -10,8 +10,10 @@ from memock.contract_tests.results import exit_code
 from memock.contract_tests.suite import check_operation
 from memock.contract_tests.target import UsageError, named_target, private_target
 from memock.contract_tests.transport import new_session
+from memock.schemas.contract import load_apis
 
 KEY = "s3cr3t/" + "0123456789" * 80
+MEMORY_READS = {"zep-v2": "getSessionMemory", "emergence": "getMemoryByName"}
 KEYS = {"ZEP_API_KEY": KEY, "EMERGENCE_TOKEN": KEY[::-1]}
 
 
@@ -49,25 +51,47 @@ def editing(edit, status=200):
     return change
 
 
-def check(url, *apis, ids=(), env=KEYS):
-    return check_target(named_target(url, apis, ids, env))
+def check(url, *apis, ids=(), env=KEYS, operations=None):
+    return check_target(named_target(url, apis, ids, env), operations)
 
 
-def check_target(target):
-    results = [
-        check_operation(target, api, operation)
-        for api in target.apis.values()
-        for operation in api.operations
-    ]
+def check_target(target, operations=None):
+    """By default, only the read of one memory. An empty list of operations means all."""
+    if operations is None:
+        operations = [MEMORY_READS[api] for api in target.apis if api in MEMORY_READS]
+    results = [check_operation(target, *pair) for pair in target.operations(operations)]
     return exit_code(results), "\n".join(map(describe, results))
 
 
 def test_the_private_mock_conforms_and_no_file_is_left(run, tmp_path):
-    done = run("memock", "check", ZEP_API_KEY="not the private mock's", MEMOCK_EMPTY="1")
-    assert (done.returncode, done.stderr) == (0, "")
-    assert done.stdout.count(" x 200") == done.stdout.count(" x 404") == 2
-    assert "conforms: 2, drift: 0, not exercised: 0" in done.stdout
+    unused = {"ZEP_API_KEY": "not the private mock's", "MEMOCK_EMPTY": "1"}
+    done = run("memock", "check", "--api=emergence", **unused)
+    assert (done.returncode, done.stderr, done.stdout.count(" x 200")) == (0, "", 3)
+    assert "conforms: 3, drift: 0, not exercised: 0" in done.stdout
     assert list((tmp_path / "cwd").iterdir()) == []
+
+
+def test_a_service_is_only_read_and_a_named_id_reaches_a_body(service):
+    served = []
+    deployment = service(on_served=served.append)
+    deployment.ok("POST /v2/users", {"user_id": "mine"})
+    served.clear()
+    code, report = check(deployment.url, "zep-v3", ids=["user_id=mine"], operations=[])
+    reads = {o.id for o in load_apis()["zep-v3"].operations if o.effect == "read"}
+    assert (code, report.count(": conforms")) == (0, len(reads))
+    assert {request.operation for request in served} == reads
+    deployment.ok("DELETE /v2/users/mine")
+    assert check(deployment.url, "zep-v3", ids=["user_id=mine"], operations=["searchGraph"])[0] == 3
+
+
+def test_a_write_is_never_sent(service):
+    deployment, api = service(), load_apis()["zep-v2"]
+    target = named_target(deployment.url, ["zep-v2"], [], KEYS)
+    with pytest.raises(UsageError, match="only reads"):
+        target.operations(["deleteUser"])
+    [delete] = (operation for operation in api.operations if operation.id == "deleteUser")
+    assert check_operation(target, api, delete).reason == "it changes data"
+    assert [request.path for request in deployment.seen] == ["/_memock/health"]
 
 
 def test_a_wrong_type_exits_1_and_names_the_field(service, run):
@@ -78,19 +102,34 @@ def test_a_wrong_type_exits_1_and_names_the_field(service, run):
     assert "200 to GET /utils/context-packs/demo/memories/welcome" in done.stdout
 
 
-def test_pytest_runs_the_same_suites_against_a_url(service, run):
-    url = service(editing(lambda body: body.update(context=5))).url
+def test_pytest_runs_the_same_suites_against_a_url(service, run, write):
+    def retype_context(body):
+        if "context" in body:
+            body["context"] = 5
+
+    url = service(
+        editing(retype_context), fixtures=(write("zep: {threads: [{thread_id: t}]}"),)
+    ).url
     suites = ("pytest", "--pyargs", "memock.contract_tests", f"--memock-url={url}")
-    done = run(*suites, "--memock-api=zep-v2", "--memock-id=sessionId=sessionId", "-l", **KEYS)
-    assert "1 failed, 1 skipped" in done.stdout
+    done = run(
+        *suites,
+        "--memock-api=zep-v2",
+        "--memock-id=sessionId=t",
+        "-lrs",
+        "-k",
+        "getSessionMemory or getUser",
+        **KEYS,
+    )
+    assert "1 failed, 3 skipped" in done.stdout
+    assert "name data that exists with --memock-id user_id=VALUE" in done.stdout
     assert "context: expected a string or null, got 5" in done.stdout
     assert "s3cr3t" not in done.stdout
-    assert "name its API with --memock-api" in run(*suites).stdout
+    assert "name its API with --memock-api" in run(*suites, "-x").stdout
 
 
-@pytest.mark.parametrize("suffix", ["/", "/w/a/api/v2/"])
-def test_a_mock_is_checked_for_every_api_with_no_key(mock, suffix):
-    code, report = check(mock.url + suffix, env={})
+@pytest.mark.parametrize("suffix", ["/", "/w/a/api/v2/", "/api/v4"])
+def test_a_mock_is_checked_for_every_api_with_no_key(start, suffix):
+    code, report = check(start().url + suffix, env={})
     assert (code, report.count(": conforms")) == (0, 2)
 
 
@@ -196,8 +235,8 @@ def test_a_credential_that_lapses_during_the_run_is_inconclusive(service):
 
 
 def test_a_mistyped_id_is_not_made_up_for_by_other_successes(mock):
-    code, report = check(mock.url, "zep-v2", ids=["sessionId=nope"])
-    assert code == 3
+    code, report = check(mock.url, ids=["sessionId=nope"])
+    assert (code, report.count(": conforms")) == (3, 1)
     assert "/sessions/nope/memory was not found" in report
 
 
@@ -269,7 +308,7 @@ def test_an_unreachable_url_is_inconclusive(run):
         ({"url": "http://localhost:port"}, "must look like http"),
         ({"url": "http://me:s3cr3t@localhost"}, "base URL alone"),
         ({"names": ["zep"]}, "choose from emergence, zep-v2"),
-        ({"ids": ["session=x"]}, "one of name, memory_name, sessionId"),
+        ({"ids": ["session=x"]}, "one of name, memory_name, sessionId, user_id"),
         ({"ids": ["sessionId"]}, "PARAM=VALUE"),
         ({"ids": ["sessionId=\udcff"]}, "not printable"),
         ({"environ": {"ZEP_API_KEY": "s3cr3t\nx"}}, "ZEP_API_KEY holds a character"),

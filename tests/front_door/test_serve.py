@@ -53,8 +53,8 @@ def test_each_request_is_one_line_with_no_credential(serve, stop):
     server.zep(auth="s3cr3t")
     assert output(server, stop).strip().splitlines() == [
         "200 GET /api/v2/sessions/demo/memory?lastn=2&api_key=...",
-        r'404 GET /w/a/api/v2/sessions/%1B%0A/memory  (no session "\u001b\n"; add it to a '
-        "--fixture file, or start the server with --generate)",
+        r'404 GET /w/a/api/v2/sessions/%1B%0A/memory  (no session "\u001b\n"; create it, '
+        "add it to a --fixture file, or start the server with --generate)",
         "401 GET /api/v2/sessions/demo/memory  (malformed credential; send the header "
         "'Authorization: Api-Key KEY', where KEY is any text)",
     ]
@@ -91,8 +91,8 @@ def test_every_option_is_a_flag_and_a_variable(serve, start, write, through):
     assert "GET" not in output(server)
 
 
-def test_a_taken_port_gets_one_line(mock, run):
-    port = mock.url.rpartition(":")[2]
+def test_a_taken_port_gets_one_line(start, run):
+    port = start().url.rpartition(":")[2]
     done = run("memock", "serve", "--port", port)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
     assert f"cannot listen on 127.0.0.1:{port}: Address already in use" in done.stderr

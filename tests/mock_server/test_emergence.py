@@ -24,7 +24,8 @@ def error_of(reply, status, code):
 @pytest.mark.parametrize(("sent", "project"), [(None, "default"), ("", "default"), ("p1", "p1")])
 def test_welcome_is_a_full_memory_with_and_without_a_project(mock, sent, project):
     memory = mock.emergence(project=sent).json()
-    schema = load_apis()["emergence"].operations[0].success.bodies["application/json"]
+    [operation] = (o for o in load_apis()["emergence"].operations if o.id == "getMemoryByName")
+    schema = operation.success.bodies["application/json"]
     assert schema.violations(memory) == []
     assert (len(memory), memory["name"], memory["project_id"]) == (28, "welcome", project)
     assert memory["content"]["text"].startswith("Welcome")
@@ -71,4 +72,4 @@ def test_an_unknown_name_gets_emergences_404_and_a_hint(mock, memory, pack, kind
 def test_an_unknown_route_gets_emergences_404_and_the_nearest_route(mock, path, auth):
     reply = mock.get(path, headers={"Authorization": auth})
     error_of(reply, 404, "RESOURCE_NOT_FOUND")
-    assert "GET /utils/context-packs/{name}/memories/" in reply.headers["X-Memock-Hint"]
+    assert reply.headers["X-Memock-Hint"].endswith("the nearest is GET /utils/context-packs")

@@ -22,7 +22,7 @@ def pack(*memories):
 def test_the_example_fixture_is_served_in_place_of_the_demo_world(start, pytestconfig):
     mock = start(fixtures=(pytestconfig.rootpath / "examples/fixture.yaml",))
     memory = mock.zep("support-1").json()
-    assert memory["facts"] == ["Ada is vegetarian", "Ada lives in Lisbon"]
+    assert memory["facts"] == ["Ada is vegetarian", "Ada lives in Lisbon", "My order is late"]
     first = memory["messages"][0]
     assert (first["role_type"], first["role"], first["content"]) == (
         "user",
@@ -133,3 +133,35 @@ def test_a_deleted_memory_stays_deleted_under_generate(start_with):
 def test_data_that_contradicts_itself_is_refused(start_with, text, message):
     with pytest.raises(FixtureError, match=message):
         start_with(text)
+
+
+LEARNING = """
+zep:
+  users:
+    - user_id: ada
+      first_name: Ada
+      facts: [Ada lives in Lisbon]
+      episodes:
+        - I am vegetarian
+        - {type: json, data: '{"plan": "pro"}', created_at: 2020-01-01}
+      threads:
+        - {thread_id: t, summary: A move., messages: [{content: I moved to Porto}]}
+        - {thread_id: mute, extract_facts: no, messages: [{content: I like tea}]}
+"""
+
+
+def test_a_fixtures_messages_and_episodes_teach_as_they_do_through_the_api(start_with):
+    mock = start_with(LEARNING)
+    memory = mock.zep("t").json()
+    assert [(fact["fact"], "invalid_at" in fact) for fact in memory["relevant_facts"]] == [
+        ("Ada lives in Lisbon", True),
+        ("Ada is vegetarian", False),
+        ("Ada's plan is pro", False),
+        ("Ada moved to Porto", False),
+    ]
+    assert memory["summary"]["content"] == "A move."
+    assert mock.ok("GET /v2/users/ada")["created_at"] == "2020-01-01T00:00:00Z"
+    mock.ok("POST /v2/sessions/t/memory", {"messages": [{"content": "I own skis"}]})
+    assert (
+        mock.zep("t").json()["summary"]["content"] == "A move. Ada moved to Porto. Ada owns skis."
+    )

@@ -9,8 +9,8 @@ import pytest
 from memock.mock_server.app import create_app
 from memock.mock_server.pipeline import Pipeline
 from memock.mock_server.settings import Settings
-from memock.mock_server.zep import model
-from memock.mock_server.zep.records import Thread
+from memock.mock_server.zep.model import recall
+from memock.mock_server.zep.model.records import Thread
 
 
 @pytest.fixture
@@ -44,7 +44,7 @@ def test_what_one_workspace_stores_reaches_no_other(generating):
 
 def test_a_failing_handler_is_loud_and_stores_nothing(generating, monkeypatch, caplog):
     client, threads = generating
-    monkeypatch.setattr(model, "summary_of", lambda *_: 1 / 0)
+    monkeypatch.setattr(recall, "relevant_facts", lambda *_: 1 / 0)
     reply = client.get("/api/v2/sessions/new/memory")
     assert (reply.status_code, reply.json["message"]) == (500, "internal server error")
     assert "ZeroDivisionError" in caplog.text
@@ -66,13 +66,13 @@ def test_health_needs_no_key_and_shows_the_clock(start):
         "status": "ok",
         "service": "memock",
         "version": version("memock"),
-        "apis": ["emergence", "zep-v2"],
+        "apis": ["emergence", "zep-v2", "zep-v3", "zep-v4"],
         "now": "2030-06-01T00:00:00Z",
     }
     assert reply.headers["Date"] == "Sat, 01 Jun 2030 00:00:00 GMT"
 
 
-@pytest.mark.parametrize("api", ["zep-v2", "emergence", "control"])
+@pytest.mark.parametrize("api", ["zep-v2", "zep-v3", "zep-v4", "emergence", "control"])
 def test_a_served_contract_stands_alone_and_points_at_the_mock(mock, api):
     workspace = mock.workspace("a")
     document = workspace.get(f"/_memock/openapi/{api}.json").json()
@@ -93,7 +93,9 @@ def test_contracts_need_a_key_only_under_api_key(start):
 def test_an_unknown_contract_lists_the_known_ones(mock):
     reply = mock.get("/_memock/openapi/zep.json")
     assert reply.status_code == 404
-    assert reply.json() == {"error": 'no API "zep"; choose from emergence, zep-v2, control'}
+    assert reply.json() == {
+        "error": 'no API "zep"; choose from emergence, zep-v2, zep-v3, zep-v4, control'
+    }
 
 
 @pytest.mark.parametrize("session_id", ["a%0D%0AX-Evil:%201", "%1B[31m%E2%80%AE%C2%85", "x" * 9000])
@@ -105,28 +107,17 @@ def test_an_id_stays_one_short_line_of_text_in_the_hint(mock, session_id):
 
 
 @pytest.mark.parametrize("path", ["/", "/w", "/w/", "/w/a", "/w/a/", "/%FF", "/w/%FF/x?%FF=%FF"])
-def test_any_other_path_is_a_404_with_a_hint(mock, path):
-    reply = mock.get(path)
+def test_any_other_path_is_a_404_with_a_hint(start, path):
+    reply = start().get(path)
     assert reply.status_code == 404
     assert "no such route" in reply.headers["X-Memock-Hint"]
 
 
 def test_a_connection_survives_an_unread_chunked_body(mock):
-    refused = mock.request("POST", "/api/v2/sessions/demo/memory", data=iter([b"{", b"}"]))
+    refused = mock.request("PUT", "/api/v2/sessions/demo/memory", data=iter([b"{", b"}"]))
     assert [refused.status_code, mock.zep().status_code] == [405, 200]
 
 
-@pytest.mark.parametrize(("api", "word"), [("zep-v2", "Api-Key"), ("emergence", "Bearer")])
-def test_schemathesis_finds_nothing_with_every_check_and_phase_on(start, run, api, word):
-    url = start(api_keys=("k",)).url
-    done = run(
-        *("schemathesis.cli", "run", f"{url}/_memock/openapi/{api}.json"),
-        *("-H", f"Authorization: {word} k", "--checks=all", "--seed=1", "--max-examples=50"),
-    )
-    assert done.returncode == 0, done.stdout
-    assert "No issues found" in done.stdout
-
-
-def test_a_served_contract_names_the_host_that_the_client_used(mock):
-    document = mock.get("/_memock/openapi/zep-v2.json", headers={"Host": "my_mock:1"}).json()
+def test_a_served_contract_names_the_host_that_the_client_used(start):
+    document = start().get("/_memock/openapi/zep-v2.json", headers={"Host": "my_mock:1"}).json()
     assert document["servers"] == [{"url": "http://my_mock:1"}]

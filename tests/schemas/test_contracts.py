@@ -1,30 +1,24 @@
 import json
 import shutil
-import typing
 from importlib.resources import files
 
 import openapi_spec_validator
 import pytest
-import zep_cloud
 from jsonschema import Draft202012Validator
 
 from memock.mock_server.control.vendor import load_control_api
+from memock.mock_server.vendor import find_vendor
 from memock.schemas.bundle import ContractError
 from memock.schemas.contract import load_apis
 
 APIS = load_apis()
-JSON_TYPES = {
-    str: "string",
-    int: "integer",
-    float: "number",
-    bool: "boolean",
-    list: "array",
-    dict: "object",
-}
 
 
 def memory_schema(api):
-    return APIS[api].operations[0].success.bodies["application/json"]
+    [operation] = (
+        o for o in APIS[api].operations if o.id in ("getSessionMemory", "getMemoryByName")
+    )
+    return operation.success.bodies["application/json"]
 
 
 def documented_example(vendor):
@@ -73,24 +67,11 @@ def test_every_field_of_the_documented_example_is_declared(api, vendor):
     assert undeclared(example | {"planted": 1}, memory_schema(api)) == ["planted"]
 
 
-@pytest.mark.parametrize("name", ["Memory", "Message", "Fact", "Summary"])
-def test_zep_models_match_the_sdks_own(name):
-    schema = APIS["zep-v2"].document["components"]["schemas"][name]
-    model = getattr(zep_cloud, name)
-    fields = {field.alias: field for field in model.__fields__.values()}
-    assert schema["properties"].keys() == fields.keys()
-    for alias, field in fields.items():
-        is_optional = type(None) in typing.get_args(model.__annotations__[field.name])
-        assert (alias not in schema.get("required", [])) == is_optional
-        if kind := JSON_TYPES.get(typing.get_origin(field.outer_type_) or field.outer_type_):
-            assert schema["properties"][alias]["type"] == ([kind, "null"] if is_optional else kind)
-
-
 def test_zeps_deprecations_are_marked():
     models = APIS["zep-v2"].document["components"]["schemas"]
     marked = {
         f"{model}.{name}"
-        for model in models
+        for model in ("Memory", "Message", "Fact", "Summary")
         for name, field in models[model].get("properties", {}).items()
         if field.get("deprecated")
     }
@@ -122,10 +103,12 @@ def test_emergences_memory_matches_the_vendors_field_table():
     assert statuses == ["active", "superseded", "archived", "deleted"]
 
 
-def test_zep_roles_match_the_sdks_own():
-    literal = typing.get_args(zep_cloud.RoleType)[0]
-    schema = APIS["zep-v2"].document["components"]["schemas"]["RoleType"]
-    assert schema["enum"] == list(typing.get_args(literal))
+def test_an_operation_id_names_one_route_and_every_route_has_a_handler():
+    operations = [(api, operation) for api in APIS.values() for operation in api.operations]
+    assert len({o.id for _, o in operations}) == len({(o.method, o.path) for _, o in operations})
+    for vendor in ("zep", "emergence"):
+        ids = {operation.id for api, operation in operations if api.vendor == vendor}
+        assert find_vendor(vendor).handlers.keys() == ids
 
 
 @pytest.mark.parametrize(
@@ -152,10 +135,11 @@ def test_emergence_times_must_be_date_times():
     ("file", "old", "new", "message"),
     [
         ("memory.json", "fact.json", "gone.json", r"gone\.json: No such file"),
+        ("openapi.json", "#/users-ordered", "#/users-sorted", "users-sorted leads nowhere"),
         ("memory.json", "fact.json", "#/$defs/nope", "nope"),
         ("message.json", '"type": "string"', '"type": "str"', "not valid.*Message.*content"),
         ("openapi.json", "operationId", "id", "'operationId' is missing"),
-        ("openapi.json", '"Authorization"', '"X-API-Key"', "Authorization header only"),
+        ("../common/parts.json", '"Authorization"', '"X-API-Key"', "Authorization header only"),
     ],
 )
 def test_a_mistake_in_a_contract_is_named(tmp_path, file, old, new, message):

@@ -41,12 +41,12 @@ def test_a_parameters_bounds_and_default_change_the_server(edit, serve, mock):
 
 
 def test_a_fields_type_changes_the_servers_validation_and_the_verdict(edit, serve, run, mock):
-    assert run("memock", "check", mock.url, "--api", "zep-v2").returncode == 0
+    assert run("memock", "check", mock.url, "--operation", "getSessionMemory").returncode == 0
     with edit("zep/v2/message.json") as document:
         document["properties"]["token_count"]["type"] = "string"
     problem = "messages[0].token_count: expected a string"
 
-    checked = run("memock", "check", mock.url, "--api", "zep-v2")
+    checked = run("memock", "check", mock.url, "--operation", "getSessionMemory")
     assert checked.returncode == 1
     assert problem in checked.stdout
 
@@ -63,14 +63,14 @@ def test_a_new_operation_is_served_from_its_schema(edit, serve):
         "properties": {"session_id": {"type": "string"}, "last": {"$ref": "message.json"}},
     }
     with edit("zep/v2/openapi.json") as document:
-        operation = document["paths"][ROUTE]["get"] | {"operationId": "getSession"}
+        operation = document["paths"][ROUTE]["get"] | {"operationId": "getDigest"}
         content = {"application/json": {"schema": session}}
         operation["responses"] = {"200": {"description": "", "content": content}}
-        document["paths"]["/api/v2/sessions/{sessionId}"] = {"get": operation}
+        document["paths"]["/api/v2/digests/{sessionId}"] = {"get": operation}
     edited = serve()
 
     def get(name, auth="Api-Key k"):
-        return edited.get(f"/api/v2/sessions/{name}", headers={"Authorization": auth})
+        return edited.get(f"/api/v2/digests/{name}", headers={"Authorization": auth})
 
     reply = get("abc")
     assert reply.headers["X-Memock-Source"] == "generated"

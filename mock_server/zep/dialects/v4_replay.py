@@ -1,5 +1,6 @@
 """Answers a retried write with the reply that its first try got."""
 
+import json
 from collections.abc import Callable
 from functools import wraps
 
@@ -16,7 +17,8 @@ def replayable(write: Callable[[Call], JsonObject]) -> Callable[[Call], JsonObje
     def once(call: Call) -> JsonObject:
         if not (key := call.parameters["Idempotency-Key"]):
             return write(call)
-        digest = call.seed.uuid(call.operation.id, dict(call.parameters), call.body)
+        body = json.dumps(call.body, sort_keys=True)
+        digest = call.seed.uuid(call.operation.id, dict(call.parameters), body)
         receipt = call.db.find(Receipt, key=key)
         if not receipt:
             receipt = call.db.insert(Receipt(key=key, request_digest=digest, reply=write(call)))

@@ -1,6 +1,7 @@
 """Chooses what goes into a context."""
 
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
 from memock.mock_server.database import Database
@@ -33,12 +34,14 @@ class Recollection:
 
 def relevant_facts(db: Database, thread: Thread, min_rating: float | None = None) -> list[Fact]:
     """The user's facts that bear most on the thread's latest messages, oldest first."""
-    filters = Filters(min_rating=min_rating)
-    query = _query(latest_messages(db, thread, _QUERY_MESSAGES))
-    hits = search(
-        db, Fact, [thread.graph_uuid], query, lambda f: not f.is_aside and filters.keep(db, f)
-    )
-    return sorted((hit.item for hit in islice(hits, _MOST[Fact])), key=lambda fact: fact.position)
+    keep = partial(Filters(min_rating=min_rating).keep, db)
+    clauses = "WHERE graph_uuid = ? AND is_aside = FALSE LIMIT ?"
+    facts = list(db.select(Fact, clauses, thread.graph_uuid, _MOST[Fact] + 1))
+    if len(facts) > _MOST[Fact]:
+        query = _query(latest_messages(db, thread, _QUERY_MESSAGES))
+        hits = search(db, Fact, [thread.graph_uuid], query, lambda f: not f.is_aside and keep(f))
+        facts = [hit.item for hit in islice(hits, _MOST[Fact])]
+    return sorted(filter(keep, facts), key=lambda fact: fact.position)
 
 
 def for_thread(db: Database, thread: Thread) -> str:

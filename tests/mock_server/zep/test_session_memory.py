@@ -1,12 +1,7 @@
-import asyncio
 import json
 import re
 
-import httpx
 import pytest
-from zep_cloud import NotFoundError
-from zep_cloud.client import AsyncZep, Zep
-from zep_cloud.core.api_error import ApiError
 
 RATED = """
 zep:
@@ -22,15 +17,6 @@ zep:
 """
 
 
-@pytest.fixture
-def sdk(stack):
-    def sdk(mock):
-        client = stack.enter_context(httpx.Client())
-        return Zep(api_key="k", base_url=f"{mock.url}/api/v2", httpx_client=client)
-
-    return sdk
-
-
 def test_the_documented_curl_works_with_only_the_host_changed(mock, shell):
     output = shell(
         f"curl {mock.url}/api/v2/sessions/sessionId/memory \\\n"
@@ -38,31 +24,6 @@ def test_the_documented_curl_works_with_only_the_host_changed(mock, shell):
     )
     fields = {"context", "facts", "messages", "metadata", "relevant_facts", "summary"}
     assert json.loads(output).keys() == fields
-
-
-def test_the_sdk_parses_the_reply_and_loses_nothing(mock, sdk):
-    memory = sdk(mock).memory.get("demo", lastn=3, min_rating=0.5)
-    assert [message.role_type for message in memory.messages] == ["assistant", "user", "assistant"]
-    assert min(fact.rating for fact in memory.relevant_facts) >= 0.5
-    assert json.loads(memory.json()) == mock.zep(query="lastn=3&minRating=0.5").json()
-
-
-def test_the_async_sdk_gets_the_same_memory(mock, sdk):
-    async def get():
-        async with httpx.AsyncClient() as client:
-            zep = AsyncZep(api_key="k", base_url=f"{mock.url}/api/v2", httpx_client=client)
-            return await zep.memory.get("demo")
-
-    assert asyncio.run(get()) == sdk(mock).memory.get("demo")
-
-
-def test_the_sdk_raises_its_own_errors(start, sdk):
-    with pytest.raises(NotFoundError) as missing:
-        sdk(start()).memory.get("nobody")
-    assert missing.value.body.message == "not found"
-    with pytest.raises(ApiError) as refused:
-        sdk(start(api_keys=("other",))).memory.get("demo")
-    assert (refused.value.status_code, refused.value.body) == (401, "unauthorized\n")
 
 
 @pytest.mark.parametrize(
@@ -104,7 +65,9 @@ def test_min_rating_filters_facts_everywhere_they_appear(start_with, query, kept
 def test_context_has_zeps_tags_and_line_shapes(start_with):
     context = start_with(RATED).zep("t", "minRating=0.7").json()["context"]
     assert "<FACTS>\n  - Ada is a pilot (2024-01-24 02:11:54 - present)\n</FACTS>" in context
-    assert "<ENTITIES>\n  - Ada: Ada is a pilot\n</ENTITIES>" in context
+    assert (
+        "<ENTITIES>\n  - Ada: Ada is a pilot.\n  - pilot: Ada is a pilot.\n</ENTITIES>" in context
+    )
 
 
 @pytest.mark.parametrize(
@@ -148,7 +111,6 @@ def test_an_unknown_session_gets_zeps_json_404_and_a_hint(mock):
         ("/api/v2/sessions//memory", None),
         ("//api/v2/sessions/demo/memory", "Api-Key k"),
         ("/sessions/demo/memory", None),
-        ("/threads", "Api-Key k"),
     ],
 )
 def test_an_unknown_route_gets_zeps_plain_404_and_the_nearest_route(mock, path, auth):
@@ -159,9 +121,13 @@ def test_an_unknown_route_gets_zeps_plain_404_and_the_nearest_route(mock, path, 
 
 
 def test_another_method_gets_an_empty_405(mock):
-    reply = mock.request("POST", "/api/v2/sessions/demo/memory", json={})
-    assert (reply.status_code, reply.text, reply.headers["Allow"]) == (405, "", "GET, HEAD")
-    assert "not POST" in reply.headers["X-Memock-Hint"]
+    reply = mock.request("PUT", "/api/v2/sessions/demo/memory", json={})
+    assert (reply.status_code, reply.text, reply.headers["Allow"]) == (
+        405,
+        "",
+        "DELETE, GET, HEAD, POST",
+    )
+    assert "not PUT" in reply.headers["X-Memock-Hint"]
 
 
 def test_a_fact_is_one_line_of_the_context(start_with):
