@@ -1,5 +1,7 @@
 import json
 import re
+import runpy
+import shutil
 from pathlib import Path
 
 import pytest
@@ -22,14 +24,26 @@ def test_every_documented_curl_finds_data(mock, shell):
         assert json.loads(shell(command.replace(DEFAULT_URL, mock.url) + " --fail"))
 
 
-def test_the_readmes_sdk_example_runs(mock, capsys):
-    exec(block("README.md", "python").replace(DEFAULT_URL, mock.url), {})
-    assert "<FACTS>\n  - " in capsys.readouterr().out
+def test_the_coverage_page_is_current(tmp_path):
+    runpy.run_path(shutil.copy(ROOT / "docs/write_coverage.py", tmp_path), run_name="__main__")
+    assert (tmp_path / "coverage.md").read_text() == (ROOT / "docs/coverage.md").read_text()
+
+
+def test_the_documented_rules_are_the_real_ones(mock):
+    rows = re.findall(
+        r"(?m)^\| (.+?) \| (.+?) \| `([A-Z_]+)` \|", (ROOT / "docs/recall.md").read_text()
+    )
+    assert len(rows) > 10
+    mock.ok("POST /v2/users", {"user_id": "ada", "first_name": "Ada"})
+    for said, fact, relation in rows:
+        mock.ok("POST /v2/graph", {"user_id": "ada", "type": "text", "data": said})
+        newest = mock.ok("POST /v2/graph/search", {"user_id": "ada", "query": ""})["edges"][0]
+        assert (newest["fact"], newest["name"]) == (fact, relation)
 
 
 def test_the_documented_fixture_loads(start_with):
     mock = start_with(block("docs/fixtures.md", "yaml"))
-    assert mock.zep("support-1", "minRating=0.5").json()["facts"] == ["Ada lives in Lisbon"]
+    assert mock.zep("support-1", "minRating=0.6").json()["facts"] == ["Ada lives in Lisbon"]
     assert mock.emergence("arr", "sales", "any").json()["memory_type"] == "glossary"
 
 
