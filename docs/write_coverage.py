@@ -30,7 +30,7 @@ def section(api: Api) -> Iterator[str]:
         yield f"| {' | '.join(cells)} | {', '.join(f'`{name}`' for name in idle)} |"
     if routes := api.document.get("x-unserved"):
         listed = ", ".join(f"`{route.replace(api.base_path, '')}`" for route in routes)
-        yield f"\nRoutes are under `{api.base_path}`. The vendor also has these, which memock lacks:"
+        yield f"\nRoutes are under `{api.base_path}`. memock lacks these of the vendor's:"
         yield listed
 
 

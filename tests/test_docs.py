@@ -17,7 +17,8 @@ def block(page, language):
     return re.search(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)[1]
 
 
-def test_every_documented_curl_finds_data(mock, shell):
+def test_every_documented_curl_finds_data(start, shell):
+    mock = start()
     commands = [c for page in PAGES for c in re.findall(r"(?m)^curl .*", page.read_text())]
     assert len(commands) >= 2
     for command in commands:
