@@ -7,6 +7,9 @@ zep:
       facts:
         - Ada is vegetarian
         - {fact: Ada lives in Lisbon, rating: 0.9, valid_at: 2024-03-01}
+      episodes:
+        - I work at Acme.
+        - data: {name: Miso, species: cat}
       threads:
         - thread_id: support-1
           summary: Ada asked about a late order.

@@ -1,5 +1,6 @@
 """Stores the `zep` section of a fixture."""
 
+import json
 from dataclasses import replace
 from datetime import datetime
 from itertools import pairwise
@@ -132,11 +133,12 @@ def _load_knowledge(owner: Entry, graph_uuid: str, loading: Loading) -> None:
     nodes.summarise_touched()
     episodes = []
     for index, entry in enumerate(owner.each("episodes", short_for="data")):
+        data, is_text = entry["data"], isinstance(entry["data"], str)
         episode = Episode(
             uuid=_uuid(entry, loading, "zep episode", graph_uuid, index),
             graph_uuid=graph_uuid,
-            content=entry["data"],
-            source=entry.get("type", "text"),
+            content=data if is_text else json.dumps(data, ensure_ascii=False),
+            source=entry.get("type", "text" if is_text else "json"),
             source_description=entry.get("source_description"),
             metadata=entry.get("metadata"),
             reference_time=entry.time("created_at"),

@@ -22,7 +22,13 @@ def pack(*memories):
 def test_the_example_fixture_is_served_in_place_of_the_demo_world(start, pytestconfig):
     mock = start(fixtures=(pytestconfig.rootpath / "examples/fixture.yaml",))
     memory = mock.zep("support-1").json()
-    assert memory["facts"] == ["Ada is vegetarian", "Ada lives in Lisbon", "My order is late"]
+    assert memory["facts"] == [
+        "Ada is vegetarian",
+        "Ada lives in Lisbon",
+        "Ada works at Acme",
+        "Miso's species is cat",
+        "My order is late",
+    ]
     first = memory["messages"][0]
     assert (first["role_type"], first["role"], first["content"]) == (
         "user",
@@ -143,7 +149,7 @@ zep:
       facts: [Ada lives in Lisbon]
       episodes:
         - I am vegetarian
-        - {type: json, data: '{"plan": "pro"}', created_at: 2020-01-01}
+        - {data: {plan: pro}, created_at: 2020-01-01}
       threads:
         - {thread_id: t, summary: A move., messages: [{content: I moved to Porto}]}
         - {thread_id: mute, extract_facts: no, messages: [{content: I like tea}]}

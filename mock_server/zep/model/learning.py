@@ -79,7 +79,9 @@ def _statements(episode: Episode, nodes: Nodes) -> Iterator[tuple[Statement, boo
             speaker = (name or "").strip() or role.title()
             yield from ((statement, True) for statement in read_verbatim(text, speaker))
         else:
-            yield from ((statement, False) for statement in read_text(text, nodes.speaker(name)))
+            yield from (
+                (statement, False) for statement in read_text(text, nodes.speaker(name, role))
+            )
 
 
 def _turns(episode: Episode) -> Iterator[tuple[str | None, str | None, str]]:

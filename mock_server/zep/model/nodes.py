@@ -21,7 +21,7 @@ class Nodes:
         self._user = store.db.find(User, graph_uuid=graph_uuid)
         self._touched: set[str] = set()
 
-    def speaker(self, name: str | None) -> str | None:
+    def speaker(self, name: str | None, role: str | None = None) -> str | None:
         """What to call a user who speaks under `name`. A graph with no user has no default."""
         name = " ".join((name or "").split())
         if name.casefold() in _ROLES_AS_NAMES:
@@ -30,8 +30,8 @@ class Nodes:
             return name or None
         first_name = self._user and self._user.first_name
         owner = self.named(None)
-        if name and not first_name and owner.name == self._owner_name:
-            # A user with no name of their own takes that of the first who speaks.
+        if name and role == "user" and not first_name and owner.name == self._owner_name:
+            # A user with no name of their own takes that of the first who speaks as the user.
             return self._store.db.update(owner, name=name).name
         return name if name and self.named(name).key != _OWNER_KEY else first_name or owner.name
 

@@ -118,6 +118,13 @@ def test_a_transcript_names_its_speakers(ada):
     assert ada.holding() == ["I like both", "Ada likes tea", "Bob likes jazz"]
 
 
+def test_a_name_in_a_transcript_is_not_taken_for_a_nameless_users(person):
+    user = person("u1")
+    user.adds("Bob: I like jazz", type="message")
+    user.says("I like tea")
+    assert user.holding() == ["Bob likes jazz", "u1 likes tea"]
+
+
 def test_json_gives_nodes_and_facts_and_a_new_value_ends_the_old(ada):
     ada.adds({"plan": "pro"})
     order = {"id": "A-1", "total": 5, "ship_to": {"city": "Lisbon"}, "note": None}
