@@ -35,11 +35,11 @@ def test_the_documented_rules_are_the_real_ones(mock):
         r"(?m)^\| (.+?) \| (.+?) \| `([A-Z_]+)` \|", (ROOT / "docs/recall.md").read_text()
     )
     assert len(rows) > 10
-    mock.ok("POST /v2/users", {"user_id": "ada", "first_name": "Ada"})
-    for said, fact, relation in rows:
-        mock.ok("POST /v2/graph", {"user_id": "ada", "type": "text", "data": said})
-        newest = mock.ok("POST /v2/graph/search", {"user_id": "ada", "query": ""})["edges"][0]
-        assert (newest["fact"], newest["name"]) == (fact, relation)
+    for user_id, (said, fact, relation) in ((str(n), row) for n, row in enumerate(rows)):
+        mock.ok("POST /v2/users", {"user_id": user_id, "first_name": "Ada"})
+        mock.ok("POST /v2/graph", {"user_id": user_id, "type": "text", "data": said})
+        [edge] = mock.ok("POST /v2/graph/search", {"user_id": user_id, "query": ""})["edges"]
+        assert (edge["fact"], edge["name"]) == (fact, relation)
 
 
 def test_the_documented_fixture_loads(start_with):

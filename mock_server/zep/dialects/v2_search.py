@@ -43,6 +43,9 @@ def search_sessions(call: Call) -> JsonObject:
     graph_uuids = [user.graph_uuid] if user else [thread.graph_uuid for thread in sessions]
     if session_ids:
         sessions, graph_uuids = [t for t in sessions if t.thread_id in session_ids], []
+    elif not user and (user_id, session_ids) != (None, None):
+        call.hints.append("user_id or session_ids is empty, so no session was searched")
+        return {"results": []}
     found = _search(call, sessions, graph_uuids, call.body.get("record_filter"))
     return {
         "results": [

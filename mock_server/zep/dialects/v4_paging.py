@@ -42,8 +42,12 @@ def search_page(call: Call, hits: Iterable[T]) -> tuple[list[T], str | None]:
 
 
 def _list_name(call: Call) -> str:
-    order = [call.parameters.get(name) for name in ("order_by", "order")]
-    return call.seed.uuid(call.operation.id, order)[:8]
+    naming = {
+        name: value
+        for name, value in call.parameters.items()
+        if name.startswith("order") or name.endswith("_uuid")
+    }
+    return call.seed.uuid(call.operation.id, naming)[:8]
 
 
 def _cursor(call: Call, mark: Mark) -> str:

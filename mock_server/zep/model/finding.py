@@ -26,7 +26,9 @@ def thread(store: Store, name: str, *, by: str = "thread_id", called: str = "thr
     _may_make_up(store, "thread", name, called)
     loading, made_up = Loading.for_generated(store), made_up_user(store.seed, name)
     [conversation] = made_up.pop("threads")
-    owner = store.db.find(User, user_id=made_up["user_id"]) or load_user(Entry(made_up), loading)
+    owner = store.db.find(User, user_id=made_up["user_id"])
+    if not owner and store.may_make_up("zep", "user", made_up["user_id"]):
+        owner = load_user(Entry(made_up), loading)
     return load_thread(Entry(conversation | {"thread_id": None, by: name}), owner, loading)
 
 

@@ -1,11 +1,13 @@
 """The people and things of one graph, found by name."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
+from typing import Any
 
 from memock.mock_server.store import Store
-from memock.mock_server.zep.model.records import Graph, Node, User
+from memock.mock_server.zep.model.records import Fact, Graph, Node, User
 from memock.mock_server.zep.model.summaries import summarise_node
-from memock.schemas.bundle import JsonObject
 
 _OWNER_KEY = ""
 _ROLES_AS_NAMES = ("", "user", "human")
@@ -48,9 +50,16 @@ class Nodes:
     def touch(self, uuid: str) -> None:
         self._touched.add(uuid)
 
-    def describe(self, node: Node, attributes: JsonObject) -> None:
-        if attributes:
-            self._store.db.update(node, attributes=node.attributes | attributes)
+    def describe(self, facts: Iterable[Fact]) -> None:
+        """Give their subjects the attributes of one episode's facts. A repeated key is a list."""
+        subjects: dict[str, dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
+        for fact in facts:
+            for key, value in fact.attributes.items():
+                subjects[fact.source_node_uuid][key].append(value)
+        for uuid, values in subjects.items():
+            given = {key: items if len(items) > 1 else items[0] for key, items in values.items()}
+            node = self._store.db.get(Node, uuid=uuid)
+            self._store.db.update(node, attributes=node.attributes | given)
 
     def summarise_touched(self) -> None:
         for uuid in sorted(self._touched):

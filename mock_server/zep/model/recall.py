@@ -57,12 +57,15 @@ def for_query(
     db: Database, graph: Graph, query: str, filters: Filters, max_characters: int
 ) -> Recollection:
     """Takes the best facts, then nodes, then thread summaries, and skips what would not fit."""
+
+    def keep(item: GraphItem) -> bool:
+        return not (isinstance(item, Node) and not item.summary) and filters.keep(db, item)
+
     chosen: list[Hit[GraphItem]] = []
     text, is_truncated = "", False
     kind: type[GraphItem]
     for kind in (Fact, Node, Summary):
-        hits = search(db, kind, [graph.uuid], query, lambda item: filters.keep(db, item))
-        for hit in islice(hits, _MOST[kind]):
+        for hit in islice(search(db, kind, [graph.uuid], query, keep), _MOST[kind]):
             longer = context.of_graph([*(earlier.item for earlier in chosen), hit.item])
             if len(longer) > max_characters:
                 is_truncated = True

@@ -12,10 +12,13 @@ from memock.mock_server.database import Database
 from memock.mock_server.terms import match_query
 from memock.mock_server.zep.model.filters import Filters, episodes_behind
 from memock.mock_server.zep.model.records import Fact, GraphItem, Message, Summary, Thread
+from memock.mock_server.zep.model.statements import OWN_WORDS
 
 Item = TypeVar("Item", bound=GraphItem)
 
 _FILL_SCORE = 0.25
+_MOST_ASIDES = 3
+"""Of the matches. One long answer has many sentences on the subject of the question."""
 
 
 @dataclass(frozen=True)
@@ -35,15 +38,17 @@ def search(
     """Everything that `keep` passes, best first. Rows are read as they are asked for."""
     graphs = list(dict.fromkeys(graph_uuids))
     matches = [_matches(db, kind, graph_uuid, query) for graph_uuid in graphs]
-    matched, best = set(), 0.0
+    matched, best, asides = set(), 0.0, 0
     for weight, position in heapq.merge(*matches, reverse=True):
+        item = db.get(kind, position=position)
+        if (_is_aside(item) and asides == _MOST_ASIDES) or not keep(item):
+            continue
         matched.add(position)
-        if keep(item := db.get(kind, position=position)):
-            best = best or weight
-            yield Hit(item, round(0.5 + 0.5 * weight / best, 6))
-    order = "is_aside, position DESC" if kind is Fact else "position DESC"
+        best, asides = best or weight, asides + _is_aside(item)
+        yield Hit(item, round(0.5 + 0.5 * weight / best, 6))
+    order = f"is_aside, name = '{OWN_WORDS}', position DESC" if kind is Fact else "position DESC"
     recent = [db.select(kind, f"WHERE graph_uuid = ? ORDER BY {order}", uuid) for uuid in graphs]
-    for item in heapq.merge(*recent, key=_staleness):
+    for item in heapq.merge(*recent, key=_fill_order):
         if item.position not in matched and keep(item):
             yield Hit(item, _FILL_SCORE)
 
@@ -93,5 +98,9 @@ def _matches(
     return db.execute(statement, match, graph_uuid)
 
 
-def _staleness(item: GraphItem) -> tuple[bool, int]:
-    return isinstance(item, Fact) and item.is_aside, -item.position
+def _is_aside(item: GraphItem) -> bool:
+    return isinstance(item, Fact) and item.is_aside
+
+
+def _fill_order(item: GraphItem) -> tuple[bool, bool, int]:
+    return _is_aside(item), isinstance(item, Fact) and item.name == OWN_WORDS, -item.position

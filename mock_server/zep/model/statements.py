@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from memock.mock_server.zep.model.sentences import clauses, sentences
 from memock.schemas.bundle import JsonObject
 
 OWN_WORDS = "IS_SAID"
@@ -37,17 +38,17 @@ class _Rule:
     verbs: str
     """As they follow "I"."""
     label: str | None = None
-    is_sole: bool = False
+    """A rule that has one takes only a name as its object, and one at a time."""
 
 
 _RULES = (
     _Rule(
         "LIVES_IN",
-        "live in|am living in|am based in|moved to|have moved to|relocated to",
+        "live in|am living in|am based in|moved to|have moved to|relocated to|moved back to"
+        "|moved from .{1,40}? to",
         "Location",
-        is_sole=True,
     ),
-    _Rule("WORKS_AT", "work at|work for|am working at", "Organization", is_sole=True),
+    _Rule("WORKS_AT", "work at|work for|am working at", "Organization"),
     _Rule("LIKES", "like|love|enjoy|prefer"),
     _Rule("NOT_LIKES", "dislike|hate"),
     _Rule("ALLERGIC_TO", "am allergic to"),
@@ -56,85 +57,47 @@ _RULES = (
 )
 
 _NEGATION = "no longer|do not|does not|not"
-_ADVERB = "no longer|now|just|also|really|still|currently|recently|actually"
-_QUALIFIERS = f"(?:(?:{_NEGATION}|{_ADVERB}) )*"
+_ADVERB = "now|just|also|really|still|currently|recently|actually"
+_QUALIFIERS = f"(?:(?:{_NEGATION}|{_ADVERB}) ){{0,3}}"
 _THIRD_PERSON = {"am": "is", "have": "has", "do": "does"}
-_CONTRACTIONS = {"'m": " am", "'ve": " have", "n't": " not"}
 
-_SENTENCE_END = re.compile(
-    r"(?<=[.!?\u0964\u061f])(?<!\b[DMS][rst]\.)(?<!\bMrs\.)(?<!\b[A-Za-z]\.)\s+"
-    r"|(?<=[\u3002\uff01\uff1f])|\n"
+_NAME = r"(?:(?:Dr|Mrs?|Ms|St)\. )?(?!I\b)[A-ZÀ-Þ][\w&-]*(?: (?!I\b)[A-ZÀ-Þ][\w&-]*){0,3}"
+_NO_NAME = (
+    "He|She|It|We|You|They|This|That|There|Here|The|My|What|Nobody|Everyone|Someone|If|Unless|When"
+    "|Maybe|Perhaps|Suppose"
 )
-_QUESTION = re.compile(
-    r"[?\uff1f\u061f]\W*$"
-    r"|^(?:what|where|when|who|why|how|which) (?:is|are|do|does|did|should|can)\b"
-    r"|^(?:can|could|do|did|should|would|will) (?:i|you|we)\b",
-    re.IGNORECASE,
-)
-_PLEASANTRIES = re.compile(
-    r"(?:(?:(?:hi|hello|hey)(?: there)?|thanks|thank you|ok|okay|yes|no|oh|well|actually|also"
-    r"|by the way|(?:please )?remember that|and|but|so)\b\W*)*",
-    re.IGNORECASE,
-)
-_CLAUSE_END = re.compile(
-    r"(?:,? (?:and|but|so|because)|[,;]) (?=(?:i|my|what|where|how|can|could|any)\b)", re.IGNORECASE
-)
-_SECOND_VERB = re.compile(r" and (?=(?:live in|work at|work for|like|love|hate|am|have an?) )")
-_NAME = r"(?:(?:Dr|Mrs?|Ms|St)\. )?[A-ZÀ-Þ][\w&-]*(?: [A-ZÀ-Þ][\w&-]*){0,3}"
-_NO_NAME = "He|She|It|We|You|They|This|That|There|Here|The|My|What|Nobody|Everyone|Someone"
 _SUBJECT = re.compile(rf"([Ii]|(?!(?:{_NO_NAME})\b){_NAME}) (.+)")
-_LATER_NAME = re.compile(rf"(?<=[\w,] )(?!I\b){_NAME}")
+_LATER_NAME = re.compile(rf"(?<=[\w,] ){_NAME}")
 _MYSELF = re.compile(r"\b(?:i|me|myself)\b", re.IGNORECASE)
 _ONE_OF_MINE = re.compile(r"my (name|favou?rite \w+) is (.+)", re.IGNORECASE)
-_TARGET = re.compile(
-    r"(?:(?:an?|the|to|my) )?(.+?)(?:[,;:(]| (?:and|with|in|at|as|for|on|from|since|because|last"
-    r"|this|now|today|yesterday|recently|anymore|any more|again|too|named|called|\w+ \w+ ago)\b|$)",
-    re.IGNORECASE,
+
+_REMARK = re.compile(r" (?:when|after|while|since|where|though|although) .*")
+_OBJECT_END = re.compile(
+    r"[;:(\u2013\u2014\u2600-\u2bff\U0001f000-\U0001faff]|,(?!.{0,60} and )| - "
+    r"| (?:but|because|last|this|now|today|yesterday|recently|anymore|any more|again|too"
+    r"|\w+ \w+ ago)\b"
+)
+_NAME_END = re.compile(r",| (?:and|with|in|at|as|for|on|from|to|so|near)\b")
+_ARTICLE = re.compile("^(?:an?|the|to|my) ")
+_COMMON_NOUN = re.compile(
+    r"(?:an?|my|our|your|his|her|their|another|this|that|home|night|free|fun|fear)\b|the [a-z]"
+    r"|.*\b\d+\b"
 )
 
 
 def read_text(text: str, speaker: str | None) -> Iterator[Statement]:
-    """`speaker` is who "I" is. Questions and pleasantries state nothing."""
-    for sentence in _sentences(text):
-        clauses = _clauses(sentence)
-        is_question = bool(_QUESTION.search(sentence))
-        understood = [
-            _understand(clause, speaker) for clause in clauses[: -1 if is_question else None]
-        ]
+    """`speaker` is who "I" is."""
+    for sentence in sentences(text):
+        understood = [_understand(clause, speaker) for clause in clauses(sentence)]
         yield from filter(None, understood)
-        if not (is_question or all(understood)):
+        if not all(understood):
             yield in_own_words(sentence, speaker)
-
-
-def read_verbatim(text: str, speaker: str) -> Iterator[Statement]:
-    """As `read_text`, with no rule applied."""
-    statements = (sentence for sentence in _sentences(text) if not _QUESTION.search(sentence))
-    return (in_own_words(sentence, speaker) for sentence in statements)
 
 
 def in_own_words(sentence: str, speaker: str | None) -> Statement:
     """It links the first two of the speaker and the names in the sentence."""
     names = filter(None, [speaker, *_LATER_NAME.findall(sentence)])
     return Statement(sentence=sentence, subject=next(names, None), target=next(names, None))
-
-
-def _sentences(text: str) -> Iterator[str]:
-    for piece in _SENTENCE_END.split(text):
-        sentence = " ".join(piece.split())
-        if re.search(r"\w", _PLEASANTRIES.sub("", sentence, count=1)):
-            yield sentence
-
-
-def _clauses(sentence: str) -> list[str]:
-    plain = _PLEASANTRIES.sub("", sentence, count=1).replace("\u2019", "'").rstrip(".!")
-    plain = re.sub(r"(?<=\b[Ii])'(?:m|ve)\b|n't\b(?<!can't)(?<!won't)", _expand, plain)
-    if plain[:2] in ("I ", "i "):
-        plain = _SECOND_VERB.sub(" and I ", plain)
-    return _CLAUSE_END.split(plain)
-
-
-def _expand(contraction: re.Match[str]) -> str:
-    return _CONTRACTIONS[contraction[0]]
 
 
 def _understand(clause: str, speaker: str | None) -> Statement | None:
@@ -150,28 +113,35 @@ def _understand(clause: str, speaker: str | None) -> Statement | None:
         return None
     subject, predicate = parts.groups()
     if subject in ("I", "i"):
+        if _MYSELF.search(predicate):
+            predicate = _REMARK.sub("", predicate)
         # "Ada is sorry I was late" and "Ada is Ada" would be nobody's words.
         if not speaker or _MYSELF.search(predicate) or predicate == f"am {speaker}":
             return None
         subject, clause = speaker, f"{speaker} {_in_third_person(predicate)}"
     for rule, pattern in _PATTERNS:
-        if found := pattern.fullmatch(predicate):
+        found = pattern.fullmatch(predicate)
+        if found and (target := _target(found["rest"], is_name=bool(rule.label))):
             is_denied = bool(re.search(rf"\b(?:{_NEGATION})\b", found["verb"]))
             return Statement(
                 sentence=clause,
                 subject=subject,
                 relation=opposite(rule.relation) if is_denied else rule.relation,
-                target=_target(found["rest"]),
+                target=target,
                 target_label=rule.label,
-                is_sole=rule.is_sole and not is_denied,
+                is_sole=bool(rule.label) and not is_denied,
             )
     return None
 
 
-def _target(rest: str) -> str:
-    """Of "the Hague with Bob", it is "Hague"."""
-    found = _TARGET.match(rest)
-    return " ".join((found[1] if found else rest).split()[:5])
+def _target(rest: str, *, is_name: bool = False) -> str | None:
+    """Of "the Hague with Bob now" it is "Hague with Bob", or as a name "Hague"."""
+    phrase = _OBJECT_END.split(_REMARK.sub("", rest), maxsplit=1)[0]
+    if is_name:
+        phrase = _NAME_END.split(phrase, maxsplit=1)[0]
+        if _COMMON_NOUN.match(phrase):
+            return None
+    return " ".join(_ARTICLE.sub("", phrase).split()[:6]) or None
 
 
 def _in_third_person(predicate: str) -> str:
@@ -179,7 +149,7 @@ def _in_third_person(predicate: str) -> str:
         adverbs, verb = found.groups()
         return adverbs + _THIRD_PERSON.get(verb, verb if verb.endswith("ed") else f"{verb}s")
 
-    return re.sub(rf"((?:(?:{_ADVERB}) )*)(\w+)", conjugate, predicate, count=1)
+    return re.sub(rf"((?:(?:no longer|{_ADVERB}) )*)(\w+)", conjugate, predicate, count=1)
 
 
 def _pattern(rule: _Rule) -> re.Pattern[str]:

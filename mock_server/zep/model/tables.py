@@ -48,8 +48,8 @@ CREATE TABLE zep_fact (
     source_node_name TEXT NOT NULL, target_node_name TEXT, is_aside INTEGER NOT NULL,
     created_at TEXT NOT NULL, valid_at TEXT NOT NULL, invalid_at TEXT, expired_at TEXT
 );
-CREATE INDEX zep_fact_by_graph ON zep_fact (graph_uuid, is_aside DESC);
-CREATE INDEX zep_fact_by_content ON zep_fact (source_node_uuid, content);
+CREATE INDEX zep_fact_by_graph ON zep_fact (graph_uuid, is_aside DESC, name = 'IS_SAID' DESC);
+CREATE INDEX zep_fact_by_content ON zep_fact (source_node_uuid, content, invalid_at);
 CREATE INDEX zep_fact_by_relation ON zep_fact (source_node_uuid, name, invalid_at);
 CREATE INDEX zep_fact_by_source ON zep_fact (source_node_uuid, name != 'IS_SAID')
     WHERE invalid_at IS NULL AND NOT is_aside;

@@ -66,7 +66,12 @@ def delete(store: Store, user: User) -> None:
     for thread in store.db.all(Thread, graph_uuid=user.graph_uuid):
         threads.delete(store, thread)
     store.db.delete(user)
-    for kind, name in (("user", user.user_id), ("user", user.uuid), ("graph", user.graph_uuid)):
+    for kind, name in (
+        ("user", user.user_id),
+        ("user", user.uuid),
+        ("graph", user.uuid),
+        ("graph", user.graph_uuid),
+    ):
         store.bury("zep", kind, name)
 
 

@@ -30,11 +30,11 @@ class Person:
         return self.mock.ok("POST /v2/graph/search", body)[scope]
 
     def facts(self, query="", **fields):
-        """Best first; with no query, newest first."""
+        """Best first. With no query: understood, own words, asides, and each newest first."""
         return [edge["fact"] for edge in self.search(query, **fields)]
 
     def holding(self):
-        """Oldest first."""
+        """In the reverse order of `facts`."""
         return [edge["fact"] for edge in self.search(limit=50) if "invalid_at" not in edge][::-1]
 
     def context(self):

@@ -1,4 +1,9 @@
+import itertools
+import time
+
 import pytest
+
+from memock.mock_server.zep.model.statements import read_text
 
 
 @pytest.mark.parametrize(
@@ -13,9 +18,9 @@ import pytest
         ("My favourite colour is green", ["Ada's favourite colour is green"]),
         (
             "Dr. Smith lives in St. Louis. It is far.",
-            ["Dr. Smith lives in St. Louis", "It is far."],
+            ["It is far.", "Dr. Smith lives in St. Louis"],
         ),
-        ("Bob and I live in Rome", ["Ada lives in Rome", "Bob and I live in Rome"]),
+        ("Bob and I live in Rome", ["Bob and I live in Rome", "Ada lives in Rome"]),
         ("I can't eat gluten", ["I can't eat gluten"]),
         ("I'm sorry I was late", ["I'm sorry I was late"]),
         ("Hi, I'm Ada", ["Hi, I'm Ada"]),
@@ -23,6 +28,22 @@ import pytest
         ("我住在北京。我喜欢喝茶。你好吗\uff1f", ["我住在北京。", "我喜欢喝茶。"]),
         ("Thanks! Do I live in Rome? where do I work", []),
         ("", []),
+        ("I'm allergic to peanuts, is pad thai safe?", ["Ada is allergic to peanuts"]),
+        ("I can't eat gluten - what can I eat", ["I can't eat gluten"]),
+        ("Since I'm vegan, which one suits me?", ["Ada is vegan"]),
+        ("Can you remember that I'm vegan?", ["Ada is vegan"]),
+        ("我对花生过敏\uff0c我可以吃什么\uff1f", ["我对花生过敏"]),
+        ("Soy vegetariana, ¿qué cocino? ¿Arroz, o pasta?", ["Soy vegetariana"]),
+        ("Is it red, green or blue? Hi, any news? Do you remember that I ski?", []),
+        ("My son, who is six, can't swim", ["My son, who is six, can't swim"]),
+        ("Now I live in Porto", ["Ada lives in Porto"]),
+        ("Yesterday Bob moved to Rome", ["Bob moved to Rome"]),
+        ("If Bob lives in Rome we can meet", ["If Bob lives in Rome we can meet"]),
+        (
+            "Oh Hyun lives in Seoul. Emily loves jazz",
+            ["Oh Hyun lives in Seoul", "Emily loves jazz"],
+        ),
+        ("1. Buy milk\n2. I like tea\n```py\nx = 1\n```", ["Buy milk", "Ada likes tea"]),
     ],
 )
 def test_what_a_message_teaches(ada, text, facts):
@@ -44,25 +65,75 @@ def test_what_a_message_teaches(ada, text, facts):
         ("I live in Lisbon", "I don't live in Porto", False),
         ("I live in Lisbon", "Bob moved to Porto", False),
         ("I like tea", "I like coffee", False),
+        ("I live in Lisbon with Bob", "I don't live in Lisbon any more", True),
+        ("I live in Lisbon", "i moved to porto", True),
+        ("I live in Lisbon", "- I moved to Porto", True),
+        ("I live in Lisbon", "**I moved to Porto!**", True),
+        ("I live in Lisbon", "Update: I moved back to Porto", True),
+        ("I live in Lisbon", "Sadly, last week I moved from Lisbon to Porto", True),
+        ("I live in Lisbon", "I moved to Porto when I got the job", True),
+        ("I live in Lisbon", "I still live in Lisbon 🙂", False),
+        ("I live in Lisbon", "I live in Lisbon but study in Porto", False),
+        ("I live in Lisbon", "I live in a small flat", False),
+        ("I live in Lisbon", "I moved to Python 3.12", False),
+        ("I work at Acme", "I work at home", False),
+        ("I work at Acme", "I work for 8 hours", False),
+        ("I'm allergic to nuts, eggs and fish", "I'm not allergic to nuts", False),
+        ("I have a cat named Miso", "I no longer have a cat named Tofu", False),
     ],
 )
 def test_what_ends_an_earlier_fact(ada, earlier, later, ends):
     ada.says(earlier)
     ada.says(later)
-    new, old = ada.search()
+    old, new = sorted(ada.search(), key=lambda edge: edge["created_at"])
     assert old.get("invalid_at") == (new["valid_at"] if ends else None)
     assert old.get("expired_at") == (new["created_at"] if ends else None)
     assert "invalid_at" not in new
 
 
-def test_input_that_arrives_late_takes_its_place_in_time(ada):
-    for year, city in ((2010, "Lisbon"), (2020, "Rome"), (2015, "Porto")):
-        ada.says(f"I live in {city}", created_at=f"{year}-01-01T00:00:00Z")
-    spans = {
-        e["target_node_name"]: (e["valid_at"][:4], e.get("invalid_at", "")[:4])
-        for e in ada.search()
-    }
-    assert spans == {"Lisbon": ("2010", "2015"), "Porto": ("2015", "2020"), "Rome": ("2020", "")}
+def test_dated_input_gives_one_history_in_whatever_order_it_arrives(person):
+    moves = [(2010, "Lisbon"), (2012, "Lisbon"), (2015, "Porto"), (2020, "Lisbon"), (2022, "Rome")]
+    for number, order in enumerate(itertools.permutations(moves)):
+        user = person(f"u{number}")
+        messages = [
+            {
+                "role": "user",
+                "content": f"I live in {city}",
+                "created_at": f"{year}-01-01T00:00:00Z",
+            }
+            for year, city in order
+        ]
+        user.mock.ok(f"POST /v2/threads/{user.id}/messages", {"messages": messages})
+        history = sorted(
+            (
+                e["valid_at"][:4],
+                e.get("invalid_at", "")[:4],
+                e["target_node_name"],
+                len(e["episodes"]),
+            )
+            for e in user.search()
+        )
+        assert history == [
+            ("2010", "2015", "Lisbon", 2),
+            ("2015", "2020", "Porto", 1),
+            ("2020", "2022", "Lisbon", 1),
+            ("2022", "", "Rome", 1),
+        ], order
+
+
+def test_a_repeat_of_what_has_ended_adds_no_fact(ada):
+    ada.says("I live in Lisbon", created_at="2024-01-01T00:00:00Z")
+    ada.says("I live in Porto", "I live in Porto", created_at="2020-01-01T00:00:00Z")
+    assert (len(ada.search()), ada.holding()) == (2, ["Ada lives in Lisbon"])
+
+
+@pytest.mark.parametrize("start", ["", "I ", "I like ", "I moved from "])
+def test_repeated_words_and_marks_do_not_stall_the_rules(start):
+    """Each takes milliseconds. A pattern that backtracks takes seconds or never ends."""
+    for piece in ("no longer ", "not ", "?", "? ", ", ", "hi ", "A ", "`", " ", "really ", "x-"):
+        began = time.thread_time()
+        list(read_text((start + piece * 10_000)[:9_999] + "x", "Ada"))
+        assert time.thread_time() - began < 0.5, piece
 
 
 def test_a_repeat_adds_an_episode_and_a_return_adds_a_fact(ada):
@@ -118,6 +189,19 @@ def test_a_transcript_names_its_speakers(ada):
     assert ada.holding() == ["I like both", "Ada likes tea", "Bob likes jazz"]
 
 
+def test_a_heading_is_no_speaker(ada):
+    ada.adds("Note: I moved to Porto", type="message")
+    assert ada.holding() == ["Ada moved to Porto"]
+
+
+def test_a_role_in_place_of_a_name_counts_as_the_role(ada, mock):
+    ada.says("I live in Lisbon")
+    messages = [{"role": "ai", "content": "Ada lives in Rome"}]
+    mock.ok("POST /v2/sessions/ada/memory", {"messages": messages})
+    assert mock.zep("ada").json()["facts"] == ["Ada lives in Lisbon"]
+    assert "Ada lives in Lisbon" in ada.holding()
+
+
 def test_a_name_in_a_transcript_is_not_taken_for_a_nameless_users(person):
     user = person("u1")
     user.adds("Bob: I like jazz", type="message")
@@ -141,6 +225,18 @@ def test_json_gives_nodes_and_facts_and_a_new_value_ends_the_old(ada):
     nodes = {node["name"]: node for node in ada.search(scope="nodes")}
     assert nodes.keys() == {"Ada Byron", "pro", "A-1", "Lisbon", "Kettle", "manual"}
     assert nodes["A-1"]["attributes"]["total"] == 7
+
+
+def test_a_nodes_attributes_keep_a_whole_list_and_ignore_older_data(ada):
+    ada.adds({"name": "Acme", "size": 40, "tags": ["a", "b"]}, created_at="2024-01-01T00:00:00Z")
+    ada.adds({"name": "Acme", "size": 5}, created_at="2020-01-01T00:00:00Z")
+    assert ada.search("Acme", "nodes")[0]["attributes"] == {"size": 40, "tags": ["a", "b"]}
+
+
+def test_json_with_no_name_ends_nothing(ada):
+    ada.adds({"allergy": "nuts"})
+    ada.adds({"allergy": "fish"})
+    assert ada.holding() == ["Ada's allergy is nuts", "Ada's allergy is fish"]
 
 
 @pytest.mark.parametrize("data", ["not JSON", "[1, NaN]", "[" * 5000 + "1"])

@@ -12,9 +12,16 @@ def test_matches_come_first_by_bm25_and_recent_facts_fill_up(ada):
 
 def test_a_talkative_assistant_does_not_crowd_out_the_user(ada):
     ada.says("I am vegetarian")
-    ada.says(" ".join(f"Here is tip {n}." for n in range(40)), role="assistant")
-    assert ada.facts("what should I cook?")[0] == "Ada is vegetarian"
-    assert ada.facts("tip 7")[0] == "Here is tip 7."
+    ada.says(" ".join(f"Cook step {n}." for n in range(40)), role="assistant")
+    assert ada.facts("what should I eat?")[0] == "Ada is vegetarian"
+    assert ada.facts("what should I cook?")[3] == "Ada is vegetarian"
+    assert ada.facts("step 7")[0] == "Cook step 7."
+    assert len(set(ada.facts("cook", limit=50))) == 41
+
+
+def test_chatter_does_not_crowd_out_what_a_rule_understood(ada):
+    ada.says("I am vegetarian", *(f"Chatter {n}" for n in range(20)))
+    assert ada.facts("what should I cook?", limit=2) == ["Ada is vegetarian", "Chatter 19"]
 
 
 def test_what_holds_outranks_what_has_ended(ada):
@@ -141,6 +148,21 @@ def test_the_filters_of_v3(ada, ids):
     assert ada.facts(min_fact_rating=0.9) == []
 
 
+@pytest.mark.parametrize(
+    ("scope", "filters", "field"),
+    [
+        ("nodes", {"source_node_uuids": ["x"]}, "scope"),
+        ("episodes", {"connected_node_uuids": ["x"]}, "scope"),
+        ("edges", {"property_filters": [v3_test("size", "=")]}, "property_value"),
+        ("edges", {"property_filters": [v3_test("size", "IN", [1])]}, "property_value"),
+    ],
+)
+def test_the_filters_that_v3_refuses(ada, mock, scope, filters, field):
+    body = {"user_id": "ada", "query": "", "scope": scope, "search_filters": filters}
+    reply = mock.call("POST /v2/graph/search", body)
+    assert (reply.status_code, f"{field}: expected" in reply.json()["message"]) == (400, True)
+
+
 def test_the_filters_of_v4(ada, mock, ids):
     def found(route, field, **filters):
         page = mock.ok(f"POST /v4/graphs/{ada.graph}/{route}", {"query": "", "filters": filters})
@@ -169,6 +191,18 @@ def test_a_graph_context_keeps_to_its_length(ada, mock, length):
     assert (len(reply["context"]) <= length, reply["truncated"]) == (True, length < 2500)
     assert ("Ada likes tea" in reply["context"]) == (length > 1)
     assert sum(map(len, reply["results"].values())) == reply["context"].count("  - ")
+
+
+def test_a_graph_context_leaves_out_a_node_with_nothing_to_say(ada, mock):
+    ada.says("I live in Lisbon", "I moved to Porto")
+    context = mock.ok(f"POST /v4/graphs/{ada.graph}/context", {"query": "Lisbon"})["context"]
+    assert ("  - Porto: " in context, "  - Lisbon: " in context) == (True, False)
+
+
+@pytest.mark.parametrize("body", [{"user_id": ""}, {"session_ids": []}])
+def test_an_empty_id_does_not_widen_a_search_to_everyone(mock, body):
+    reply = mock.call("POST /v2/sessions/search", {"text": "order"} | body)
+    assert (reply.json(), "is empty" in reply.headers["X-Memock-Hint"]) == ({"results": []}, True)
 
 
 def test_sessions_are_searched_by_scope(ada, mock):

@@ -85,8 +85,13 @@ def test_a_search_is_paged_up_to_a_hundred_results(ada, mock):
 
 def test_a_cursor_belongs_to_its_list_and_order(mock):
     cursor = mock.ok("GET /v4/threads?page_size=1")["next_cursor"]
+    one, other, *_ = mock.ok("GET /v4/threads")["items"]
+    of_one = mock.ok(f"GET /v4/threads/{one['uuid']}/messages?page_size=1")["next_cursor"]
+    user = one["user_uuid"]
     for route in (
+        f"GET /v4/threads/{other['uuid']}/messages?cursor={of_one}",
         f"GET /v4/threads?order=asc&cursor={cursor}",
+        f"GET /v4/threads?user_uuid={user}&cursor={cursor}",
         f"POST /v4/users/list?cursor={cursor}",
         "GET /v4/threads?cursor=é",
         "GET /v4/threads?cursor=W10",

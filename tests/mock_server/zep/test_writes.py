@@ -207,3 +207,13 @@ def test_generate_makes_up_each_kind_and_does_not_undo_a_delete(start):
         assert mock.call(f"GET {read}").headers["X-Memock-Hint"].endswith("it was deleted")
     mock.ok(f"DELETE /v2/users/{mock.ok('GET /v2/sessions/y')['user_id']}")
     assert mock.zep("y").status_code == 404
+
+
+def test_generate_does_not_bring_back_a_user_by_their_thread_or_graph(start):
+    mock = start(generate=True)
+    user_id = mock.workspace("other").ok("GET /v2/sessions/y")["user_id"]
+    uuid = mock.ok(f"GET /v2/users/{user_id}")["uuid"]
+    mock.ok(f"DELETE /v2/users/{user_id}")
+    assert "user_id" not in mock.ok("GET /v2/sessions/y")
+    gone = f"/v2/users/{user_id}", f"/v4/graphs/{uuid}"
+    assert [mock.call(f"GET {path}").status_code for path in gone] == [404, 404]

@@ -1,0 +1,76 @@
+"""Gives a fact its place in time among the facts that it cannot hold together with."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
+
+from memock.mock_server.database import Database
+from memock.mock_server.store import Store
+from memock.mock_server.zep.model.filters import episodes_behind
+from memock.mock_server.zep.model.nodes import Nodes
+from memock.mock_server.zep.model.records import Episode, Fact
+from memock.mock_server.zep.model.statements import opposite
+
+
+def place(store: Store, nodes: Nodes, fact: Fact, episode: Episode, *, is_sole: bool) -> Fact:
+    """Store `fact`, unless it is known already. Of it and each rival, the earlier one ends.
+
+    Input that has no time of its own is the latest news, whatever the clock says.
+    """
+    db, time = store.db, episode.reference_time
+    fact = replace(fact, valid_at=episode.happened_at)
+    twins = _unended(db, fact, time, content=fact.content, is_aside=fact.is_aside)
+    twin = min(twins, key=lambda other: other.valid_at, default=None)
+    if twin and not (time and time < twin.valid_at):
+        return twin
+    later = []
+    for rival in list(_rivals(db, fact, time, is_sole)):
+        if time and time < rival.valid_at:
+            later.append(rival.valid_at)
+            continue
+        if time and (return_time := _split(store, rival, time)):
+            later.append(return_time)
+        ended_at = max(fact.valid_at, rival.valid_at)
+        db.update(rival, invalid_at=ended_at, expired_at=max(fact.created_at, rival.created_at))
+        nodes.touch(rival.target_node_uuid)
+    if twin and all(twin.valid_at < start for start in later):
+        return db.update(twin, valid_at=time)
+    if later:
+        fact = replace(fact, invalid_at=min(later), expired_at=fact.created_at)
+    return db.insert(fact)
+
+
+def _split(store: Store, fact: Fact, time: datetime) -> datetime | None:
+    """If `fact` was said again after `time`, that becomes a fact of its own. Returns its start."""
+    repeats = [said for said in episodes_behind(store.db, fact) if said.happened_at > time]
+    if not repeats:
+        return None
+    start = min(said.happened_at for said in repeats)
+    uuid = store.new_uuid("zep fact after", fact.uuid)
+    store.db.insert(replace(fact, uuid=uuid, valid_at=start))
+    move = "UPDATE zep_mention SET item_uuid = ? WHERE item_uuid = ? AND episode_uuid = ?"
+    for said in repeats:
+        store.db.execute(move, uuid, fact.uuid, said.uuid)
+    return start
+
+
+def _rivals(db: Database, fact: Fact, time: datetime | None, is_sole: bool) -> Iterator[Fact]:
+    """The facts that cannot hold together with `fact`, and had not ended at `time`."""
+
+    def has_same_object(other: Fact) -> bool:
+        is_same_node = other.target_node_uuid == fact.target_node_uuid
+        return is_same_node and other.attributes == fact.attributes
+
+    yield from filter(has_same_object, _unended(db, fact, time, name=opposite(fact.name)))
+    if is_sole:
+        alike = _unended(db, fact, time, name=fact.name)
+        yield from (other for other in alike if not has_same_object(other))
+
+
+def _unended(db: Database, fact: Fact, time: datetime | None, **equal: object) -> Iterator[Fact]:
+    """The facts of the same subject, with these values, that still hold or ended after `time`."""
+    about = "".join(f"{name} = ? AND " for name in ("source_node_uuid", *equal))
+    values = fact.source_node_uuid, *equal.values()
+    # Two queries, because each can use the index and an OR cannot.
+    yield from db.select(Fact, f"WHERE {about} invalid_at IS NULL", *values)
+    yield from db.select(Fact, f"WHERE {about} invalid_at > ?", *values, time)
