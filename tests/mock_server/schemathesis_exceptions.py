@@ -32,7 +32,33 @@ def is_word_in_place_of_an_id(failure, case, response):
     )
 
 
+memory_names, deleted_by_post = {}, set()
+
+
+@schemathesis.hook
+def after_call(context, case, response):
+    if response.status_code == 200 and case.method.upper() == "POST":
+        if case.path == "/utils/context-packs/{name}/memories":
+            memory_names[response.json()["id"]] = response.json()["name"]
+        elif case.path.endswith("/permanent-delete"):
+            deleted_by_post.add(memory_names.get(response.json()["id"]))
+
+
+def is_memory_deleted_by_post(failure, case, response):
+    """Emergence deletes a memory with a POST, and schemathesis knows only DELETE."""
+    return (
+        failure.title == "Created resource not found"
+        and case.path.endswith("/memories/{memory_name}")
+        and response.json()["error"]["details"]["resource_id"] in deleted_by_post
+    )
+
+
 @schemathesis.hook
 def filter_failure(context, failure, case, response):
-    exceptions = (is_taken_id, is_made_up_cursor, is_word_in_place_of_an_id)
+    exceptions = (
+        is_taken_id,
+        is_made_up_cursor,
+        is_word_in_place_of_an_id,
+        is_memory_deleted_by_post,
+    )
     return not any(applies(failure, case, response) for applies in exceptions)
