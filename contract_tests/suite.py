@@ -68,7 +68,8 @@ class _Run:
             self._send_and_examine(case)
         if plain.status_code == 404:
             options = " ".join(f"--id {name}=VALUE" for name in self._operation.id_names)
-            return f"{plain.request.path_url} was not found; name data that exists with {options}"
+            advice = options and f"; name data that exists with {options}"
+            return f"{plain.request.path_url} was not found{advice}"
         return "" if _succeeded(plain) else "the plain request did not succeed"
 
     def _send_and_examine(self, case: Case[Any]) -> Response:

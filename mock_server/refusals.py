@@ -46,8 +46,8 @@ class BodyTooLarge(Refusal):
 class AlreadyExists(Refusal):
     status = 409
 
-    def __init__(self, kind: str, name: str) -> None:
-        advice = "delete it first, or put /w/NAME before the route for a fresh workspace"
+    def __init__(self, kind: str, name: str, *, where: str = "") -> None:
+        advice = f"delete it first{where}, or put /w/NAME before the route for a fresh workspace"
         super().__init__(f"the {kind.replace('_', ' ')} {show_value(name)} exists; {advice}")
         self.kind = kind
         self.name = name

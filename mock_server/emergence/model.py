@@ -45,10 +45,13 @@ def find_pack(store: Store, caller: Caller, name: str) -> Pack:
         raise NotFound("context_pack", name, "it was deleted")
     if store.generate:
         return load_pack(Entry({"name": name}), Loading.for_generated(store), caller.owner)
-    if other := store.db.find(Pack, name=name, status="active"):
-        advice = f"the project {show_value(other.project_id)} has one, so check X-Project-ID"
-        if other.project_id == caller.project_id:
-            advice = "another organisation has one, so check the token and X-Org-Id"
+    same_name = {"name": name, "status": "active"}
+    for organization_id in (caller.organization_id, EVERY):
+        if other := store.db.find(Pack, organization_id=organization_id, **same_name):
+            advice = f"the project {show_value(other.project_id)} has one, so check X-Project-ID"
+            raise NotFound("context_pack", name, advice)
+    if store.db.find(Pack, **same_name):
+        advice = "another organisation has one, so check the token and X-Org-Id"
         raise NotFound("context_pack", name, advice)
     raise NotFound("context_pack", name)
 

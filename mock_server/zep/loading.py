@@ -174,6 +174,7 @@ def _fact(entry: Entry, uuid: str, nodes: Nodes, loading: Loading) -> Fact:
     fact = new_fact(nodes, statement, uuid, created_at)
     return replace(
         fact,
+        is_written=True,
         rating=float(entry["rating"]) if "rating" in entry.values else None,
         source_node_name=entry.get("source_node_name", fact.source_node_name),
         target_node_name=entry.get("target_node_name", fact.target_node_name),

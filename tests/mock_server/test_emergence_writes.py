@@ -147,6 +147,12 @@ def test_a_token_that_is_no_jwt_is_in_the_default_organisation(mock, memory, tok
     assert names(mock, PACKS, auth=f"Bearer {token}") == ["demo", "sales"]
 
 
+def test_a_hint_names_no_project_of_another_organisation(mock):
+    mock.ok(f"POST {PACKS}", {"name": "deal"}, X_Org_Id="a", X_Project_ID="secret")
+    hint = mock.call(f"GET {PACKS}/deal/memories", X_Org_Id="b").headers["X-Memock-Hint"]
+    assert ("another organisation has one" in hint, "secret" in hint) == (True, False)
+
+
 def test_generate_does_not_undo_a_delete(start):
     mock = start(generate=True)
     mock.ok(f"POST /utils/memories/{mock.emergence('m', 'p').json()['id']}/permanent-delete")

@@ -20,6 +20,8 @@ def read_json(
             naming_key = next((key for key in _NAMING_KEYS if _is_name(value.get(key))), None)
             if naming_key:
                 name = str(value[naming_key])
+                if path and name.isdecimal():
+                    name = f"{path[-1]} {name}"  # customer 1 is not order 1
                 if path or len(value) == 1:
                     yield _field(subject, path or (naming_key,), name, is_sole)
                 subject, path, is_sole = name, (), True

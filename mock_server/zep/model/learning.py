@@ -1,7 +1,6 @@
 """Turns episodes into facts and nodes."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 
 from memock.mock_server.bodies import parse_json
@@ -12,10 +11,9 @@ from memock.mock_server.zep.model.records import Episode, Fact, Mention
 from memock.mock_server.zep.model.sentences import sentences
 from memock.mock_server.zep.model.statements import OWN_WORDS, Statement, in_own_words, read_text
 from memock.mock_server.zep.model.timeline import place
+from memock.mock_server.zep.model.transcripts import Turn, turns
 
 _OTHER_ROLES = ("assistant", "ai", "system", "function", "tool")
-_HEADING = r"(?i:note|update|subject|step|tip|example|warning|error|todo|fyi|ps)\b"
-_TRANSCRIPT_LINE = re.compile(rf"(?m)^(?!{_HEADING})([^\W\d][\w .'-]{{0,40}}?)(?: \((\w+)\))?: ")
 
 
 def learn(store: Store, episodes: Sequence[Episode]) -> None:
@@ -67,7 +65,7 @@ def _statements(episode: Episode, nodes: Nodes) -> Iterator[tuple[Statement, boo
         else:
             yield from ((statement, False) for statement in read_json(value, nodes.speaker(None)))
             return
-    for name, role, text in _turns(episode):
+    for name, role, text in _turns(episode, nodes):
         if role in (None, "norole"):
             # A transcript, and LangChain too, may have the role where the name belongs.
             role = (name or "").lower()
@@ -81,12 +79,7 @@ def _statements(episode: Episode, nodes: Nodes) -> Iterator[tuple[Statement, boo
             )
 
 
-def _turns(episode: Episode) -> Iterator[tuple[str | None, str | None, str]]:
-    """Each speaker's name, role and text. A message outside a thread reads `NAME (ROLE): TEXT`."""
+def _turns(episode: Episode, nodes: Nodes) -> Iterable[Turn]:
     if episode.source != "message" or episode.thread_uuid:
-        yield episode.name, episode.role, episode.content
-        return
-    lead, *turns = _TRANSCRIPT_LINE.split(episode.content)
-    yield None, None, lead
-    for name, role, text in zip(turns[::3], turns[1::3], turns[2::3], strict=True):
-        yield name, role and role.lower(), text
+        return [(episode.name, episode.role, episode.content)]
+    return turns(episode.content, lambda name: name.lower() in _OTHER_ROLES or nodes.is_user(name))

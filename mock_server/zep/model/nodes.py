@@ -40,12 +40,15 @@ class Nodes:
     def named(self, name: str | None, label: str | None = None) -> Node:
         """None names the owner of the graph."""
         db = self._store.db
-        key = _OWNER_KEY if name is None or self._is_user(name) else name.casefold()
+        key = _OWNER_KEY if name is None or self._names_user(name) else name.casefold()
         node = db.find(Node, graph_uuid=self.graph.uuid, key=key) or self._add(key, name or "")
         if label and node.labels == ["Entity"]:
             node = db.update(node, labels=["Entity", label])
         self.touch(node.uuid)
         return node
+
+    def is_user(self, speaker: str) -> bool:
+        return speaker.casefold() in _ROLES_AS_NAMES or self._names_user(speaker)
 
     def touch(self, uuid: str) -> None:
         self._touched.add(uuid)
@@ -83,7 +86,7 @@ class Nodes:
         )
         return self._store.db.insert(node)
 
-    def _is_user(self, name: str) -> bool:
+    def _names_user(self, name: str) -> bool:
         """The user goes by their id, their first name, and any name that starts with it."""
         if self.graph.kind == "standard":
             return False

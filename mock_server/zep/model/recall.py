@@ -33,15 +33,20 @@ class Recollection:
 
 
 def relevant_facts(db: Database, thread: Thread, min_rating: float | None = None) -> list[Fact]:
-    """The user's facts that bear most on the thread's latest messages, oldest first."""
+    """All that a fixture wrote, and what bears most on the latest messages. Oldest first."""
     keep = partial(Filters(min_rating=min_rating).keep, db)
-    clauses = "WHERE graph_uuid = ? AND is_aside = FALSE LIMIT ?"
-    facts = list(db.select(Fact, clauses, thread.graph_uuid, _MOST[Fact] + 1))
-    if len(facts) > _MOST[Fact]:
+
+    def is_candidate(fact: Fact) -> bool:
+        return not (fact.is_aside or fact.is_written) and keep(fact)
+
+    written = db.select(Fact, "WHERE graph_uuid = ? AND is_written", thread.graph_uuid)
+    clauses = "WHERE graph_uuid = ? AND is_aside = FALSE AND NOT is_written LIMIT ?"
+    learnt = list(db.select(Fact, clauses, thread.graph_uuid, _MOST[Fact] + 1))
+    if len(learnt) > _MOST[Fact]:
         query = _query(latest_messages(db, thread, _QUERY_MESSAGES))
-        hits = search(db, Fact, [thread.graph_uuid], query, lambda f: not f.is_aside and keep(f))
-        facts = [hit.item for hit in islice(hits, _MOST[Fact])]
-    return sorted(filter(keep, facts), key=lambda fact: fact.position)
+        hits = search(db, Fact, [thread.graph_uuid], query, is_candidate)
+        learnt = [hit.item for hit in islice(hits, _MOST[Fact])]
+    return sorted(filter(keep, [*written, *learnt]), key=lambda fact: fact.position)
 
 
 def for_thread(db: Database, thread: Thread) -> str:

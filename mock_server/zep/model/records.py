@@ -123,6 +123,8 @@ class Fact(GraphItem):
     target_node_name: str | None
     is_aside: bool = False
     """True if an assistant, a tool or the system said it."""
+    is_written: bool = False
+    """True if a fixture lists it under `facts`."""
     valid_at: datetime
     invalid_at: datetime | None = None
     expired_at: datetime | None = None

@@ -17,6 +17,7 @@ from memock.mock_server.zep.model.statements import OWN_WORDS
 Item = TypeVar("Item", bound=GraphItem)
 
 _FILL_SCORE = 0.25
+_FACT_ORDER = f"is_aside, invalid_at NOTNULL, name = '{OWN_WORDS}'"
 _MOST_ASIDES = 3
 """Of the matches. One long answer has many sentences on the subject of the question."""
 
@@ -46,7 +47,7 @@ def search(
         matched.add(position)
         best, asides = best or weight, asides + _is_aside(item)
         yield Hit(item, round(0.5 + 0.5 * weight / best, 6))
-    order = f"is_aside, name = '{OWN_WORDS}', position DESC" if kind is Fact else "position DESC"
+    order = f"{_FACT_ORDER}, position DESC" if kind is Fact else "position DESC"
     recent = [db.select(kind, f"WHERE graph_uuid = ? ORDER BY {order}", uuid) for uuid in graphs]
     for item in heapq.merge(*recent, key=_fill_order):
         if item.position not in matched and keep(item):
@@ -102,5 +103,7 @@ def _is_aside(item: GraphItem) -> bool:
     return isinstance(item, Fact) and item.is_aside
 
 
-def _fill_order(item: GraphItem) -> tuple[bool, bool, int]:
-    return _is_aside(item), isinstance(item, Fact) and item.name == OWN_WORDS, -item.position
+def _fill_order(item: GraphItem) -> tuple[int, ...]:
+    if isinstance(item, Fact):
+        return item.is_aside, bool(item.invalid_at), item.name == OWN_WORDS, -item.position
+    return (-item.position,)

@@ -41,7 +41,9 @@ _LONG_FORMS = {"'m": " am", "'ve": " have", "n't": " not"}
 _SECOND_VERB = re.compile(
     r",? (?:and|but) (?=(?:live in|work at|work for|like|love|hate|am|have an?) )"
 )
-_CLAUSE_END = re.compile(r"(?:,? (?:and|but|so|because)|[,;]) (?=(?:i|my)\b)", re.IGNORECASE)
+_CLAUSE_END = re.compile(
+    r"(?:,? (?:and|but|so|because|given that)|[,;]) (?=(?:i|my)\b)", re.IGNORECASE
+)
 
 
 def sentences(text: str) -> Iterator[str]:
@@ -50,8 +52,14 @@ def sentences(text: str) -> Iterator[str]:
         sentence = " ".join(piece.split())
         gist = _gist(sentence)
         lead_in = sentence.removesuffix(gist)
-        if stated := _before_question(gist, is_request="remember" in lead_in.lower()):
-            yield lead_in + stated
+        if question := _QUESTION_START.search(gist):
+            before = gist[: question.start()]
+            after = _CLAUSE_END.split(gist[question.end() :].rstrip("?"))[1:]
+        else:
+            before, after = gist if "remember" in lead_in.lower() else _unasked(gist), []
+        if before:
+            yield lead_in + before
+        yield from after
 
 
 def clauses(sentence: str) -> list[str]:
@@ -67,11 +75,9 @@ def _gist(sentence: str) -> str:
     return _LEAD_IN.sub("", sentence, count=1)
 
 
-def _before_question(gist: str, *, is_request: bool) -> str:
+def _unasked(gist: str) -> str:
     """Of "I am vegan, is it safe?" it is "I am vegan". Of what asks nothing, it is all."""
-    if question := _QUESTION_START.search(gist):
-        return gist[: question.start()]
-    if is_request or not _QUESTION_MARK.search(gist):
+    if not _QUESTION_MARK.search(gist):
         return gist
     statement = _BEFORE_LAST_PAUSE.match(gist)
     return statement[1] if statement else ""

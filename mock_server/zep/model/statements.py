@@ -90,7 +90,8 @@ def read_text(text: str, speaker: str | None) -> Iterator[Statement]:
     for sentence in sentences(text):
         understood = [_understand(clause, speaker) for clause in clauses(sentence)]
         yield from filter(None, understood)
-        if not all(understood):
+        remark = _REMARK.search(sentence)
+        if not all(understood) or (remark and _MYSELF.search(remark[0])):
             yield in_own_words(sentence, speaker)
 
 

@@ -46,9 +46,12 @@ CREATE TABLE zep_fact (
     {_ITEM}, content TEXT NOT NULL, name TEXT NOT NULL, rating REAL, attributes TEXT NOT NULL,
     source_node_uuid TEXT NOT NULL, target_node_uuid TEXT NOT NULL,
     source_node_name TEXT NOT NULL, target_node_name TEXT, is_aside INTEGER NOT NULL,
+    is_written INTEGER NOT NULL,
     created_at TEXT NOT NULL, valid_at TEXT NOT NULL, invalid_at TEXT, expired_at TEXT
 );
-CREATE INDEX zep_fact_by_graph ON zep_fact (graph_uuid, is_aside DESC, name = 'IS_SAID' DESC);
+CREATE INDEX zep_fact_by_graph ON zep_fact
+    (graph_uuid, is_aside DESC, invalid_at NOTNULL DESC, name = 'IS_SAID' DESC);
+CREATE INDEX zep_fact_written ON zep_fact (graph_uuid) WHERE is_written;
 CREATE INDEX zep_fact_by_content ON zep_fact (source_node_uuid, content, invalid_at);
 CREATE INDEX zep_fact_by_relation ON zep_fact (source_node_uuid, name, invalid_at);
 CREATE INDEX zep_fact_by_source ON zep_fact (source_node_uuid, name != 'IS_SAID')

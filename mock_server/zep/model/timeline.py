@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from memock.mock_server.database import Database
-from memock.mock_server.store import Store
+from memock.mock_server.store import Loading, Store
 from memock.mock_server.zep.model.filters import episodes_behind
 from memock.mock_server.zep.model.nodes import Nodes
 from memock.mock_server.zep.model.records import Episode, Fact
@@ -13,11 +13,8 @@ from memock.mock_server.zep.model.statements import opposite
 
 
 def place(store: Store, nodes: Nodes, fact: Fact, episode: Episode, *, is_sole: bool) -> Fact:
-    """Store `fact`, unless it is known already. Of it and each rival, the earlier one ends.
-
-    Input that has no time of its own is the latest news, whatever the clock says.
-    """
-    db, time = store.db, episode.reference_time
+    """Store `fact`, unless it is known already. Of it and each rival, the earlier one ends."""
+    db, time = store.db, _time_of(episode, store)
     fact = replace(fact, valid_at=episode.happened_at)
     twins = _unended(db, fact, time, content=fact.content, is_aside=fact.is_aside)
     twin = min(twins, key=lambda other: other.valid_at, default=None)
@@ -34,10 +31,17 @@ def place(store: Store, nodes: Nodes, fact: Fact, episode: Episode, *, is_sole: 
         db.update(rival, invalid_at=ended_at, expired_at=max(fact.created_at, rival.created_at))
         nodes.touch(rival.target_node_uuid)
     if twin and all(twin.valid_at < start for start in later):
-        return db.update(twin, valid_at=time)
+        return db.update(twin, valid_at=fact.valid_at)
     if later:
         fact = replace(fact, invalid_at=min(later), expired_at=fact.created_at)
     return db.insert(fact)
+
+
+def _time_of(episode: Episode, store: Store) -> datetime | None:
+    """None for a request that gives no time: it is the latest news, whatever the clock says."""
+    if isinstance(store, Loading):
+        return episode.reference_time or max(episode.created_at, store.now)
+    return episode.reference_time
 
 
 def _split(store: Store, fact: Fact, time: datetime) -> datetime | None:

@@ -33,8 +33,8 @@ def graph_of(user: User) -> Graph:
 
 def create(store: Store, fields: JsonObject, *, made_by_v4: bool = False) -> User:
     user_id = fields.get("user_id") or None
-    if user_id and store.db.find(User, user_id=user_id):
-        raise AlreadyExists("user", user_id)
+    if user_id and (holder := store.db.find(User, user_id=user_id)):
+        raise AlreadyExists("user", user_id, where=" through v4" if holder.made_by_v4 else "")
     uuid = store.new_uuid("zep user", user_id or details(fields))
     user = User(
         uuid=uuid,

@@ -36,6 +36,10 @@ from memock.mock_server.zep.model.statements import read_text
         ("Soy vegetariana, ¿qué cocino? ¿Arroz, o pasta?", ["Soy vegetariana"]),
         ("Is it red, green or blue? Hi, any news? Do you remember that I ski?", []),
         ("My son, who is six, can't swim", ["My son, who is six, can't swim"]),
+        ("Can you book a table, I am allergic to nuts.", ["Ada is allergic to nuts"]),
+        ("I'm vegan, can you check, and I love jazz?", ["Ada is vegan", "Ada loves jazz"]),
+        ("What should I cook, given that I'm vegan?", ["Ada is vegan"]),
+        ("I like tea while I study", ["I like tea while I study", "Ada likes tea"]),
         ("Now I live in Porto", ["Ada lives in Porto"]),
         ("Yesterday Bob moved to Rome", ["Bob moved to Rome"]),
         ("If Bob lives in Rome we can meet", ["If Bob lives in Rome we can meet"]),
@@ -85,7 +89,7 @@ def test_what_a_message_teaches(ada, text, facts):
 def test_what_ends_an_earlier_fact(ada, earlier, later, ends):
     ada.says(earlier)
     ada.says(later)
-    old, new = sorted(ada.search(), key=lambda edge: edge["created_at"])
+    old, new, *_ = sorted(ada.search(), key=lambda edge: edge["created_at"])
     assert old.get("invalid_at") == (new["valid_at"] if ends else None)
     assert old.get("expired_at") == (new["created_at"] if ends else None)
     assert "invalid_at" not in new
@@ -190,8 +194,12 @@ def test_a_transcript_names_its_speakers(ada):
 
 
 def test_a_heading_is_no_speaker(ada):
-    ada.adds("Note: I moved to Porto", type="message")
-    assert ada.holding() == ["Ada moved to Porto"]
+    lines = (
+        "ai: Go on\nAda: 好的\nAllergies: nuts\nI moved to Porto\nMy code is: 47\nNote: I own skis"
+    )
+    ada.adds(lines, type="message")
+    own_words = ["Go on", "好的", "Allergies: nuts", "My code is: 47"]
+    assert ada.holding() == [*own_words, "Ada moved to Porto", "Ada owns skis"]
 
 
 def test_a_role_in_place_of_a_name_counts_as_the_role(ada, mock):
@@ -231,6 +239,28 @@ def test_a_nodes_attributes_keep_a_whole_list_and_ignore_older_data(ada):
     ada.adds({"name": "Acme", "size": 40, "tags": ["a", "b"]}, created_at="2024-01-01T00:00:00Z")
     ada.adds({"name": "Acme", "size": 5}, created_at="2020-01-01T00:00:00Z")
     assert ada.search("Acme", "nodes")[0]["attributes"] == {"size": 40, "tags": ["a", "b"]}
+
+
+def test_things_that_share_a_number_stay_apart(person):
+    user = person("1", first_name="Ada")
+    user.adds({"customer": {"id": 1, "status": "gold"}, "order": {"id": 1, "status": "sent"}})
+    nodes = {node["name"]: node["attributes"] for node in user.search(scope="nodes")}
+    assert (nodes["customer 1"], nodes["order 1"]) == ({"status": "gold"}, {"status": "sent"})
+    assert "status" not in nodes["Ada"]
+
+
+def test_an_undated_fixture_message_ends_only_what_began_before_the_clock(start_with):
+    mock = start_with("""
+        zep:
+          users:
+            - user_id: ada
+              first_name: Ada
+              facts: [Ada works at Acme, {fact: Ada lives in Porto, valid_at: 2025-06-01}]
+              threads: [{thread_id: s, messages: [{content: I live in Rome. I work at Globex.}]}]
+    """)
+    facts = mock.zep("s").json()["relevant_facts"]
+    holding = [fact["content"] for fact in facts if "invalid_at" not in fact]
+    assert holding == ["Ada lives in Porto", "Ada works at Globex"]
 
 
 def test_json_with_no_name_ends_nothing(ada):

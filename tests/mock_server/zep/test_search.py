@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 
@@ -22,6 +24,23 @@ def test_a_talkative_assistant_does_not_crowd_out_the_user(ada):
 def test_chatter_does_not_crowd_out_what_a_rule_understood(ada):
     ada.says("I am vegetarian", *(f"Chatter {n}" for n in range(20)))
     assert ada.facts("what should I cook?", limit=2) == ["Ada is vegetarian", "Chatter 19"]
+
+
+def test_what_has_ended_does_not_crowd_out_what_holds(ada):
+    ada.says("I am vegetarian", *(f"I moved to City{n}" for n in range(12)))
+    assert ada.facts("what should I cook?", limit=2) == ["Ada moved to City11", "Ada is vegetarian"]
+
+
+def test_a_context_has_every_fact_that_a_fixture_wrote(start_with):
+    written = [f"Ada owns item {n}" for n in range(25)]
+    messages = [{"content": f"Parcel {n} came late"} for n in range(30)]
+    user = {
+        "user_id": "ada",
+        "facts": written,
+        "threads": [{"thread_id": "s", "messages": messages}],
+    }
+    facts = start_with(json.dumps({"zep": {"users": [user]}})).zep("s").json()["facts"]
+    assert (facts[:25], len(facts)) == (written, 45)
 
 
 def test_what_holds_outranks_what_has_ended(ada):

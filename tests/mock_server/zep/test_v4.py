@@ -33,7 +33,8 @@ def test_the_older_apis_cannot_address_what_v4_made(mock):
     mock.ok("POST /v4/users", {"user_id": "new"})
     assert "v4 created it" in mock.call("GET /v2/users/new").headers["X-Memock-Hint"]
     assert mock.ok("GET /v2/users-ordered?search=new")["total_count"] == 0
-    assert mock.call("POST /v2/users", {"user_id": "new"}).status_code == 400
+    again = mock.call("POST /v2/users", {"user_id": "new"})
+    assert (again.status_code, "through v4" in again.headers["X-Memock-Hint"]) == (400, True)
     assert error_of(mock.call("POST /v4/users", {"user_id": "demo"})) == (409, "conflict", None)
 
 
