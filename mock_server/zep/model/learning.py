@@ -26,7 +26,8 @@ def learn(store: Store, episodes: Sequence[Episode]) -> None:
         for index, (statement, is_aside) in enumerate(_statements(episode, nodes)):
             uuid = store.seed.uuid("zep fact", episode.uuid, index)
             fact = new_fact(nodes, statement, uuid, episode.created_at, is_aside=is_aside)
-            facts.append(fact := place(store, nodes, fact, episode, is_sole=statement.is_sole))
+            fact = place(store, nodes, fact, episode, is_sole=statement.is_sole)
+            facts.append(fact)
             for item_uuid in (fact.uuid, fact.source_node_uuid, fact.target_node_uuid):
                 store.db.insert(Mention(episode_uuid=episode.uuid, item_uuid=item_uuid))
         nodes.describe(fact for fact in facts if not fact.invalid_at)

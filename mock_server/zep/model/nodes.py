@@ -6,10 +6,9 @@ from functools import cached_property
 from typing import Any
 
 from memock.mock_server.store import Store
-from memock.mock_server.zep.model.records import Fact, Graph, Node, User
+from memock.mock_server.zep.model.records import OWNER_KEY, Fact, Graph, Node, User
 from memock.mock_server.zep.model.summaries import summarise_node
 
-_OWNER_KEY = ""
 _ROLES_AS_NAMES = ("", "user", "human")
 """LangChain, for one, puts the role where the speaker's name belongs."""
 
@@ -35,12 +34,12 @@ class Nodes:
         if name and role == "user" and not first_name and owner.name == self._owner_name:
             # A user with no name of their own takes that of the first who speaks as the user.
             return self._store.db.update(owner, name=name).name
-        return name if name and self.named(name).key != _OWNER_KEY else first_name or owner.name
+        return name if name and self.named(name).key != OWNER_KEY else first_name or owner.name
 
     def named(self, name: str | None, label: str | None = None) -> Node:
         """None names the owner of the graph."""
         db = self._store.db
-        key = _OWNER_KEY if name is None or self._names_user(name) else name.casefold()
+        key = OWNER_KEY if name is None or self._names_user(name) else name.casefold()
         node = db.find(Node, graph_uuid=self.graph.uuid, key=key) or self._add(key, name or "")
         if label and node.labels == ["Entity"]:
             node = db.update(node, labels=["Entity", label])
@@ -69,12 +68,12 @@ class Nodes:
             summarise_node(self._store.db, self._store.db.get(Node, uuid=uuid))
 
     def follow_rename(self) -> None:
-        owner = self._store.db.find(Node, graph_uuid=self.graph.uuid, key=_OWNER_KEY)
+        owner = self._store.db.find(Node, graph_uuid=self.graph.uuid, key=OWNER_KEY)
         if owner and self._user and self._user.first_name:
             self._store.db.update(owner, name=self._owner_name)
 
     def _add(self, key: str, name: str) -> Node:
-        is_owner = key == _OWNER_KEY
+        is_owner = key == OWNER_KEY
         node = Node(
             uuid=self._store.seed.uuid("zep node", self.graph.uuid, key),
             graph_uuid=self.graph.uuid,
@@ -90,7 +89,7 @@ class Nodes:
         """The user goes by their id, their first name, and any name that starts with it."""
         if self.graph.kind == "standard":
             return False
-        owner = self._store.db.find(Node, graph_uuid=self.graph.uuid, key=_OWNER_KEY)
+        owner = self._store.db.find(Node, graph_uuid=self.graph.uuid, key=OWNER_KEY)
         names = [owner.name if owner else self._owner_name]
         if self._user:
             names += [self._user.user_id or "", self._user.first_name or ""]

@@ -8,6 +8,7 @@ from memock.mock_server.database import Database
 from memock.mock_server.zep.model import context
 from memock.mock_server.zep.model.filters import Filters
 from memock.mock_server.zep.model.records import (
+    OWNER_KEY,
     Episode,
     Fact,
     Graph,
@@ -53,7 +54,7 @@ def for_thread(db: Database, thread: Thread) -> str:
     messages = latest_messages(db, thread, _QUERY_MESSAGES)
     asked = {message.uuid for message in messages}
     hits = search(db, Episode, [thread.graph_uuid], _query(messages), lambda e: e.uuid not in asked)
-    user = db.find(Node, graph_uuid=thread.graph_uuid, key="")
+    user = db.find(Node, graph_uuid=thread.graph_uuid, key=OWNER_KEY)
     episodes = [hit.item for hit in islice(hits, _MOST[Episode])]
     return context.of_thread(user.summary if user else "", episodes, relevant_facts(db, thread))
 

@@ -7,6 +7,9 @@ from typing import ClassVar, Literal
 from memock.mock_server.database import Record
 from memock.schemas.bundle import JsonObject
 
+OWNER_KEY = ""
+"""The key of the node that stands for the owner of a graph."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class User(Record):
@@ -101,7 +104,7 @@ class Episode(Input):
 class Node(GraphItem):
     table: ClassVar[str] = "zep_node"
     key: str
-    """The name without its case. The node of the graph's owner has an empty key."""
+    """The name without its case, or `OWNER_KEY`."""
     name: str
     labels: list[str]
     attributes: JsonObject

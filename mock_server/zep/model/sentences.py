@@ -55,8 +55,10 @@ def sentences(text: str) -> Iterator[str]:
         if question := _QUESTION_START.search(gist):
             before = gist[: question.start()]
             after = _CLAUSE_END.split(gist[question.end() :].rstrip("?"))[1:]
+        elif "remember" in lead_in.lower():
+            before, after = gist, []  # "Can you remember that I ski?" asks nothing
         else:
-            before, after = gist if "remember" in lead_in.lower() else _unasked(gist), []
+            before, after = _unasked(gist), []
         if before:
             yield lead_in + before
         yield from after

@@ -1,6 +1,7 @@
 """The tables of Zep's records. Deleting a record deletes what belongs to it."""
 
 from memock.mock_server.terms import TOKENIZER
+from memock.mock_server.zep.model.statements import OWN_WORDS
 
 _IDS = "position INTEGER PRIMARY KEY AUTOINCREMENT, uuid TEXT NOT NULL UNIQUE"
 _ITEM = f"{_IDS}, graph_uuid TEXT NOT NULL REFERENCES zep_graph (uuid) ON DELETE CASCADE"
@@ -50,13 +51,13 @@ CREATE TABLE zep_fact (
     created_at TEXT NOT NULL, valid_at TEXT NOT NULL, invalid_at TEXT, expired_at TEXT
 );
 CREATE INDEX zep_fact_by_graph ON zep_fact
-    (graph_uuid, is_aside DESC, invalid_at NOTNULL DESC, name = 'IS_SAID' DESC);
+    (graph_uuid, is_aside DESC, invalid_at NOTNULL DESC, name = '{OWN_WORDS}' DESC);
 CREATE INDEX zep_fact_written ON zep_fact (graph_uuid) WHERE is_written;
 CREATE INDEX zep_fact_by_content ON zep_fact (source_node_uuid, content, invalid_at);
 CREATE INDEX zep_fact_by_relation ON zep_fact (source_node_uuid, name, invalid_at);
-CREATE INDEX zep_fact_by_source ON zep_fact (source_node_uuid, name != 'IS_SAID')
+CREATE INDEX zep_fact_by_source ON zep_fact (source_node_uuid, name != '{OWN_WORDS}')
     WHERE invalid_at IS NULL AND NOT is_aside;
-CREATE INDEX zep_fact_by_target ON zep_fact (target_node_uuid, name != 'IS_SAID')
+CREATE INDEX zep_fact_by_target ON zep_fact (target_node_uuid, name != '{OWN_WORDS}')
     WHERE invalid_at IS NULL AND NOT is_aside;
 CREATE TABLE zep_mention (
     position INTEGER PRIMARY KEY, item_uuid TEXT NOT NULL,
