@@ -91,7 +91,7 @@ class Operation:
     def id_names(self) -> list[str]:
         """The path parameters, and the ids in the example of the body."""
         example = (self.body and self.body.example) or {}
-        return [*self.example_ids, *(name for name in example if name.endswith("_id"))]
+        return [*self.example_ids, *(name for name in example if name.endswith(("_id", "_uuid")))]
 
 
 @dataclass(frozen=True)

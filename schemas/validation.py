@@ -75,6 +75,19 @@ class Schema:
     def alternatives(self) -> list["Schema"]:
         return [Schema(self._document, node) for node in self.keywords.get("anyOf", [])]
 
+    @cached_property
+    def model(self) -> "Schema":
+        """For a schema that is another or null, that other."""
+        others = [option for option in self.alternatives if option.types != ["null"]]
+        return others[0] if len(others) == 1 else self
+
+    def accepts(self, value: Any) -> bool:
+        try:
+            return self._quick_validator.is_valid(value)
+        except ValueError:
+            # jsonschema-rs cannot take a lone surrogate.
+            return not self.violations(value)
+
     def violations(self, value: Any) -> list[Violation]:
         """Every way in which `value` breaks the schema."""
         # Imported late: a server that meets only valid data starts faster without it.
@@ -85,7 +98,7 @@ class Schema:
 
     def first_violation(self, value: Any) -> Violation | None:
         """As `violations`, but quick enough for every request when the value is valid."""
-        if self._quick_validator.is_valid(value):
+        if self.accepts(value):
             return None
         return next(iter(self.violations(value)), None)
 
