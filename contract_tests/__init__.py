@@ -1,3 +1,3 @@
-"""Schemathesis suites that hold a deployment, real or mock, against the contracts."""
+"""The suites that hold a deployment, real or mock, against the contracts."""
 
 __all__: list[str] = []

@@ -1,10 +1,15 @@
-"""What a check finds. The terminal summary, the exit code and pytest all read this."""
+"""What a check finds. Every report, the exit code and pytest read this, and it holds no secret."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 CONFORMS, DRIFT, WRONG_USAGE, INCONCLUSIVE = range(4)
+
+
+class UsageError(Exception):
+    """The options or files do not describe a check that can be run."""
 
 
 class Verdict(StrEnum):
@@ -13,41 +18,108 @@ class Verdict(StrEnum):
     NOT_EXERCISED = "not exercised"
 
 
+class Level(StrEnum):
+    """Gravest first. Only drift fails a run."""
+
+    DRIFT = "drift"
+    ACCEPTED = "accepted"
+    NOTE = "note"
+
+    @property
+    def rank(self) -> int:
+        return list(Level).index(self)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Finding:
-    status: int
-    problem: str
+    level: Level
+    check: str
+    path: str
+    """A JSON path into the reply, or nothing if this is about the reply as a whole."""
+    expected: str
+    seen: str
     evidence: str
-    request: str
-    is_note: bool
-    """True if the contract's evidence is too weak to fail this deployment."""
+    status: int
+    curl: str
+    cause: Hashable
+    """The same for findings that one change explains, whatever their operations."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Result:
     api: str
     operation: str
-    statuses: tuple[int, ...] = ()
+    route: str
+    statuses: Mapping[int, int] = field(default_factory=dict)
+    """How many replies had each."""
+    held: tuple[str, ...] = ()
+    """The behaviour checks that passed."""
+    unchecked: tuple[str, ...] = ()
+    """Those that the deployment's data was too little, or too lively, to decide."""
     findings: tuple[Finding, ...] = ()
     reason: str = ""
     """Why the operation was not exercised, if it was not."""
-    cut_short: bool = False
-    """True if the deployment was unreachable, refused the credential, throttled the run, or
-    lacks an id that the user named."""
     needs_id: bool = False
     """True if all that is missing is an id of the deployment's, which the user did not name."""
+    seconds: float = 0
 
     @property
     def verdict(self) -> Verdict:
-        if any(not finding.is_note for finding in self.findings):
+        if any(finding.level is Level.DRIFT for finding in self.findings):
             return Verdict.DRIFT
         return Verdict.NOT_EXERCISED if self.reason else Verdict.CONFORMS
 
 
-def exit_code(results: Sequence[Result]) -> int:
-    verdicts = {result.verdict for result in results}
-    if Verdict.DRIFT in verdicts:
-        return DRIFT
-    if Verdict.CONFORMS not in verdicts or any(result.cut_short for result in results):
-        return INCONCLUSIVE
-    return CONFORMS
+@dataclass(frozen=True)
+class Cause:
+    finding: Finding
+    operations: list[str]
+    """All that it shows in. The finding is that of the first."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    target: str
+    results: tuple[Result, ...] = ()
+    obstacles: tuple[str, ...] = ()
+    """What kept the run from its end, such as a refused credential."""
+    leftovers: tuple[str, ...] = ()
+    """What the run made and could not remove."""
+    left_out: tuple[str, ...] = ()
+    """The operations that write, if the run was not to write."""
+    requires_all: bool = False
+
+    @property
+    def counts(self) -> dict[Verdict, int]:
+        counts = Counter(result.verdict for result in self.results)
+        return {verdict: counts[verdict] for verdict in Verdict}
+
+    @property
+    def causes(self) -> list[Cause]:
+        causes: dict[Hashable, Cause] = {}
+        for result in self.results:
+            for finding in result.findings:
+                cause = causes.setdefault((finding.level, finding.cause), Cause(finding, []))
+                if result.operation not in cause.operations:
+                    cause.operations.append(result.operation)
+        return sorted(causes.values(), key=lambda cause: cause.finding.level.rank)
+
+    @property
+    def doubts(self) -> list[str]:
+        """Why the run cannot pass, even with no drift."""
+        doubts = [*self.obstacles, *(f"could not remove {what}" for what in self.leftovers)]
+        if not self.obstacles and all(result.reason for result in self.results):
+            doubts.append("no operation was exercised")
+        elif not self.obstacles and self.requires_all and any(r.reason for r in self.results):
+            doubts.append("not every operation was exercised, as --require-all demands")
+        return doubts
+
+    @property
+    def exit_code(self) -> int:
+        if self.counts[Verdict.DRIFT]:
+            return DRIFT
+        return INCONCLUSIVE if self.doubts else CONFORMS
+
+    @property
+    def outcome(self) -> str:
+        return {CONFORMS: "conforms", DRIFT: "drift", INCONCLUSIVE: "inconclusive"}[self.exit_code]

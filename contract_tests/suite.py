@@ -1,101 +1,132 @@
-"""Checks one operation of a deployment."""
+"""A run of the checks against one deployment. The command line and pytest both drive this."""
 
-from typing import Any
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
 
-import requests
-from schemathesis import Case, Response
-
-from memock.contract_tests.cases import Cases, build_cases
-from memock.contract_tests.judge import Judge, is_json
-from memock.contract_tests.results import Result
-from memock.contract_tests.target import Target
-from memock.contract_tests.transport import TIMEOUT, UnavailableError, new_session, unreachable
+from memock.contract_tests import generated
+from memock.contract_tests.baseline.keeper import Baseline
+from memock.contract_tests.behaviours.lifecycle import clean_up
+from memock.contract_tests.client import Client, StopError
+from memock.contract_tests.exchange import Exchange
+from memock.contract_tests.guard import ForbiddenError
+from memock.contract_tests.ids import Finder
+from memock.contract_tests.observations import Observations
+from memock.contract_tests.plan import Story, plan_of
+from memock.contract_tests.reads import check_read
+from memock.contract_tests.results import Report, Result
+from memock.contract_tests.target import Kind, Target
+from memock.contract_tests.transport import UnavailableError
 from memock.schemas.contract import Api, Operation
+from memock.schemas.phrasing import one_line
+
+_MOST_FAILURES_IN_A_ROW = 3
 
 
-def check_operation(target: Target, api: Api, operation: Operation) -> Result:
-    if operation.effect != "read":
-        return Result(api=api.name, operation=operation.id, reason="it changes data")
-    cases = build_cases(target, api, operation)
-    with new_session(target.url) as session:
-        run = _Run(target, operation, session)
+class Suite:
+    def __init__(self, target: Target, tell: Callable[[str], None] = lambda message: None) -> None:
+        """`tell` hears why the run is waiting."""
+        self.target = target
+        self.selected, self._left_out = target.selection()
+        self.baseline = Baseline(target)
+        self._client = Client(target, inspect=self._inspect, tell=tell)
+        self._plans = {name: plan_of(api) for name, api in target.apis.items()}
+        self._finders = {name: Finder(self._client, plan) for name, plan in self._plans.items()}
+        self._told: set[Story] = set()
+        self._results: dict[str, Result] = {}
+        self._obstacles: dict[str, None] = {}
+        self._halts: dict[str, str] = {}
+        """Why nothing more is sent to a vendor."""
+
+    def check(self, name: str) -> Result:
+        """Run every check that bears on an operation. A story that several share is told once."""
+        if name not in self._results:
+            start, (api, operation) = time.monotonic(), self.target.operations[name]
+            self._run_checks(api, operation)
+            self._results[name] = self._result(api, operation, time.monotonic() - start)
+        return self._results[name]
+
+    def close(self) -> None:
+        """Remove what the run has made and not yet removed."""
+        with self._client.transport:
+            if self._client.ledger.entries:
+                self._client.tell("removing what this run made")
+                clean_up(self._client)
+
+    def report(self, *obstacles: str) -> Report:
+        redact = self.target.redact
+        is_private = self.target.kind is Kind.PRIVATE_MOCK
+        return Report(
+            target="a private mock" if is_private else one_line(redact(self.target.url)),
+            results=tuple(self._results.values()),
+            obstacles=(*self._obstacles, *obstacles),
+            leftovers=tuple(one_line(redact(str(e))) for e in self._client.ledger.entries),
+            left_out=tuple(self._left_out),
+            requires_all=self.target.options.require_all,
+        )
+
+    def _run_checks(self, api: Api, operation: Operation) -> None:
+        client = self._client
+        if operation.effect == "read":
+            plan, finder = self._plans[api.name], self._finders[api.name]
+            self._attempt(api, partial(check_read, client, operation, plan, finder), [operation.id])
+        elif self.target.kind is Kind.PRIVATE_MOCK:
+            fuzz = partial(generated.check, client, operation, operation.example_ids)
+            self._attempt(api, fuzz, [operation.id])
+        stories = (story for plan in self._plans.values() for story in plan.stories)
+        for story in stories if self.target.may_write else ():
+            if operation.id in story.operations and story not in self._told:
+                self._told.add(story)
+                self._attempt(api, partial(story.tell, client), story.operations)
+                if api.vendor not in self._halts:
+                    clean_up(client)
+
+    def _attempt(self, api: Api, step: Callable[[], None], operations: Sequence[str]) -> None:
+        """If the step ends early, tell the operations that depend on it why."""
+        affected = [self._client.seen[name] for name in operations]
         try:
-            reason, cut_short = run.send_all(cases), False
+            if api.vendor in self._halts:
+                raise UnavailableError(self._halts[api.vendor])
+            step()
         except UnavailableError as error:
-            reason, cut_short = str(error), True
-        except requests.RequestException as error:
-            reason, cut_short = target.redact(unreachable(error)), True
-    is_missing = bool(reason) and not cut_short and run.statuses[0] == 404
-    is_named = set(operation.id_names) <= target.ids.keys()
-    return Result(
-        api=api.name,
-        operation=operation.id,
-        statuses=tuple(run.statuses),
-        findings=run.judge.findings,
-        reason=reason,
-        cut_short=cut_short or (is_missing and is_named),
-        needs_id=is_missing and not is_named,
-    )
+            obstacle = one_line(self.target.redact(str(error)))
+            self._obstacles[obstacle] = None
+            is_hopeless = self._client.failures_in_a_row >= _MOST_FAILURES_IN_A_ROW
+            if error.status in (401, 429) or is_hopeless:
+                self._halts[api.vendor] = obstacle
+            for observations in affected:
+                if len(affected) == 1 or not observations.is_exercised:
+                    observations.obstacle = observations.obstacle or obstacle
+        except (StopError, ForbiddenError) as error:
+            for observations in affected:
+                observations.excuse = observations.excuse or str(error)
+
+    def _inspect(self, client: Client, reply: Exchange) -> None:
+        api, _ = self.target.operations[reply.operation.id]
+        for check in self._plans[api.name].reply_checks:
+            check(client, reply)
+
+    def _result(self, api: Api, operation: Operation, seconds: float) -> Result:
+        seen, redact = self._client.seen[operation.id], self.target.redact
+        held = {rule.name for rule, _ in seen.always_held}
+        return Result(
+            api=api.name,
+            operation=operation.id,
+            route=f"{operation.method} {operation.path}",
+            statuses=dict(sorted(Counter(reply.status for reply in seen.exchanges).items())),
+            held=tuple(sorted(held)),
+            unchecked=tuple(sorted({rule.name for rule in seen.undecided} - held)),
+            findings=self.baseline.findings(operation.id, seen),
+            reason=one_line(redact(_reason(operation, seen))),
+            needs_id=seen.needs_id and not seen.obstacle,
+            seconds=seconds,
+        )
 
 
-class _Run:
-    def __init__(self, target: Target, operation: Operation, session: requests.Session) -> None:
-        self.statuses: list[int] = []
-        self.judge = Judge(target, operation)
-        self._operation = operation
-        self._sending: dict[str, Any] = {
-            "base_url": target.url,
-            "session": session,
-            "headers": target.headers(operation),
-            "timeout": TIMEOUT,
-        }
-
-    def send_all(self, cases: Cases) -> str:
-        """Returns why the operation was not exercised, if it was not."""
-        evidence = self._operation.evidence
-        plain = self._send(cases.plain)
-        if plain.status_code == 404 and not is_json(plain):
-            problem = "the route is missing, or the URL is not the deployment's base"
-            self.judge.record(plain, problem, evidence)
-            return ""
-        self.judge.examine(cases.plain, plain, self._sending)
-        for case in cases.examples:
-            reply = self._send_and_examine(case)
-            if _succeeded(plain) and not _succeeded(reply):
-                problem = f"{', '.join(case.query)}: an ordinary value was refused"
-                self.judge.record(reply, problem, evidence)
-        for case in cases.others:
-            self._send_and_examine(case)
-        if plain.status_code == 404:
-            options = " ".join(f"--id {name}=VALUE" for name in self._operation.id_names)
-            advice = options and f"; name data that exists with {options}"
-            return f"{plain.request.path_url} was not found{advice}"
-        return "" if _succeeded(plain) else "the plain request did not succeed"
-
-    def _send_and_examine(self, case: Case[Any]) -> Response:
-        reply = self._send(case)
-        self.judge.examine(case, reply, self._sending)
-        return reply
-
-    def _send(self, case: Case[Any]) -> Response:
-        """Raises if the reply says nothing about the contract."""
-        reply = case.call(**self._sending)
-        status, is_first = reply.status_code, not self.statuses
-        self.statuses.append(status)
-        # Later on, a 403 may be about an unknown id and not about the credential.
-        if status == 401 or (status == 403 and is_first):
-            names = " or ".join(filter(None, (scheme.variable for scheme in self._operation.auth)))
-            raise UnavailableError(f"the credential was refused; set {names} to a valid one")
-        if status == 429:
-            raise UnavailableError("the deployment throttled the check; try again later")
-        if status in (502, 503, 504):
-            raise UnavailableError("the deployment is unavailable; try again later")
-        if 300 <= status < 400 and is_first:
-            raise UnavailableError(
-                "redirects are not followed; give the URL that this one leads to"
-            )
-        return reply
-
-
-def _succeeded(reply: Response) -> bool:
-    return 200 <= reply.status_code < 300
+def _reason(operation: Operation, seen: Observations) -> str:
+    if seen.obstacle or seen.is_exercised:
+        return seen.obstacle
+    if operation.effect == "project":
+        return "it changes the whole project"
+    return seen.excuse or "no check has a request for it"

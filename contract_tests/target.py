@@ -1,19 +1,21 @@
 """The deployment under test: its URL, what to check on it, and the credentials to use."""
 
-import json
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import Enum
-from urllib.parse import urlsplit
+from functools import cached_property
 
 import requests
+from requests.structures import CaseInsensitiveDict
 
-from memock.contract_tests.transport import TIMEOUT, UnavailableError, new_session, unreachable
+from memock.contract_tests.options import Options, parse_headers, parse_ids, parse_url, sendable
+from memock.contract_tests.redaction import Redactor
+from memock.contract_tests.results import UsageError
+from memock.contract_tests.transport import Transport
 from memock.schemas.contract import Api, Operation, load_apis
 
-
-class UsageError(Exception):
-    """The options do not describe a check that can be run."""
+_SERVICE_RATE = 300
 
 
 class Kind(Enum):
@@ -26,93 +28,125 @@ class Kind(Enum):
 class Target:
     url: str
     kind: Kind
+    options: Options
     apis: Mapping[str, Api]
-    """With only the operations that read."""
     ids: Mapping[str, str]
     variables: Mapping[str, str] = field(repr=False)
     """The values of the variables that the contracts name in `x-env`."""
+    extra_headers: Mapping[str, str] = field(repr=False)
 
-    def operations(self, ids: Sequence[str] = ()) -> list[tuple[Api, Operation]]:
-        """Those of these ids, or all. A route that two APIs share is listed once."""
+    @property
+    def may_write(self) -> bool:
+        return self.options.write or self.kind is Kind.PRIVATE_MOCK
+
+    @property
+    def rate(self) -> float | None:
+        """Requests a minute."""
+        return self.options.rate or (_SERVICE_RATE if self.kind is Kind.SERVICE else None)
+
+    @cached_property
+    def operations(self) -> dict[str, tuple[Api, Operation]]:
+        """By id. A route that two APIs share counts as the first one's."""
         found: dict[str, tuple[Api, Operation]] = {}
         for api in self.apis.values():
             for operation in api.operations:
                 found.setdefault(operation.id, (api, operation))
-        for name in ids:
-            if name not in found:
-                raise UsageError(f"--operation takes one that only reads: {', '.join(found)}")
-        return [found[name] for name in dict.fromkeys(ids) or found]
+        return found
 
-    def headers(self, operation: Operation) -> dict[str, str]:
-        headers = {
-            parameter.name: self.variables[parameter.variable]
+    def selection(self) -> tuple[list[str], list[str]]:
+        """The ids of the operations to check, and of those left out because they write."""
+        named = list(dict.fromkeys(self.options.operations))
+        writes = [name for name, (_, op) in self.operations.items() if op.effect != "read"]
+        left_out = [] if self.may_write else writes
+        for name in named:
+            if name not in self.operations:
+                raise UsageError(f"--operation takes one of {', '.join(self.operations)}")
+            if name in left_out:
+                raise UsageError(f"{name} writes, so it needs --write")
+        if named:
+            return named, []
+        return [name for name in self.operations if name not in left_out], left_out
+
+    def headers(self, operation: Operation) -> CaseInsensitiveDict[str]:
+        headers = CaseInsensitiveDict(
+            (parameter.name, self.variables[parameter.variable])
             for parameter in operation.parameters.values()
             if parameter.variable and parameter.variable in self.variables
-        }
+        )
         placeholder = None if self.kind is Kind.SERVICE else "memock"
         for scheme in operation.auth:
             if credential := self.variables.get(scheme.variable or "", placeholder):
                 headers["Authorization"] = f"{scheme.word} {credential}"
+        headers.update(self.extra_headers)
         return headers
 
-    def redact(self, text: str) -> str:
-        """Hide each credential in text that came from the deployment."""
-        for name in _credential_variables(self.apis) & self.variables.keys():
-            secret = self.variables[name]
-            for form in (secret, json.dumps(secret)[1:-1]):
-                text = text.replace(form, f"${name}")
-        return text
+    def secret_headers(self, operation: Operation) -> CaseInsensitiveDict[str]:
+        """Those of `headers` that hold a secret, with a shell variable in its place."""
+        headers = CaseInsensitiveDict(
+            ("Authorization", f"{scheme.word} ${scheme.variable}")
+            for scheme in operation.auth
+            if scheme.variable in self.variables
+        )
+        headers.update({name: f"${_variable_of(name)}" for name in self.extra_headers})
+        return headers
+
+    @cached_property
+    def redact(self) -> Redactor:
+        names = sorted(_credential_variables(self.apis) & self.variables.keys())
+        extra = {_variable_of(name): value for name, value in self.extra_headers.items()}
+        return Redactor(extra | {name: self.variables[name] for name in names})
 
 
-def private_target(url: str, key: str, names: Sequence[str], ids: Sequence[str]) -> Target:
-    apis = _select(load_apis(), names)
-    variables = dict.fromkeys(_credential_variables(apis), key)
+def private_target(url: str, key: str, options: Options) -> Target:
+    apis = _select(load_apis(), options)
     return Target(
-        url=url, kind=Kind.PRIVATE_MOCK, apis=apis, ids=_parse_ids(ids, apis), variables=variables
+        url=url,
+        kind=Kind.PRIVATE_MOCK,
+        options=options,
+        apis=apis,
+        ids=_ids(apis, options),
+        variables=dict.fromkeys(_credential_variables(apis), key),
+        extra_headers=parse_headers(options.headers),
     )
 
 
-def named_target(
-    url: str, names: Sequence[str], ids: Sequence[str], environ: Mapping[str, str]
-) -> Target:
+def named_target(url: str, options: Options, environ: Mapping[str, str]) -> Target:
     every_api = load_apis()
-    apis = _select(every_api, names)
-    url = _base_url(url, every_api)
-    parsed_ids, variables = _parse_ids(ids, apis), _variables(apis, environ)
+    apis = _select(every_api, options)
+    url = parse_url(url, (api.base_path for api in every_api.values()))
+    ids, headers = _ids(apis, options), parse_headers(options.headers)
+    variables = _variables(apis, environ)
     kind = Kind.MOCK if _is_mock(url) else Kind.SERVICE
-    if kind is Kind.SERVICE and not names:
+    if kind is Kind.SERVICE and not options.apis:
         raise UsageError(
             f"{url} is not a memock, so name its API with --api ({', '.join(apis)}); "
             "that keeps one vendor's key from being sent to another"
         )
-    return Target(url=url, kind=kind, apis=apis, ids=parsed_ids, variables=variables)
+    return Target(
+        url=url,
+        kind=kind,
+        options=options,
+        apis=apis,
+        ids=ids,
+        variables=variables,
+        extra_headers=headers,
+    )
 
 
-def _select(apis: Mapping[str, Api], names: Sequence[str]) -> dict[str, Api]:
-    for name in names:
+def _select(apis: Mapping[str, Api], options: Options) -> dict[str, Api]:
+    for name in options.apis:
         if name not in apis:
             raise UsageError(f"there is no API {name}; choose from {', '.join(apis)}")
-    return {name: _reads_of(apis[name]) for name in names or apis}
-
-
-def _reads_of(api: Api) -> Api:
-    return replace(api, operations=tuple(op for op in api.operations if op.effect == "read"))
+    return {name: apis[name] for name in options.apis or apis}
 
 
 def _operations(apis: Mapping[str, Api]) -> list[Operation]:
     return [operation for api in apis.values() for operation in api.operations]
 
 
-def _parse_ids(pairs: Sequence[str], apis: Mapping[str, Api]) -> dict[str, str]:
-    known = {name: None for operation in _operations(apis) for name in operation.id_names}
-    ids = {}
-    for pair in pairs:
-        name, _, ids[name] = pair.partition("=")
-        if name not in known or not ids[name]:
-            raise UsageError(f"--id takes PARAM=VALUE, where PARAM is one of {', '.join(known)}")
-        if not ids[name].isprintable():
-            raise UsageError(f"the value of --id {name} is not printable text")
-    return ids
+def _ids(apis: Mapping[str, Api], options: Options) -> dict[str, str]:
+    reads = (operation for operation in _operations(apis) if operation.effect == "read")
+    return parse_ids(options.ids, {name: None for read in reads for name in read.id_names})
 
 
 def _credential_variables(apis: Mapping[str, Api]) -> set[str]:
@@ -123,38 +157,19 @@ def _credential_variables(apis: Mapping[str, Api]) -> set[str]:
 def _variables(apis: Mapping[str, Api], environ: Mapping[str, str]) -> dict[str, str]:
     parameters = (p for operation in _operations(apis) for p in operation.parameters.values())
     names = _credential_variables(apis) | {p.variable for p in parameters if p.variable}
-    variables = {name: value for name in names if (value := environ.get(name, "").strip())}
-    for name, value in variables.items():
-        if not (value.isascii() and value.isprintable()):
-            raise UsageError(f"{name} holds a character that cannot be sent in a header")
-    return variables
+    values = {name: environ.get(name, "").strip() for name in names}
+    return {name: sendable(value, name) for name, value in values.items() if value}
 
 
-def _base_url(url: str, apis: Mapping[str, Api]) -> str:
-    """The error messages do not repeat the URL, which could hold a credential."""
-    try:
-        parts = urlsplit(url.strip())
-        is_http = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        is_http = False
-    if not is_http:
-        raise UsageError("the URL must look like http://HOST:PORT or https://HOST")
-    if "@" in parts.netloc or parts.query or parts.fragment:
-        raise UsageError("give the base URL alone, with no user, password, query or fragment")
-    path = parts.path.rstrip("/")
-    for api in apis.values():
-        path = path.removesuffix(api.base_path)
-    return parts._replace(path=path).geturl()
+def _variable_of(header: str) -> str:
+    return "HEADER_" + re.sub(r"\W", "_", header).upper()
 
 
 def _is_mock(url: str) -> bool:
-    try:
-        with new_session(url) as session:
-            reply = session.get(f"{url}/_memock/health", timeout=TIMEOUT, allow_redirects=False)
-    except requests.RequestException as error:
-        raise UnavailableError(f"{url}: {unreachable(error)}") from None
+    with Transport(url, admit=lambda request: None, retries=0) as transport:
+        reply = transport.get(f"{url}/_memock/health")
     try:
         health = reply.json()
-    except requests.JSONDecodeError:
+    except (requests.JSONDecodeError, RecursionError):
         return False
     return isinstance(health, dict) and health.get("service") == "memock"

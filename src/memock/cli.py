@@ -1,9 +1,7 @@
 """The `memock` command. Each command imports its own machinery, so none pays for another's."""
 
-import os
 import signal
 import sys
-import tempfile
 import time
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -13,13 +11,12 @@ from typing import Any, NoReturn
 
 import click
 
-from memock.contract_tests.results import INCONCLUSIVE, WRONG_USAGE, exit_code
+from memock.contract_tests.results import INCONCLUSIVE, WRONG_USAGE, UsageError
 from memock.fixtures.times import parse_time
 from memock.schemas.bundle import ContractError
 from memock.schemas.phrasing import one_line
 
 _Command = Callable[..., None]
-_Names = tuple[str, ...]
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -33,6 +30,11 @@ def _serve_option(flag: str, *names: str, **details: Any) -> Callable[[_Command]
     return click.option(
         flag, *names, envvar=variable, show_envvar=True, show_default=True, **details
     )
+
+
+def _file_option(flag: str, help: str) -> Callable[[_Command], _Command]:
+    path = click.Path(path_type=Path, readable=False)
+    return click.option(flag, type=path, metavar="FILE", help=help)
 
 
 def _clock(text: str) -> datetime:
@@ -121,41 +123,46 @@ def serve(host: str, port: int, quiet: bool, **options: Any) -> None:
     metavar="PARAM=VALUE",
     help="Name data that the deployment holds, such as sessionId=abc. Repeatable.",
 )
-def check(url: str | None, apis: _Names, operations: _Names, ids: _Names) -> None:
-    """Hold the deployment at URL, or a private mock, against the contracts. It only reads.
+@click.option(
+    "--write", is_flag=True, help="Check writes too, on objects that the run makes and removes."
+)
+@click.option("--require-all", is_flag=True, help="Exit with 3 if an operation is not exercised.")
+@click.option(
+    "--rate",
+    type=float,
+    metavar="PER-MINUTE",
+    help="Send no more requests than this. [default: 300, and no limit for a memock]",
+)
+@click.option(
+    "--header",
+    "headers",
+    multiple=True,
+    metavar="'NAME: VALUE'",
+    help="Send this header too, and keep its value secret. Repeatable.",
+)
+@click.option("--seed", default=0, metavar="N", help="Decides the generated requests.")
+@_file_option("--baseline", help="Fail on what broke since this baseline was recorded.")
+@click.option("--update-baseline", is_flag=True, help="Record the baseline from this run.")
+@_file_option("--junit", help="Write a JUnit XML report.")
+@_file_option("--json", help="Write a JSON report.")
+@_file_option("--html", help="Write a report as one HTML page.")
+def check(**given: Any) -> None:
+    """Hold the deployment at URL, or a private mock, against the contracts.
 
-    Credentials come from ZEP_API_KEY, EMERGENCE_TOKEN and EMERGENCE_PROJECT_ID.
-    Exits with 0 (conforms), 1 (drift), 2 (wrong usage) or 3 (inconclusive).
+    Without --write, it only reads from URL. Credentials come from ZEP_API_KEY, EMERGENCE_TOKEN
+    and EMERGENCE_PROJECT_ID. Exits with 0 (conforms), 1 (drift), 2 (wrong usage) or
+    3 (inconclusive).
     """
-    with tempfile.TemporaryDirectory() as scratch:
-        # Hypothesis would otherwise leave its caches in the working folder.
-        os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = scratch
-        sys.exit(_run_check(url, apis, operations, ids))
-
-
-def _run_check(url: str | None, apis: _Names, operations: _Names, ids: _Names) -> int:
-    from memock.contract_tests.report import describe, summarise
-    from memock.contract_tests.suite import check_operation
-    from memock.contract_tests.target import UsageError
-    from memock.contract_tests.transport import UnavailableError
-    from memock.targets import open_target
-
-    results = []
     try:
-        with open_target(url, apis, ids) as target:
-            chosen = target.operations(operations)
-            click.echo(f"Checking {'a private mock' if url is None else one_line(target.url)}")
-            for api, operation in chosen:
-                results.append(check_operation(target, api, operation))
-                click.echo(describe(results[-1]))
+        from memock.checking import run_check
+        from memock.contract_tests.options import Options
+
+        files = {form: path for form in ("junit", "json", "html") if (path := given.pop(form))}
+        sys.exit(run_check(Options(**given), files))
     except (UsageError, ContractError) as error:
         _fail(error, WRONG_USAGE)
-    except UnavailableError as error:
-        _fail(error, INCONCLUSIVE)
     except KeyboardInterrupt:
         _fail("interrupted", INCONCLUSIVE)
-    click.echo(summarise(results))
-    return exit_code(results)
 
 
 def _fail(problem: object, code: int) -> NoReturn:

@@ -1,41 +1,51 @@
-"""Gives the contract suites their target. pytest loads this in every run, so it stays light."""
+"""Gives the contract tests their suite. pytest loads this in every run, so it stays light."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack
-from typing import TYPE_CHECKING
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import pytest
 
 if TYPE_CHECKING:
-    from memock.contract_tests.target import Target
+    from memock.contract_tests.suite import Suite
+
+_LIST = {"action": "append", "default": []}
+_OPTIONS: dict[str, dict[str, Any]] = {
+    "api": {"dest": "memock_apis", "metavar": "NAME", **_LIST},
+    "id": {"dest": "memock_ids", "metavar": "PARAM=VALUE", **_LIST},
+    "header": {"dest": "memock_headers", "metavar": "'NAME: VALUE'", **_LIST},
+    "write": {"dest": "memock_write", "action": "store_true"},
+    "rate": {"dest": "memock_rate", "metavar": "PER-MINUTE", "type": float},
+    "baseline": {"dest": "memock_baseline", "metavar": "FILE", "type": Path},
+}
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("memock", "memock's contract suites")
     group.addoption("--memock-url", metavar="URL", help="what to check (default: a private mock)")
-    group.addoption(
-        "--memock-api", metavar="NAME", action="append", default=[], help="as memock check --api"
-    )
-    group.addoption(
-        "--memock-id",
-        metavar="PARAM=VALUE",
-        action="append",
-        default=[],
-        help="as memock check --id",
-    )
+    for name, details in _OPTIONS.items():
+        group.addoption(f"--memock-{name}", help=f"as memock check --{name}", **details)
 
 
 @pytest.fixture(scope="session")
-def _memock_target(pytestconfig: pytest.Config) -> Iterator["Target"]:
-    from memock.contract_tests.target import UsageError
+def _memock_suite(pytestconfig: pytest.Config) -> Iterator["Suite"]:
+    from memock.contract_tests.options import Options
+    from memock.contract_tests.results import UsageError
+    from memock.contract_tests.suite import Suite
     from memock.contract_tests.transport import UnavailableError
     from memock.targets import open_target
 
-    url, apis, ids = (pytestconfig.getoption(f"memock_{name}") for name in ("url", "api", "id"))
+    names = ["memock_url", *(details["dest"] for details in _OPTIONS.values())]
+    given = {name.removeprefix("memock_"): pytestconfig.getoption(name) for name in names}
     with ExitStack() as stack:
         try:
-            target = stack.enter_context(open_target(url, apis, ids))
+            suite = Suite(stack.enter_context(open_target(Options(**given))))
         except (UsageError, UnavailableError) as error:
             message = str(error).replace(" --", " --memock-")
+            message = message.replace("--memock-update", "memock check --update")
             raise pytest.fail.Exception(message, pytrace=False) from None
-        yield target
+        with closing(suite):
+            yield suite
+    if doubts := [f"could not remove {what}" for what in suite.report().leftovers]:
+        pytest.fail("\n".join(doubts), pytrace=False)

@@ -1,0 +1,97 @@
+"""What a baseline holds of an operation, and its form in the file."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from memock.contract_tests.baseline.survey import Survey, Tally
+from memock.schemas.bundle import JsonObject
+
+EVEN_EMPTY = "even-empty"
+
+
+class Presence(StrEnum):
+    ALWAYS = "always"
+    ONCE = "once"
+    """In every sample, but of too few."""
+    SOMETIMES = "sometimes"
+
+
+@dataclass(frozen=True)
+class Field:
+    """Written on one line, as in `always null|string date-time`, to keep a diff short."""
+
+    presence: Presence
+    types: frozenset[str]
+    form: str | None = None
+    """A string's format, or `EVEN_EMPTY`."""
+
+    @classmethod
+    def of(cls, tally: Tally) -> "Field":
+        presence = Presence.ALWAYS if tally.is_enough else Presence.ONCE
+        presence = presence if tally.is_everywhere else Presence.SOMETIMES
+        return cls(
+            presence, frozenset(tally.types), EVEN_EMPTY if tally.is_ever_empty else tally.format
+        )
+
+    @classmethod
+    def parse(cls, text: str) -> "Field":
+        presence, types, *rest = text.split()
+        return cls(Presence(presence), frozenset(types.split("|")), *rest)
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, [self.presence, "|".join(sorted(self.types)), self.form]))
+
+
+@dataclass(frozen=True)
+class Replies:
+    """Those to one kind of request."""
+
+    statuses: frozenset[int]
+    content_types: frozenset[str]
+    fields: Mapping[str, Field]
+
+    @classmethod
+    def of(cls, survey: Survey, redact: Callable[[str], str]) -> "Replies":
+        return cls(
+            frozenset(reply.status for reply in survey.replies),
+            frozenset(redact(reply.media_type) for reply in survey.replies),
+            {
+                path: Field.of(tally)
+                for path, tally in survey.fields.items()
+                if tally.values and (tally.schema or redact(tally.name) == tally.name)
+            },
+        )
+
+
+@dataclass(frozen=True)
+class Record:
+    replies: Mapping[str, Replies] = field(default_factory=dict)
+    held: frozenset[str] = frozenset()
+    """The checks that passed, of those whose own evidence is too weak to fail a service."""
+    accepted: frozenset[str] = frozenset()
+    """The checks that failed."""
+
+    @classmethod
+    def parse(cls, node: JsonObject) -> "Record":
+        replies = {
+            label: Replies(
+                frozenset(part["statuses"]),
+                frozenset(part["content_types"]),
+                {path: Field.parse(text) for path, text in part.get("fields", {}).items()},
+            )
+            for label, part in node.get("replies", {}).items()
+        }
+        return cls(replies, frozenset(node.get("held", ())), frozenset(node.get("accepted", ())))
+
+    def as_json(self) -> JsonObject:
+        replies = {
+            label: {"statuses": sorted(part.statuses), "content_types": sorted(part.content_types)}
+            | _filled(fields={path: str(part.fields[path]) for path in sorted(part.fields)})
+            for label, part in sorted(self.replies.items())
+        }
+        return _filled(accepted=sorted(self.accepted), held=sorted(self.held), replies=replies)
+
+
+def _filled(**parts: Iterable[object]) -> JsonObject:
+    return {name: part for name, part in parts.items() if part}

@@ -1,0 +1,146 @@
+"""Makes and removes the run's own objects, and keeps the ledger true while it does."""
+
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+from memock.contract_tests.behaviours.read_back import Written, eventually, read_back
+from memock.contract_tests.behaviours.replies import FIELD_KEPT, show
+from memock.contract_tests.client import Client, StopError
+from memock.contract_tests.exchange import Exchange, Ids, Purpose, is_id
+from memock.contract_tests.guard import ForbiddenError
+from memock.contract_tests.ledger import Entry, Resource
+from memock.contract_tests.observations import Rule
+from memock.contract_tests.transport import UnavailableError
+
+
+def create(
+    client: Client, resource: Resource, ids: Ids, /, **values: Any
+) -> tuple[Entry, Exchange]:
+    """The entry comes before the request, so a lost reply cannot hide an object."""
+    chosen = {resource.id_name: values[resource.id_field]} if resource.id_field in values else {}
+    entry = Entry(resource, {**ids, **values}[resource.mark_field], {**ids, **chosen})
+    with _uninterrupted():
+        client.ledger.entries.append(entry)
+        try:
+            reply = client.write(resource.create, ids, **values)
+        except UnavailableError as error:
+            _settle(client, entry, error.status)
+            raise
+        except ForbiddenError:
+            client.ledger.entries.remove(entry)
+            raise
+        _settle(client, entry, reply.status)
+        if client.require_success(reply) and not chosen:
+            _take_id(client, entry, reply)
+    if resource.read:
+        # What follows needs the object, which may take a moment to reach every replica.
+        read_back(client, Written(reply), partial(client.call, resource.read, entry.ids), {})
+    return entry, reply
+
+
+def _settle(client: Client, entry: Entry, status: int | None) -> None:
+    """After a server error or no reply, the object may exist or not."""
+    if status and 300 <= status < 500:
+        client.ledger.entries.remove(entry)
+    entry.is_confirmed = bool(status and status < 300)
+
+
+def _take_id(client: Client, entry: Entry, reply: Exchange) -> None:
+    """A faulty deployment could answer with somebody's object, which must not become ours."""
+    resource, rule = entry.resource, Rule("new-id", reply.operation.evidence)
+    id_path, mark_path = f"$.{resource.id_field}", f"$.{resource.mark_field}"
+    returned, mark = reply.value(id_path), reply.value(mark_path)
+    if not client.expect(
+        rule, is_id(returned), reply, id_path, "the new object's id", show(returned)
+    ):
+        raise StopError(f"{resource.create} gave no id")
+    expected = f"the new object's own, {show(entry.mark)}"
+    if not (
+        client.expect(FIELD_KEPT, mark is not None, reply, mark_path, expected, "nothing")
+        and client.expect(rule, mark == entry.mark, reply, mark_path, expected, show(mark))
+    ):
+        raise StopError(f"the reply to {resource.create} does not prove that its id is ours")
+    client.ledger.adopt(returned)
+    entry.ids = {**entry.ids, resource.id_name: returned}
+
+
+def remove(
+    client: Client, entry: Entry, written: Callable[[Exchange], Written] = Written
+) -> Exchange:
+    """Delete an object, and check that it is gone."""
+    reply = client.require_success(client.write(entry.resource.delete, entry.ids))
+    if entry.resource.read:
+        check_gone(client, written(reply), entry.resource.read, entry.ids)
+    client.ledger.entries.remove(entry)
+    return reply
+
+
+def check_gone(client: Client, deletion: Written, read: str, ids: Ids) -> None:
+    is_gone, expected = _is_gone(client, deletion, read, ids), f"404 from {read} afterwards"
+    if not client.expect(deletion.rule, is_gone, deletion.reply, "", expected, "success"):
+        raise StopError(f"{deletion.reply.operation.id} had no effect")
+
+
+def clean_up(client: Client) -> None:
+    """Remove whatever is in the ledger, newest first. What will not go stays there."""
+    for entry in client.ledger.entries[::-1]:
+        try:
+            _discard(client, entry)
+        except (StopError, UnavailableError, ForbiddenError) as error:
+            entry.trouble = str(error)
+        else:
+            client.ledger.entries.remove(entry)
+
+
+def _discard(client: Client, entry: Entry) -> None:
+    resource = entry.resource
+    if not entry.id:
+        raise StopError(f"{resource.create} gave no id that is surely its own")
+    reply = client.call(resource.delete, entry.ids, Purpose.DELETED_ID)
+    if reply.succeeded:
+        is_gone = not resource.read or _is_gone(client, Written(reply), resource.read, entry.ids)
+    elif resource.read:
+        # It may have gone with its owner, or never have been made.
+        is_gone = client.call(resource.read, entry.ids, Purpose.DELETED_ID).status == 404
+    else:
+        is_gone = reply.status == 404 and not entry.is_confirmed
+    if not is_gone:
+        raise StopError(f"it is still there after {resource.delete} answered {reply.status}")
+
+
+def _is_gone(client: Client, deletion: Written, read: str, ids: Ids) -> bool:
+    again = partial(client.call, read, ids, Purpose.DELETED_ID)
+    last = eventually(client, deletion, again, lambda reply: not reply.succeeded)
+    if not last.succeeded and last.status != 404:
+        raise StopError(f"after {deletion.reply.operation.id}, {read} answered {last.status}")
+    return not last.succeeded
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Put off a first Ctrl-C or SIGTERM until the block ends, since its reply holds an id."""
+    is_main = threading.current_thread() is threading.main_thread()
+    numbers = (signal.SIGINT, signal.SIGTERM) if is_main else ()
+    handlers = {number: signal.getsignal(number) for number in numbers}
+    pending: list[int] = []
+
+    def restore() -> None:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+
+    def put_off(number: int, _: object) -> None:
+        pending.append(number)
+        restore()
+
+    for number in numbers:
+        signal.signal(number, put_off)
+    try:
+        yield
+    finally:
+        restore()
+        for received in pending:
+            signal.raise_signal(received)

@@ -1,0 +1,92 @@
+"""Lists that are read a page at a time."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from memock.contract_tests.client import Client, StopError, UndecidedError
+from memock.contract_tests.exchange import Exchange, Ids, is_id
+from memock.contract_tests.observations import Rule
+
+_SIZE = 2
+_PAGES = 3
+_FAR_PAGE = 1000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Paging:
+    """A few small pages hold just what one large page does."""
+
+    operation: str
+    items: str
+    key: str | None = "uuid"
+    """The field that tells items apart. Without one, only the size is checked."""
+    size: str
+    size_evidence: str
+    number: str | None = None
+    """The parameter that counts pages from 1. Without one, the reply has a cursor."""
+    cursor: tuple[str, str] = ("cursor", "$.next_cursor")
+    evidence: str = "assumed"
+    total: str | None = None
+    """The path of the number of items in all."""
+    is_ranked: bool = False
+    """True for a search, which need not find the same for every page size."""
+
+    def __call__(self, client: Client, ids: Ids) -> None:
+        rule = Rule("paging", self.evidence)
+        whole = self._page(client, ids, _SIZE * _PAGES)
+        count = len(whole.values(f"{self.items}[*]"))
+        if self.total and isinstance(total := whole.value(self.total), int):
+            holds = min(total, _SIZE * _PAGES) == count
+            expected = f"{min(total, _SIZE * _PAGES)} items, since {self.total} is {total}"
+            client.expect(Rule("total", "assumed"), holds, whole, self.items, expected, str(count))
+        if self.number:
+            # Shows a baseline how the deployment writes an empty list.
+            client.call(self.operation, ids, **{self.size: _SIZE, self.number: _FAR_PAGE})
+        if count < 2:
+            raise UndecidedError(rule)
+        size = min(_SIZE, count - 1)
+        pages = [self._page(client, ids, size)]
+        if not self.key:
+            return
+        while len(pages) * size < count and (onward := self._onward(pages)):
+            pages.append(self._page(client, ids, size, **onward))
+        if len(keys := self._keys(whole)) < count:
+            raise UndecidedError(rule)
+        paged = [key for page in pages for key in self._keys(page)]
+        if paged != keys and self._keys(self._page(client, ids, _SIZE * _PAGES)) != keys:
+            raise UndecidedError(rule)
+        if not self.number:
+            holds, expected = len(pages) * size >= count, "a cursor, since more items follow"
+            if not client.expect(rule, holds, pages[-1], self.cursor[1], expected, "none"):
+                return
+        self._compare(client, rule, pages[-1], paged, keys)
+
+    def _compare(
+        self, client: Client, rule: Rule, last: Exchange, paged: list[str], keys: list[str]
+    ) -> None:
+        repeated = len(paged) - len(set(paged))
+        dropped = len(keys) - len(paged) if self.is_ranked else len(set(keys) - set(paged))
+        seen = f"{repeated} repeated and {max(dropped, 0)} dropped"
+        expected = "each item once, over small pages"
+        holds = not repeated and dropped <= 0
+        if client.expect(rule, holds, last, self.items, expected, seen) and not self.is_ranked:
+            holds, expected = paged[: len(keys)] == keys, "one order, whatever the page size"
+            client.expect(Rule("page-order", "assumed"), holds, last, self.items, expected, "two")
+
+    def _page(self, client: Client, ids: Ids, size: int, **onward: Any) -> Exchange:
+        first = {self.number: 1} if self.number else {}
+        reply = client.ok(self.operation, ids, **{self.size: size} | first | onward)
+        count, rule = len(reply.values(f"{self.items}[*]")), Rule("page-size", self.size_evidence)
+        expected = f"at most {size} items for {self.size}={size}"
+        if not client.expect(rule, count <= size, reply, self.items, expected, str(count)):
+            raise StopError(f"{self.operation} ignores {self.size}")
+        return reply
+
+    def _onward(self, pages: list[Exchange]) -> dict[str, Any]:
+        if self.number:
+            return {self.number: len(pages) + 1}
+        cursor = pages[-1].value(self.cursor[1])
+        return {self.cursor[0]: cursor} if is_id(cursor) else {}
+
+    def _keys(self, page: Exchange) -> list[str]:
+        return list(filter(is_id, page.values(f"{self.items}[*].{self.key}")))

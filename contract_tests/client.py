@@ -1,0 +1,197 @@
+"""What every check talks to: it sends a request, judges the reply, and keeps what was seen."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+from urllib.parse import quote
+
+import requests
+
+from memock.contract_tests import judge
+from memock.contract_tests.exchange import Exchange, Ids, Purpose
+from memock.contract_tests.guard import Guard
+from memock.contract_tests.ledger import Ledger
+from memock.contract_tests.observations import Difference, Observations, Rule
+from memock.contract_tests.target import Kind, Target
+from memock.contract_tests.transport import Transport, UnavailableError
+from memock.schemas.bundle import JsonObject
+from memock.schemas.contract import Operation
+
+_ACCEPTED = Rule("accepts-valid", "assumed")
+"""The requests are our own, and no source says that the vendor takes exactly these."""
+
+
+class StopError(Exception):
+    """A check cannot go on. If that is the deployment's fault, a difference says so."""
+
+
+class UndecidedError(Exception):
+    """The data is too little, or changes too fast, to confirm or refute a behaviour."""
+
+    def __init__(self, rule: Rule) -> None:
+        super().__init__(rule.name)
+        self.rule = rule
+
+
+class Client:
+    def __init__(
+        self,
+        target: Target,
+        *,
+        inspect: Callable[["Client", Exchange], None] = lambda client, reply: None,
+        tell: Callable[[str], None] = lambda message: None,
+    ) -> None:
+        """`inspect` sees every reply that has a status and content type of the contract's."""
+        self.target, self.tell, self._inspect = target, tell, inspect
+        self.ledger = Ledger()
+        self.seen: dict[str, Observations] = defaultdict(Observations)
+        self.failures_in_a_row = 0
+        guard = Guard(target, self.ledger.owns)
+        self.transport = Transport(target.url, admit=guard, rate=target.rate, tell=tell)
+
+    def operation(self, name: str) -> Operation:
+        return self.target.operations[name][1]
+
+    def call(
+        self, name: str, ids: Ids, purpose: Purpose = Purpose.VALID, /, **values: Any
+    ) -> Exchange:
+        """Each value goes in the query if it is a parameter, and otherwise in the body."""
+        operation = self.operation(name)
+        ids = {key: value for key, value in ids.items() if _takes(operation, key)}
+        reply = Exchange(
+            operation=operation,
+            purpose=purpose,
+            response=self.send(operation, purpose, _request(self.target, operation, ids, values)),
+            ids=ids,
+            variant=_variant(operation, values),
+            is_named=bool(ids) and ids.items() <= self.target.ids.items(),
+            is_own=operation.effect != "read" or any(map(self.ledger.owns, ids.values())),
+        )
+        return self.observe(reply)
+
+    def ok(self, name: str, ids: Ids, /, **values: Any) -> Exchange:
+        """As `call`, for a request without which the check cannot go on."""
+        return self.require_success(self.call(name, ids, **values))
+
+    def require_success(self, reply: Exchange) -> Exchange:
+        if not self.expect_success(reply):
+            raise StopError(f"{reply.operation.id} answered {reply.status}")
+        return reply
+
+    def expect_success(self, reply: Exchange) -> bool:
+        if not reply.succeeded:
+            self.seen[reply.operation.id].excuse = f"a valid request was answered {reply.status}"
+        seen = "404, so the route may be missing" if reply.status == 404 else str(reply.status)
+        return self.expect(_ACCEPTED, reply.succeeded, reply, "", "success", seen)
+
+    def write(self, name: str, ids: Ids, /, **values: Any) -> Exchange:
+        """As `call`. An operation's first write is tried without the credential beforehand."""
+        is_tried = any(reply.purpose.lacks_credential for reply in self.seen[name].exchanges)
+        if not is_tried and (reply := self.refusal(name, ids, **values)):
+            # It has been carried out, so sending it again would do it twice.
+            return self.observe(replace(reply, purpose=Purpose.VALID))
+        return self.call(name, ids, **values)
+
+    def refusal(self, name: str, ids: Ids, /, **values: Any) -> Exchange | None:
+        """Check that this request needs a credential. Returns a reply that was let in without."""
+        operation = self.operation(name)
+        if operation.auth_is_optional or "Authorization" not in self.target.headers(operation):
+            return None
+        declared = operation.response(401)
+        rule = Rule("credential", declared.evidence if declared else "assumed")
+        purposes = [Purpose.NO_CREDENTIAL]
+        if self.target.kind is Kind.PRIVATE_MOCK:
+            purposes.append(Purpose.WRONG_CREDENTIAL)
+        for purpose in purposes:
+            reply = self.call(name, ids, purpose, **values)
+            expected = f"a refusal of a request with {purpose}"
+            seen = "success" if reply.succeeded else str(reply.status)
+            self.expect(rule, reply.status in (401, 403), reply, "", expected, seen)
+            if reply.succeeded:
+                return reply
+        return None
+
+    def expect(
+        self, rule: Rule, holds: bool, reply: Exchange, path: str, expected: str, seen: str
+    ) -> bool:
+        observations = self.seen[reply.operation.id]
+        if holds:
+            observations.held.add((rule, path))
+        else:
+            observations.differences.append(Difference(rule, reply, path, expected, seen))
+        return holds
+
+    def send(
+        self, operation: Operation, purpose: Purpose, request: JsonObject
+    ) -> requests.Response:
+        """`request` holds arguments for requests. Raises if the reply is about something else."""
+        headers = self.target.headers(operation)
+        if purpose is Purpose.NO_CREDENTIAL:
+            del headers["Authorization"]
+        elif purpose is Purpose.WRONG_CREDENTIAL:
+            headers["Authorization"] = f"{operation.auth[0].word} memock-wrong-key"
+        headers = requests.structures.CaseInsensitiveDict({**request.get("headers", {}), **headers})
+        self.failures_in_a_row += 1
+        response = self.transport.request(**request | {"headers": headers})
+        if obstacle := _obstacle(operation, purpose, response.status_code):
+            raise UnavailableError(obstacle, response.status_code)
+        self.failures_in_a_row = 0
+        return response
+
+    def observe(self, reply: Exchange) -> Exchange:
+        observations = self.seen[reply.operation.id]
+        observations.exchanges.append(reply)
+        found = list(judge.differences(reply))
+        observations.differences += found
+        if reply.purpose is not Purpose.GENERATED and all(d.path for d in found):
+            self._inspect(self, reply)
+        return reply
+
+
+def _takes(operation: Operation, name: str) -> bool:
+    fields = operation.body.schema.properties if operation.body else {}
+    return name in operation.example_ids or name in fields
+
+
+def _request(target: Target, operation: Operation, ids: Ids, values: JsonObject) -> JsonObject:
+    # requests would resolve an id of "." or ".." as a step in the path.
+    steps = {name: quote(value, safe="").replace(".", "%2E") for name, value in ids.items()}
+    query = {
+        name: str(value).lower() if isinstance(value, bool) else value
+        for name, value in values.items()
+        if name in operation.parameters and operation.parameters[name].location == "query"
+    }
+    url = target.url + operation.path.format_map(steps)
+    request: JsonObject = {"method": operation.method, "url": url, "params": query}
+    if operation.body:
+        example = operation.body.example if operation.effect == "read" else None
+        body = {name: v for name, v in (example or {}).items() if name not in operation.id_names}
+        body |= {name: value for name, value in ids.items() if name not in operation.example_ids}
+        request["json"] = body | {name: v for name, v in values.items() if name not in query}
+    return request
+
+
+def _variant(operation: Operation, values: JsonObject) -> str:
+    is_search = operation.body and operation.effect == "read"
+    fields = operation.body.schema.properties if operation.body and is_search else {}
+    return ", ".join(
+        f"{name}={str(value).lower()}"
+        for name, value in sorted(values.items())
+        if name in fields and (isinstance(value, bool) or "enum" in fields[name].keywords)
+    )
+
+
+def _obstacle(operation: Operation, purpose: Purpose, status: int) -> str | None:
+    is_valid = purpose is Purpose.VALID
+    # A 403 to any other request may be about an unknown id, and not about the credential.
+    if (status == 401 and not purpose.lacks_credential) or (status == 403 and is_valid):
+        names = " or ".join(filter(None, (scheme.variable for scheme in operation.auth)))
+        return f"the credential was refused ({status}); set {names} to a valid one"
+    if status == 429:
+        return "the deployment kept throttling the check; try later, or with a lower --rate"
+    if status in (502, 503, 504):
+        return f"the deployment is unavailable ({status}); try again later"
+    if 300 <= status < 400 and is_valid:
+        return "redirects are not followed; give the URL that this one leads to"
+    return None

@@ -1,0 +1,1 @@
+"""What is checked of Emergence beyond the shape of its replies."""

@@ -1,0 +1,75 @@
+"""The plan for Emergence's API."""
+
+from memock.contract_tests.behaviours.listing import Filter, Order
+from memock.contract_tests.behaviours.paging import Paging
+from memock.contract_tests.behaviours.replies import ErrorField, Subjects, show, stamped
+from memock.contract_tests.client import Client
+from memock.contract_tests.emergence.stories import STORIES
+from memock.contract_tests.exchange import Exchange
+from memock.contract_tests.observations import Rule
+from memock.contract_tests.plan import Plan, ReadCheck, Source
+
+_DATA = "$.data"
+_CHANGES = ("pinMemory", "unpinMemory", "archiveMemory", "reactivateMemory", "deleteMemory")
+
+
+def _listed(operation: str, kind: str, evidence: str) -> list[ReadCheck]:
+    return [
+        Paging(
+            operation=operation,
+            items=_DATA,
+            key="id",
+            size="page_size",
+            size_evidence=evidence,
+            number="page",
+            evidence=evidence,
+            total="$.pagination.total_items",
+        ),
+        Order(operation, _DATA, "created_at", False, "assumed"),
+        Filter(operation, _DATA, "status", evidence),
+        Filter(operation, _DATA, kind, "assumed"),
+    ]
+
+
+def _page_says_where_it_stands(client: Client, reply: Exchange) -> None:
+    page, pages = (reply.value(f"$.pagination.{name}") for name in ("page", "total_pages"))
+    wanted = {"limit": reply.query.get("page_size"), "page": reply.query.get("page")}
+    if isinstance(page, int) and isinstance(pages, int) and page < pages:
+        wanted["next_page"] = str(page + 1)
+    for name, value in wanted.items():
+        if value and reply.succeeded and reply.value("$.pagination"):
+            rule, path = Rule("pagination", "assumed"), f"$.pagination.{name}"
+            seen = show(reply.value(path))
+            client.expect(rule, seen == value, reply, path, value, seen)
+
+
+def _times_fit_the_status(client: Client, reply: Exchange) -> None:
+    if reply.operation.id == "getMemoryByName" and reply.succeeded:
+        stamped(client, reply, "$.updated_at", reply)
+        if (status := reply.value("$.status")) in ("archived", "superseded"):
+            stamped(client, reply, f"$.{status}_at", reply)
+
+
+PLANS = {
+    "emergence": Plan(
+        sources={
+            "name": [Source("listPacks", _DATA, "name")],
+            "memory_name": [Source("listMemories", _DATA, "name")],
+        },
+        reply_checks=[
+            ErrorField("$.error.code", "documented", "RESOURCE_NOT_FOUND", status=404),
+            ErrorField("$.error.code", "assumed", "INVALID_TOKEN", status=401),
+            Subjects(
+                {"getMemoryByName": {"memory_name": "$.name"}}
+                | {name: {"memory_id": "$.id"} for name in _CHANGES}
+            ),
+            _page_says_where_it_stands,
+            _times_fit_the_status,
+        ],
+        read_checks=[
+            *_listed("listPacks", "pack_type", "documented"),
+            *_listed("listMemories", "memory_type", "assumed"),
+        ],
+        stories=STORIES,
+    )
+}

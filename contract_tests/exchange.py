@@ -1,0 +1,119 @@
+"""One request with its reply."""
+
+import json
+import shlex
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from typing import Any, NoReturn, TypeGuard
+from urllib.parse import parse_qsl, urlsplit
+
+import requests
+
+from memock.contract_tests.paths import values_at
+from memock.schemas.contract import Operation
+from memock.schemas.validation import Schema
+
+Ids = Mapping[str, str]
+
+JSON = "application/json"
+UNREADABLE = object()
+
+_IMPLIED_HEADERS = ("accept", "accept-encoding", "connection", "content-length", "user-agent")
+
+
+class Purpose(StrEnum):
+    """Baselines store some of these words."""
+
+    VALID = "valid request"
+    UNKNOWN_ID = "unknown id"
+    MALFORMED_ID = "malformed id"
+    NO_CREDENTIAL = "no credential"
+    WRONG_CREDENTIAL = "wrong credential"
+    DELETED_ID = "deleted id"
+    GENERATED = "generated request"
+
+    @property
+    def lacks_credential(self) -> bool:
+        return self in (Purpose.NO_CREDENTIAL, Purpose.WRONG_CREDENTIAL)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Exchange:
+    operation: Operation = field(repr=False)
+    purpose: Purpose
+    response: requests.Response
+    ids: Ids = field(default_factory=dict, repr=False)
+    variant: str = ""
+    """The options that ask for another kind of reply, such as `scope=nodes`."""
+    is_named: bool = False
+    """True if it is about an object that the user named."""
+    is_own: bool = False
+    """True if it is about an object that the run made."""
+
+    @property
+    def query(self) -> dict[str, str]:
+        return dict(parse_qsl(urlsplit(self.response.request.url or "").query))
+
+    @property
+    def status(self) -> int:
+        return self.response.status_code
+
+    @property
+    def succeeded(self) -> bool:
+        return 200 <= self.status < 300
+
+    @property
+    def media_type(self) -> str:
+        return self.response.headers.get("Content-Type", "").partition(";")[0].strip().lower()
+
+    @property
+    def finds_no_route(self) -> bool:
+        """An API says in JSON that an id is unknown. Its router answers in some other way."""
+        is_bare = self.media_type != JSON or not self.operation.id_names
+        is_valid = self.purpose is Purpose.VALID
+        return is_valid and (self.status == 405 or (self.status == 404 and is_bare))
+
+    @property
+    def schema(self) -> Schema | None:
+        """That of the body, if the contract has one in JSON for this status and content type."""
+        declared = self.operation.response(self.status)
+        return declared.bodies.get(JSON) if declared and self.media_type == JSON else None
+
+    @cached_property
+    def body(self) -> Any:
+        try:
+            return json.loads(self.response.content, parse_constant=_refuse_constant)
+        except (ValueError, RecursionError):
+            return UNREADABLE
+
+    def values(self, path: str) -> list[Any]:
+        return values_at(self.body, path)
+
+    def value(self, path: str) -> Any:
+        return next(iter(self.values(path)), None)
+
+    def curl(self, secret_headers: Mapping[str, str], redact: Callable[[str], str]) -> str:
+        """The shell fills in the secrets, from the variables that `secret_headers` names."""
+        request = self.response.request
+        words = ["curl", "-i", *([] if request.method == "GET" else ["-X", str(request.method)])]
+        words.append(shlex.quote(redact(request.url or "")))
+        for name, value in request.headers.items():
+            is_ours = not (self.purpose.lacks_credential and name.lower() == "authorization")
+            if name in secret_headers and is_ours:
+                words += ["-H", f'"{name}: {secret_headers[name]}"']
+            elif name.lower() not in _IMPLIED_HEADERS:
+                words += ["-H", shlex.quote(f"{name}: {value!s}")]
+        if isinstance(request.body, bytes):
+            words += ["--data-raw", shlex.quote(redact(request.body.decode(errors="replace")))]
+        return " ".join(words)
+
+
+def is_id(value: object) -> TypeGuard[str]:
+    """Whether a value from a reply can be sent back in a request."""
+    return isinstance(value, str) and value.isprintable() and bool(value.strip("./"))
+
+
+def _refuse_constant(name: str) -> NoReturn:
+    raise ValueError(f"{name} is not JSON")

@@ -1,0 +1,58 @@
+"""Decides, from the bytes of a request alone, whether it may be sent."""
+
+import json
+import re
+from collections.abc import Callable
+from urllib.parse import unquote, urlsplit
+
+import requests
+
+from memock.contract_tests.target import Kind, Target
+from memock.schemas.contract import Operation
+
+
+class ForbiddenError(Exception):
+    """A request was held back, because it could change what is not the run's own."""
+
+
+class Guard:
+    def __init__(self, target: Target, owns: Callable[[object], bool]) -> None:
+        self._target, self._owns = target, owns
+        base = urlsplit(requests.Request("GET", target.url).prepare().url or "")
+        self._origin, prefix = base[:2], re.escape(base.path.rstrip("/"))
+        # As in OpenAPI, /sessions/search wins over /sessions/{id}.
+        operations = [operation for _, operation in target.operations.values()]
+        self._routes = [
+            (operation, re.compile(prefix + re.sub(r"\{\w+\}", "([^/]+)", operation.path)))
+            for operation in sorted(operations, key=lambda operation: operation.path.count("{"))
+        ]
+
+    def __call__(self, request: requests.PreparedRequest) -> None:
+        url = urlsplit(request.url or "")
+        if url[:2] != self._origin:
+            raise ForbiddenError("a request for another host was held back")
+        if self._target.kind is Kind.PRIVATE_MOCK:
+            return
+        operation, ids = self._match(request.method or "", url.path)
+        if operation.effect == "read":
+            return
+        if not self._target.may_write:
+            raise ForbiddenError(f"{operation.id} writes, so it needs --write")
+        if operation.effect != "owned":
+            raise ForbiddenError(f"{operation.id} changes the whole project, so it is never sent")
+        if not all(map(self._owns, [*ids, *_ids_in(request.body)])):
+            raise ForbiddenError(f"{operation.id} names an object that this run did not make")
+
+    def _match(self, method: str, path: str) -> tuple[Operation, list[str]]:
+        for operation, route in self._routes:
+            if operation.method == method and (match := route.fullmatch(path)):
+                ids = [unquote(part) for part in match.groups()]
+                # A server may take these for steps in the path, and so reach another route.
+                if not any(step in (".", "..") for id_ in ids for step in id_.split("/")):
+                    return operation, ids
+        raise ForbiddenError(f"{method} {path} is no operation of the contract, so it is not sent")
+
+
+def _ids_in(body: object) -> list[object]:
+    fields = json.loads(body) if isinstance(body, bytes | str) else {}
+    return [value for name, value in fields.items() if re.search("_(id|uuid)s?$", name)]

@@ -1,0 +1,60 @@
+"""What a run has seen of one operation, before any of it is weighed."""
+
+from dataclasses import dataclass, field
+
+from memock.contract_tests.exchange import Exchange, Purpose
+
+WEAK_EVIDENCE = ("assumed", "oss")
+
+
+@dataclass(frozen=True)
+class Rule:
+    """An expectation that is checked. Baselines store its name."""
+
+    name: str
+    evidence: str
+
+    def at(self, path: str) -> str:
+        return f"{self.name} {path}".strip()
+
+
+@dataclass(frozen=True)
+class Difference:
+    rule: Rule
+    exchange: Exchange
+    path: str
+    """With no index and no user's key in it. Empty for the reply as a whole."""
+    expected: str
+    seen: str
+    exact_path: str = ""
+    is_shape: bool = False
+    """True if it is about the reply's form. That explains any failed behaviour beneath it."""
+    is_note: bool = False
+    """True if it fails no deployment, whatever its evidence."""
+
+    @property
+    def key(self) -> str:
+        return self.rule.at(self.path)
+
+
+@dataclass
+class Observations:
+    exchanges: list[Exchange] = field(default_factory=list)
+    differences: list[Difference] = field(default_factory=list)
+    held: set[tuple[Rule, str]] = field(default_factory=set)
+    """Each behaviour that was seen to hold, with its path."""
+    undecided: set[Rule] = field(default_factory=set)
+    excuse: str = ""
+    """Why there was no successful reply, should there be none."""
+    needs_id: bool = False
+    obstacle: str = ""
+    """Why the verdict cannot be "conforms", even after a successful reply."""
+
+    @property
+    def is_exercised(self) -> bool:
+        return any(e.succeeded and e.purpose is Purpose.VALID for e in self.exchanges)
+
+    @property
+    def always_held(self) -> set[tuple[Rule, str]]:
+        failed = {difference.key for difference in self.differences}
+        return {(rule, path) for rule, path in self.held if rule.at(path) not in failed}

@@ -1,0 +1,62 @@
+"""JSON paths such as `$.messages[*].content`: the values at one, and the model that declares it."""
+
+import re
+from collections.abc import Hashable
+from typing import Any
+
+from memock.schemas.phrasing import Place
+from memock.schemas.validation import Schema
+
+_EVERY = "[*]"
+
+
+def values_at(body: Any, path: str) -> list[Any]:
+    """Whatever is missing, null or of another kind than the path expects is left out."""
+    found = [body]
+    for step in _steps(path):
+        if step == _EVERY:
+            found = [item for value in found if isinstance(value, list) for item in value]
+        else:
+            found = [value.get(step) for value in found if isinstance(value, dict)]
+    return [value for value in found if value is not None]
+
+
+def exact(place: Place) -> str:
+    return "$" + "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in place)
+
+
+def general(schema: Schema, place: Place) -> str:
+    """With no index, and none of the keys that users choose."""
+    path = "$"
+    for step in place:
+        schema = schema.model
+        if isinstance(step, int):
+            path, schema = path + _EVERY, schema.items
+        elif step in schema.properties:
+            path, schema = f"{path}.{step}", schema.properties[step]
+        else:
+            return f"{path}.*"
+    return path
+
+
+def field_of(schema: Schema, path: str) -> Hashable:
+    """The same for one field of one model, whichever reply holds it, and however deep."""
+    steps = _steps(path)
+    owner, start = schema.model, 0
+    for index, step in enumerate(steps):
+        schema = schema.model
+        if "title" in schema.keywords:
+            owner, start = schema, index
+        if step != _EVERY and step not in schema.properties:
+            break
+        schema = schema.items if step == _EVERY else schema.properties[step]
+    # The generations of an API have different models of one title.
+    return owner.keywords.get("title"), owner.keywords.get("description"), *steps[start:]
+
+
+def is_within(path: str, outer: str) -> bool:
+    return path == outer or path.startswith((f"{outer}.", f"{outer}["))
+
+
+def _steps(path: str) -> list[str]:
+    return re.findall(r"\[\*\]|[^.\[]+", path.removeprefix("$"))

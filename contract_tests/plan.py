@@ -1,0 +1,72 @@
+"""What a vendor's folder adds to the checks that every operation gets."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any, Protocol
+
+from memock.contract_tests.client import Client
+from memock.contract_tests.exchange import Exchange, Ids
+from memock.schemas.contract import Api
+
+ReplyCheck = Callable[[Client, Exchange], None]
+
+
+class ReadCheck(Protocol):
+    """A behaviour of one read. If it is undecided on one object, it is tried on the next."""
+
+    @property
+    def operation(self) -> str: ...
+
+    def __call__(self, client: Client, ids: Ids) -> None: ...
+
+
+@dataclass(frozen=True)
+class Source:
+    """A list that ids can be taken from."""
+
+    operation: str
+    items: str
+    """The path of the list in the reply."""
+    id_field: str
+    values: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Story:
+    """Makes objects, changes them, reads them back and removes them."""
+
+    tell: Callable[[Client], None]
+    operations: Sequence[str]
+    """Those whose verdict waits for it."""
+
+
+def story(operations: str) -> Callable[[Callable[[Client], None]], Story]:
+    return lambda tell: Story(tell, tuple(operations.split()))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    sources: Mapping[str, Sequence[Source]] = field(default_factory=dict)
+    """By the name of the id."""
+    reply_checks: Sequence[ReplyCheck] = ()
+    read_checks: Sequence[ReadCheck] = ()
+    stories: Sequence[Story] = ()
+
+    def __or__(self, other: "Plan") -> "Plan":
+        return Plan(
+            sources={**self.sources, **other.sources},
+            reply_checks=[*self.reply_checks, *other.reply_checks],
+            read_checks=[*self.read_checks, *other.read_checks],
+            stories=[*self.stories, *other.stories],
+        )
+
+
+def plan_of(api: Api) -> Plan:
+    """`PLANS` in the vendor's plans.py has them by API. Without one, only shapes are checked."""
+    package = f"{__package__}.{api.vendor}"
+    plans: Mapping[str, Plan] = (
+        import_module(f"{package}.plans").PLANS if find_spec(package) else {}
+    )
+    return plans.get(api.name, Plan())

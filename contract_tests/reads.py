@@ -1,0 +1,82 @@
+"""The checks that every read gets, then those of the vendor's plan."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from memock.contract_tests import generated
+from memock.contract_tests.client import Client, StopError, UndecidedError
+from memock.contract_tests.exchange import Exchange, Ids, Purpose
+from memock.contract_tests.ids import Finder
+from memock.contract_tests.observations import Rule
+from memock.contract_tests.plan import Plan, ReadCheck
+from memock.contract_tests.transport import UnavailableError
+from memock.schemas.contract import Operation
+
+_UNKNOWN_ID = "memock-no-such-id"
+_UNKNOWN_UUID = "00000000-0000-4000-8000-000000000000"
+_LISTED = Rule("listed-id", "assumed")
+
+
+def check_read(client: Client, operation: Operation, plan: Plan, finder: Finder) -> None:
+    choices = finder.choices(operation)
+    replies = [client.call(operation.id, choice.ids) for choice in choices]
+    good = [reply.ids for reply in replies if reply.succeeded]
+    # One that is gone may have been deleted since it was listed.
+    if choices[0].is_listed and (good or replies[0].status == 404):
+        expected = "to find an object that the deployment lists"
+        client.expect(
+            _LISTED, bool(good), replies[0], "", expected, "404, so the route may be missing"
+        )
+    if not good:
+        _explain(client, replies[0])
+        return
+    client.refusal(operation.id, good[0])
+    _send_examples(client, operation, good[0])
+    for name in operation.id_names:
+        client.call(operation.id, {**good[0], name: _unknown(operation, name)}, Purpose.UNKNOWN_ID)
+    for check in plan.read_checks:
+        if check.operation == operation.id:
+            _decide(client, check, good)
+    generated.check(client, operation, good[0])
+
+
+def _decide(client: Client, check: ReadCheck, objects: Sequence[Ids]) -> None:
+    """Run the check on one object after another, until one has the data that it needs."""
+    for ids in objects:
+        try:
+            with suppress(StopError):
+                check(client, ids)
+            return
+        except UndecidedError as undecided:
+            rule = undecided.rule
+    client.seen[check.operation].undecided.add(rule)
+
+
+def _explain(client: Client, reply: Exchange) -> None:
+    observations, names = client.seen[reply.operation.id], reply.operation.id_names
+    if reply.finds_no_route:
+        observations.excuse = "the route is missing"
+    elif reply.status != 404:
+        client.expect_success(reply)
+    elif reply.is_named:
+        named = ", ".join(f"{name}={value}" for name, value in reply.ids.items())
+        raise UnavailableError(f"--id {named} was not found", 404)
+    else:
+        options = " ".join(f"--id {name}=VALUE" for name in names)
+        observations.excuse = f"no data was found to read; name some with {options}"
+        observations.needs_id = True
+
+
+def _send_examples(client: Client, operation: Operation, ids: Ids) -> None:
+    for name, parameter in operation.parameters.items():
+        if parameter.location == "query" and parameter.example is not None:
+            reply = client.call(operation.id, ids, **{name: parameter.example})
+            rule = Rule(f"accepts-{name}", operation.evidence)
+            expected = f"success with an ordinary value of {name}"
+            client.expect(rule, reply.succeeded, reply, "", expected, str(reply.status))
+
+
+def _unknown(operation: Operation, name: str) -> str:
+    parameter = operation.parameters.get(name)
+    is_uuid = parameter and parameter.schema.keywords.get("format") == "uuid"
+    return _UNKNOWN_UUID if is_uuid else _UNKNOWN_ID

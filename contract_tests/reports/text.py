@@ -1,0 +1,88 @@
+"""A report for the terminal."""
+
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import click
+
+from memock.contract_tests.results import Cause, Finding, Level, Report, Result, Verdict
+
+_COLOURS = {
+    "conforms": "green",
+    "drift": "red",
+    "not exercised": "yellow",
+    "inconclusive": "yellow",
+}
+_WIDTH = 100
+
+
+def progress(result: Result, number: int, total: int) -> str:
+    place = f"[{number:{len(str(total))}}/{total}]"
+    verdict = _styled(result.verdict, len(Verdict.NOT_EXERCISED))
+    return f"{place} {verdict} {result.api} {result.operation} ({replies(result)})"
+
+
+def summary(report: Report) -> str:
+    """All that the lines of progress have not said."""
+    blocks = [*map(_describe_cause, report.causes), *_not_exercised(report), _unchecked(report)]
+    counts = ", ".join(f"{verdict}: {count}" for verdict, count in report.counts.items())
+    reasons = {result.reason for result in report.results}
+    ending = [counts, *(f"But {doubt}" for doubt in report.doubts if doubt not in reasons)]
+    if report.left_out:
+        ending.append(f"Not sent: {len(report.left_out)} operations that write (see --write)")
+    ending.append(f"Result: {_styled(report.outcome)}")
+    return "\n\n".join([*filter(None, blocks), "\n".join(ending)])
+
+
+def describe(result: Result) -> str:
+    """One operation by itself, as a test's failure."""
+    lines = [f"{result.api} {result.operation}: {result.verdict} ({replies(result)})"]
+    lines += filter(None, [result.reason])
+    lines += (_describe_cause(Cause(finding, [result.operation])) for finding in result.findings)
+    return click.unstyle("\n".join(lines))
+
+
+def _describe_cause(cause: Cause) -> str:
+    finding, (first, *others) = cause.finding, cause.operations
+    level = _styled(finding.level)
+    lines = [
+        f"{level}: {first}: {problem(finding)}",
+        f"  check: {finding.check}, status: {finding.status}, evidence: {finding.evidence}",
+        *([_listed(others, "also in: ")] if others else []),
+        *([f"  {finding.curl}"] if finding.level is Level.DRIFT else []),
+    ]
+    return "\n".join(lines)
+
+
+def problem(finding: Finding) -> str:
+    place = f"{finding.path}: " if finding.path else ""
+    return f"{place}expected {finding.expected}, got {finding.seen}"
+
+
+def replies(result: Result) -> str:
+    return ", ".join(f"{n} x {status}" for status, n in result.statuses.items()) or "no replies"
+
+
+def _not_exercised(report: Report) -> Iterator[str]:
+    by_reason = defaultdict(list)
+    for result in report.results:
+        if result.reason:
+            by_reason[result.reason].append(result.operation)
+    for reason, names in by_reason.items():
+        yield f"{_styled(Verdict.NOT_EXERCISED)}: {reason}\n{_listed(names)}"
+
+
+def _unchecked(report: Report) -> str:
+    names = [f"{r.operation} ({' '.join(r.unchecked)})" for r in report.results if r.unchecked]
+    return f"{_styled('unchecked')}, for want of suitable data:\n{_listed(names)}" if names else ""
+
+
+def _listed(names: Sequence[str], label: str = "") -> str:
+    return textwrap.fill(
+        ", ".join(names), _WIDTH, initial_indent=f"  {label}", subsequent_indent="  "
+    )
+
+
+def _styled(word: str, width: int = 0) -> str:
+    return click.style(f"{word:{width}}", fg=_COLOURS.get(word), bold=True)

@@ -1,0 +1,1 @@
+"""What is checked of Zep beyond the shape of its replies."""

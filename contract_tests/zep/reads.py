@@ -1,0 +1,103 @@
+"""The behaviours of Zep's own parameters."""
+
+from dataclasses import dataclass
+
+from memock.contract_tests.behaviours.replies import moment, show
+from memock.contract_tests.client import Client, UndecidedError
+from memock.contract_tests.exchange import Exchange, Ids, Purpose
+from memock.contract_tests.observations import Rule
+
+MESSAGES = "$.messages"
+NEWEST = Rule("lastn", "documented")
+OLDEST_FIRST = Rule("lastn-order", "oss")
+
+_FEW, _MANY = 2, 5
+_SCOPES = ("edges", "nodes", "episodes", "thread_summaries")
+
+
+@dataclass(frozen=True)
+class LastN:
+    """Callers can backdate messages, so this compares two windows and not their times."""
+
+    operation: str
+    listing: str
+    """The operation that lists the same messages by page."""
+
+    def __call__(self, client: Client, ids: Ids) -> None:
+        listed = _messages(client.ok(self.listing, ids, limit=_FEW))
+        many = _messages(wide := client.ok(self.operation, ids, lastn=_MANY))
+        if listed:
+            rule, expected = Rule("has-messages", "assumed"), f"messages, as {self.listing} has"
+            client.expect(rule, bool(many), wide, MESSAGES, expected, "none")
+        if len(many) <= _FEW:
+            raise UndecidedError(NEWEST)
+        narrow = client.ok(self.operation, ids, lastn=_FEW)
+        few, expected = _messages(narrow), f"{_FEW} messages for lastn={_FEW}"
+        if not client.expect(NEWEST, len(few) == _FEW, narrow, MESSAGES, expected, str(len(few))):
+            return
+        is_end, is_start = few == many[-_FEW:], few == many[:_FEW]
+        if not is_end and _messages(client.ok(self.operation, ids, lastn=_MANY)) != many:
+            raise UndecidedError(NEWEST)
+        times = list(filter(None, map(moment, wide.values(f"{MESSAGES}[*].created_at"))))
+        is_reversed = is_start and not is_end and not (times and times[0] < times[-1])
+        expected = "the newest messages"
+        if client.expect(NEWEST, is_end or is_reversed, narrow, MESSAGES, expected, "older ones"):
+            expected, seen = "the oldest message first", "the newest first"
+            client.expect(OLDEST_FIRST, is_end, narrow, MESSAGES, expected, seen)
+
+
+def _messages(reply: Exchange) -> list[object]:
+    """Without what ingestion may change between two reads."""
+    messages = (m for m in reply.values(f"{MESSAGES}[*]") if isinstance(m, dict))
+    return [(message.get("uuid"), message.get("content")) for message in messages]
+
+
+@dataclass(frozen=True)
+class MinRating:
+    """No source says what becomes of a fact with no rating, or of one right on the bound."""
+
+    operation: str
+
+    def __call__(self, client: Client, ids: Ids) -> None:
+        rule, path = Rule("minRating", "documented"), "$.relevant_facts"
+        whole = client.ok(self.operation, ids)
+        if len(ratings := sorted(set(_ratings(whole)))) < 2:
+            raise UndecidedError(rule)
+        least = (ratings[0] + ratings[-1]) / 2
+        reply = client.ok(self.operation, ids, minRating=least)
+        kept = _ratings(reply)
+        expected = f"the facts that are rated {least:g} or more"
+        seen = f"one rated {min(kept):g}" if kept else "none"
+        client.expect(rule, bool(kept) and min(kept) >= least, reply, path, expected, seen)
+
+
+def _ratings(reply: Exchange) -> list[float]:
+    ratings = reply.values("$.relevant_facts[*].rating")
+    return [rating for rating in ratings if isinstance(rating, int | float) and abs(rating) < 1e9]
+
+
+@dataclass(frozen=True)
+class Scope:
+    operation: str
+    scope: str
+
+    def __call__(self, client: Client, ids: Ids) -> None:
+        reply = client.ok(self.operation, ids, scope=self.scope)
+        others = [name for name in _SCOPES if name != self.scope and reply.values(f"$.{name}[*]")]
+        expected, seen = f"only {self.scope} for scope={self.scope}", ", ".join(others)
+        client.expect(Rule("scope", "documented"), not others, reply, "", expected, seen)
+
+
+@dataclass(frozen=True)
+class MalformedUuid:
+    operation: str
+    id_name: str
+
+    def __call__(self, client: Client, ids: Ids) -> None:
+        rule, path = Rule("malformed-id", "documented"), "$.error.code"
+        malformed = {**ids, self.id_name: "memock-no-uuid"}
+        reply = client.call(self.operation, malformed, Purpose.MALFORMED_ID)
+        expected = "400 for an id that is no UUID"
+        if client.expect(rule, reply.status == 400, reply, "", expected, str(reply.status)):
+            code, expected = reply.value(path), "invalid_identifier"
+            client.expect(rule, code == expected, reply, path, show(expected), show(code))

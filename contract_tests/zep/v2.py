@@ -1,0 +1,122 @@
+"""The sessions API."""
+
+from functools import partial
+
+from memock.contract_tests.behaviours.lifecycle import create, remove
+from memock.contract_tests.behaviours.listing import Order, Variant
+from memock.contract_tests.behaviours.read_back import Written, echoes, fields, read_back
+from memock.contract_tests.behaviours.replies import Subjects, keeps_creation_time, stamped
+from memock.contract_tests.client import Client, StopError
+from memock.contract_tests.exchange import Exchange, Ids, is_id
+from memock.contract_tests.ledger import Resource
+from memock.contract_tests.plan import Plan, Source, story
+from memock.contract_tests.zep import common
+from memock.contract_tests.zep.common import LINES, METADATA, under
+from memock.contract_tests.zep.reads import MESSAGES, LastN, MinRating
+
+_SESSION = Resource(
+    noun="session",
+    create="addSession",
+    delete="deleteSession",
+    read="getSession",
+    id_name="sessionId",
+    id_field="session_id",
+    mark_field="session_id",
+)
+_CHANGES = {"metadata": {"changed": True}}
+
+
+@story("addSession getSession updateSession deleteSession listUserSessions")
+def _session(client: Client) -> None:
+    user, _ = common.new_user(client)
+    given = {"session_id": client.ledger.new_name(), "user_id": user.id, "metadata": METADATA}
+    session, made = create(client, _SESSION, {}, **given)
+    echoes(client, made, fields(given))
+    read = partial(client.call, "getSession", session.ids)
+    before = read_back(client, Written(made), read, fields(given))
+    listed = partial(client.call, "listUserSessions", user.ids)
+    read_back(client, Written(made), listed, {"$[*].session_id": [session.id]})
+    changed = client.require_success(client.write("updateSession", session.ids, **_CHANGES))
+    echoes(client, changed, fields(_CHANGES))
+    after = read_back(client, Written(changed), read, fields(_CHANGES), before)
+    keeps_creation_time(client, after, made)
+    stamped(client, after, "$.updated_at", made)
+    remove(client, session)
+
+
+@story(
+    "addSessionMemory getSessionMemory listSessionMessages getSessionMessage updateSessionMessage "
+    "searchSession searchSessions searchGraph"
+)
+def _messages(client: Client) -> None:
+    user, _ = common.new_user(client)
+    session, _ = create(client, _SESSION, user.ids, session_id=client.ledger.new_name())
+    messages, wanted = common.conversation("role_type", "role")
+    read = partial(client.call, "listSessionMessages", session.ids)
+    before = read()
+    client.call("searchSessions", user.ids, text=LINES[0])
+    added = client.write("addSessionMemory", session.ids, messages=messages, return_context=True)
+    written = Written(client.require_success(added))
+    listed = read_back(client, written, read, under(MESSAGES, wanted), before)
+    common.check_newest(client, "getSessionMemory", session.ids)
+    client.call("searchSession", session.ids, text=LINES[0])
+    client.call("searchSessions", user.ids, text=LINES[0])
+    common.find_messages_by_search(client, added, read, user, session_id=session.id)
+    _change_message(client, {**session.ids, "message_uuid": _own_message(client, listed)})
+
+
+def _own_message(client: Client, listed: Exchange) -> str:
+    """Its metadata shows that the list is of the run's session, and not of somebody's."""
+    for message in listed.values(f"{MESSAGES}[*]"):
+        match message:
+            case {"uuid": uuid, "metadata": {"made_by": "memock"}} if is_id(uuid):
+                client.ledger.adopt(uuid)
+                return uuid
+    raise StopError("listSessionMessages gave no id of a message that is surely the run's")
+
+
+def _change_message(client: Client, ids: Ids) -> None:
+    before = client.ok("getSessionMessage", ids)
+    changed = client.require_success(client.write("updateSessionMessage", ids, **_CHANGES))
+    echoes(client, changed, fields(_CHANGES))
+    read = partial(client.call, "getSessionMessage", ids)
+    after = read_back(client, Written(changed), read, fields(_CHANGES), before)
+    keeps_creation_time(client, after, before)
+    stamped(client, after, "$.updated_at", before)
+
+
+PLAN = common.SHARED | Plan(
+    sources={
+        "sessionId": [Source("listSessions", "$.sessions", "session_id", {"page_size": 20})],
+        "message_uuid": [Source("listSessionMessages", MESSAGES, "uuid", {"limit": 3})],
+    },
+    reply_checks=[
+        Subjects(
+            {
+                "getSession": {"sessionId": "$.session_id"},
+                "updateSession": {"sessionId": "$.session_id"},
+                "getSessionMessage": {"message_uuid": "$.uuid"},
+                "updateSessionMessage": {"message_uuid": "$.uuid"},
+                "listUserSessions": {"user_id": "$[*].user_id"},
+            }
+        )
+    ],
+    read_checks=[
+        LastN("getSessionMemory", "listSessionMessages"),
+        MinRating("getSessionMemory"),
+        # Shows a baseline how the deployment writes a list of no facts.
+        Variant("getSessionMemory", {"minRating": 1}),
+        *common.numbered_pages(
+            "listSessions", "$.sessions", "page_size", "page_number", "session_id"
+        ),
+        Order("listUserSessions", "$", "created_at", False, "assumed"),
+        *common.message_pages("listSessionMessages"),
+        *common.best_few("searchSession", "$"),
+        *common.best_few("searchSessions", "$.results"),
+        *(
+            Variant("searchSessions", {"search_scope": "messages", "text": q})
+            for q in common.QUERIES
+        ),
+    ],
+    stories=[_session, _messages],
+)

@@ -1,0 +1,135 @@
+"""Zep's v4 API: its writes. The server makes the ids, and a task says when a write is over."""
+
+from contextlib import suppress
+from functools import partial
+
+from memock.contract_tests.behaviours.lifecycle import create, remove
+from memock.contract_tests.behaviours.read_back import Written, echoes, fields, read_back
+from memock.contract_tests.client import Client, StopError
+from memock.contract_tests.exchange import Exchange, is_id
+from memock.contract_tests.ledger import Resource
+from memock.contract_tests.plan import story
+from memock.contract_tests.zep import common
+from memock.contract_tests.zep.common import EPISODE, NAMES, ROLES, under
+
+ITEMS = "$.items"
+SEARCHES = [
+    f"search{kind}V4" for kind in ("Edges", "Nodes", "Episodes", "Observations", "ThreadSummaries")
+]
+
+_USER = Resource(
+    noun="user",
+    create="createUserV4",
+    delete="deleteUserV4",
+    read="getUserV4",
+    id_name="user_uuid",
+    id_field="uuid",
+    mark_field="user_id",
+)
+_THREAD = Resource(
+    noun="thread",
+    create="createThreadV4",
+    delete="deleteThreadV4",
+    read="getThreadV4",
+    id_name="thread_uuid",
+    id_field="uuid",
+    mark_field="user_uuid",
+)
+_GRAPH = Resource(
+    noun="graph",
+    create="createGraphV4",
+    delete="deleteGraphV4",
+    read="getGraphV4",
+    id_name="graph_uuid",
+    id_field="uuid",
+    mark_field="name",
+)
+
+
+def _with_task(client: Client, reply: Exchange) -> Written:
+    """A write that names no task counts as over."""
+    uuid = reply.value("$.task.uuid")
+
+    def is_finished() -> bool:
+        if not is_id(uuid):
+            return True
+        task = client.call("getTaskV4", {"task_uuid": uuid})
+        return task.value("$.status") not in ("pending", "processing")
+
+    return Written(client.require_success(reply), is_finished)
+
+
+@story("createUserV4 getUserV4 updateUserV4 deleteUserV4")
+def _user(client: Client) -> None:
+    common.tell_of_user(client, _USER, "updateUserV4", partial(_with_task, client))
+
+
+@story(
+    "createThreadV4 getThreadV4 addMessagesV4 listMessagesV4 getThreadContextV4 deleteThreadV4 "
+    "getTaskV4 lookUpUserV4 getGraphV4 listEpisodesV4"
+)
+def _thread(client: Client) -> None:
+    user, owner = common.new_user(client, _USER)
+    client.call("lookUpUserV4", {"user_id": user.mark})
+    thread, made = create(client, _THREAD, user.ids)
+    read = partial(client.call, "getThreadV4", thread.ids)
+    read_back(client, Written(made), read, {"$.user_uuid": user.id})
+    messages, wanted = common.conversation("role", "name")
+    listed = partial(client.call, "listMessagesV4", thread.ids)
+    before = listed()
+    added = client.write("addMessagesV4", thread.ids, messages=messages, return_context=True)
+    written = _with_task(client, added)
+    echoes(client, added, under("$.messages", wanted))
+    written.is_finished()  # even if no wait is needed, so that the task's shape is seen
+    read_back(client, written, listed, under(ITEMS, wanted), before)
+    client.call("getThreadContextV4", thread.ids)
+    if is_id(graph_uuid := owner.value("$.graph_uuid")):
+        graph = {"graph_uuid": graph_uuid}
+        read = partial(client.call, "getGraphV4", graph)
+        with suppress(StopError):
+            read_back(client, Written(owner, evidence="assumed"), read, {"$.user_uuid": user.id})
+        owners = {
+            "thread_uuid": [thread.id] * len(messages),
+            "user_uuid": [user.id] * len(messages),
+        }
+        episodes = partial(client.call, "listEpisodesV4", graph)
+        common.find_messages(
+            client, written, episodes, ITEMS, role=ROLES, role_name=NAMES, **owners
+        )
+    remove(client, thread, partial(_with_task, client))
+
+
+@story("createGraphV4 getGraphV4 deleteGraphV4")
+def _graph(client: Client) -> None:
+    given = common.GRAPH | {"name": client.ledger.new_name()}
+    graph, made = create(client, _GRAPH, {}, **given)
+    echoes(client, made, fields(given))
+    read_back(client, Written(made), partial(client.call, "getGraphV4", graph.ids), fields(given))
+    remove(client, graph, partial(_with_task, client))
+
+
+@story(
+    "addEpisodeV4 getEpisodeV4 listEpisodesV4 getGraphContextV4 searchEdgesV4 searchNodesV4 "
+    "searchEpisodesV4 searchObservationsV4 searchThreadSummariesV4"
+)
+def _episode(client: Client) -> None:
+    graph, _ = create(client, _GRAPH, {}, name=client.ledger.new_name())
+    for name in SEARCHES:
+        # Shows a baseline how the deployment writes that it found nothing.
+        client.call(name, graph.ids, query=EPISODE)
+    given = common.EPISODE_DETAILS
+    added = client.write("addEpisodeV4", graph.ids, type="text", data=EPISODE, **given)
+    written, wanted = _with_task(client, added), given | {"content": EPISODE, "source": "text"}
+    echoes(client, added, fields(wanted, "$.episode"))
+    ids = {**graph.ids, "episode_uuid": common.id_at(added, "$.episode.uuid")}
+    read_back(client, written, partial(client.call, "getEpisodeV4", ids), fields(wanted))
+    listed = partial(client.call, "listEpisodesV4", graph.ids)
+    read_back(client, written, listed, {f"{ITEMS}[*].content": [EPISODE]})
+    search = partial(client.call, "searchEpisodesV4", graph.ids, query=EPISODE)
+    common.find_episode(client, written, search, ITEMS)
+    for name in SEARCHES:
+        client.call(name, graph.ids, query=EPISODE)
+    client.call("getGraphContextV4", graph.ids, query=EPISODE)
+
+
+STORIES = [_user, _thread, _graph, _episode]

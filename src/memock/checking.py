@@ -1,0 +1,71 @@
+"""What `memock check` does, once its options are read."""
+
+import os
+import signal
+import tempfile
+from collections.abc import Callable, Mapping
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from memock.contract_tests.files import check_distinct, check_writable, write_text
+from memock.contract_tests.options import Options
+from memock.contract_tests.reports import documents, text
+from memock.contract_tests.results import CONFORMS, Report
+from memock.contract_tests.suite import Suite
+from memock.contract_tests.transport import UnavailableError
+from memock.schemas.phrasing import one_line
+from memock.targets import open_target
+
+_RENDERERS: Mapping[str, Callable[[Report], str]] = {
+    "junit": documents.as_junit,
+    "json": documents.as_json,
+    "html": documents.as_html,
+}
+
+
+def run_check(options: Options, files: Mapping[str, Path]) -> int:
+    """`files` are the reports to write, by their form. Returns the exit code."""
+    paths = [*files.values(), *filter(None, [options.baseline])]
+    check_distinct(paths)
+    for path in paths if options.update_baseline else files.values():
+        check_writable(path)
+    # CI cancels a job with SIGTERM, and the run must still remove what it made.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with tempfile.TemporaryDirectory() as scratch:
+        # Hypothesis would otherwise leave its caches in the working folder.
+        os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = scratch
+        try:
+            with open_target(options) as target:
+                report = _run(Suite(target, _tell))
+        except UnavailableError as error:
+            report = Report(target=one_line(options.url or ""), obstacles=(one_line(str(error)),))
+            _tell(f"{report.target}: {error}")
+    for form, path in files.items():
+        write_text(path, _RENDERERS[form](report))
+    return report.exit_code
+
+
+def _run(suite: Suite) -> Report:
+    click.echo(f"Checking {suite.report().target}")
+    try:
+        with closing(suite):
+            for number, name in enumerate(suite.selected, 1):
+                click.echo(text.progress(suite.check(name), number, len(suite.selected)))
+        report = suite.report()
+    except KeyboardInterrupt:
+        report = suite.report("the run was interrupted")
+    click.echo(f"\n{text.summary(report)}")
+    if suite.target.options.update_baseline:
+        path = one_line(str(suite.target.options.baseline))
+        if report.exit_code == CONFORMS:
+            suite.baseline.save()
+            click.echo(f"The baseline is in {path}")
+        else:
+            click.echo(f"{path} was left as it was, because the run is inconclusive")
+    return report
+
+
+def _tell(message: str) -> None:
+    click.echo(f"memock: {one_line(message)}", err=True)

@@ -1,0 +1,71 @@
+"""Where a check finds objects to read."""
+
+import pytest
+
+MINE = """
+zep:
+  users:
+    - user_id: a/b.c 100%
+      facts: [{fact: Low, rating: 0.1}, {fact: High, rating: 0.9}]
+      threads: [{thread_id: "t?#1", messages: [{content: I live in Porto.}]}]
+  graphs: [{graph_id: mine, episodes: [Acme is based in Porto.]}]
+emergence: {packs: [{name: empty}, {name: ünï/code, memories: [{name: a b}]}]}
+"""
+
+
+@pytest.mark.parametrize(
+    ("api", "unlisted"),
+    [("emergence", []), ("zep-v2", []), ("zep-v3", ["getGraph"]), ("zep-v4", ["getTaskV4"])],
+)
+def test_ids_come_from_the_deployments_lists(service, write, check, api, unlisted):
+    checked = check(service(fixtures=(write(MINE),)), api, "")
+    assert checked.code == 0
+    assert [name for name, result in checked.results.items() if result.reason] == unlisted
+
+
+def test_a_run_that_finds_nothing_never_passes_and_says_what_to_name(service, check):
+    checked = check(service(empty=True))
+    assert (checked.code, checked.report.doubts) == (3, ["no operation was exercised"])
+    assert "--id sessionId=VALUE" in checked.results["getSessionMemory"].reason
+
+
+@pytest.mark.parametrize(
+    ("options", "code"),
+    [({}, 0), ({"require_all": True}, 3), ({"require_all": True, "write": True}, 0)],
+)
+def test_require_all_wants_every_selected_operation_exercised(service, check, options, code):
+    assert check(service(empty=True), "emergence", "", **options).code == code
+
+
+def test_require_all_does_not_count_the_writes_that_were_left_out(service, check):
+    checked = check(service(), "emergence", "", require_all=True)
+    assert (checked.code, len(checked.report.left_out)) == (0, 8)
+
+
+def test_a_named_id_is_the_only_one_that_is_read(service, check):
+    deployment = service()
+    assert check(deployment, ids=["sessionId=sessionId"]).code == 0
+    sessions = {request.path.split("/")[4] for request in deployment.seen[1:]}
+    assert sessions == {"sessionId", "memock-no-such-id"}
+
+
+def test_a_named_id_reaches_a_body(service, check):
+    deployment = service()
+    deployment.ok("POST /v2/users", {"user_id": "mine"})
+    assert check(deployment, only="searchGraph", ids=["user_id=mine"]).code == 0
+    deployment.ok("DELETE /v2/users/mine")
+    assert check(deployment, only="searchGraph", ids=["user_id=mine"]).code == 3
+
+
+@pytest.mark.parametrize("write", [False, True])
+def test_a_mistyped_id_is_not_made_up_for_by_other_successes(service, check, write):
+    checked = check(service(), only="", ids=["sessionId=nope"], write=write)
+    assert (checked.code, checked.results["getUser"].verdict) == (3, "conforms")
+    assert checked.results["getSessionMemory"].reason == "--id sessionId=nope was not found"
+
+
+def test_what_another_run_has_made_is_not_read(service, check):
+    deployment = service()
+    deployment.ok("POST /v2/users", {"user_id": "memock-check-of-another-run"})
+    assert check(deployment, only="getUser").code == 0
+    assert not any("another-run" in request.path for request in deployment.seen)

@@ -1,0 +1,228 @@
+"""A check can be trusted with a real account."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+from dataclasses import replace
+
+import pytest
+from werkzeug import Response
+
+from memock.contract_tests.client import Client
+from memock.contract_tests.guard import ForbiddenError
+from memock.contract_tests.options import Options
+from memock.contract_tests.target import named_target
+from memock.schemas.contract import load_apis
+
+APIS = "emergence zep-v2 zep-v3 zep-v4"
+EFFECTS = {op.id: op.effect for api in load_apis().values() for op in api.operations}
+LISTS = (
+    "POST /v4/users/list",
+    "GET /v4/threads",
+    "POST /v4/graphs/list",
+    "GET /v2/threads/keep-me/messages",
+    "GET /utils/context-packs",
+    "GET /utils/context-packs/keep-me/memories",
+)
+KEEP_ME = """
+zep:
+  users: [{user_id: keep-me, threads: [{thread_id: keep-me, messages: [{content: I like tea.}]}]}]
+  graphs: [{graph_id: keep-me}]
+emergence: {packs: [{name: keep-me, memories: [{name: keep-me}]}]}
+"""
+
+
+@pytest.fixture
+def account(service, write):
+    served = []
+    deployment = service(fixtures=(write(KEEP_ME),), on_served=served.append)
+    deployment.served = served
+
+    def holdings():
+        deployment.change = deployment.before = None
+        return [deployment.ok(route, {} if "POST" in route else None) for route in LISTS]
+
+    deployment.holdings, deployment.at_first = holdings, holdings()
+    served.clear()
+    deployment.seen.clear()
+    return deployment
+
+
+@pytest.mark.parametrize(("is_mock", "apis"), [(False, APIS), (True, "emergence zep-v3")])
+def test_the_request_log_of_a_read_only_run_holds_only_reads(service, check, is_mock, apis):
+    served = []
+    checked = check(service(on_served=served.append, is_mock=is_mock), apis, "")
+    assert checked.code == 0
+    calls = [request for request in served if request.target != "/_memock/health"]
+    assert {EFFECTS.get(request.operation) for request in calls} == {"read"}
+    assert {request.method for request in calls} == {"GET", "POST"}
+    assert {request.operation for request in calls} == checked.results.keys()
+
+
+def test_a_run_that_writes_leaves_the_account_as_it_was(account, check):
+    ids = [f"{name}=keep-me" for name in ("sessionId", "user_id", "thread_id", "graph_id", "name")]
+    checked = check(account, APIS, "", write=True, ids=ids, require_all=True)
+    writes = [request for request in account.served if EFFECTS[request.operation] != "read"]
+    assert (checked.code, checked.report.causes) == (0, [])
+    assert {request.operation for request in writes} == {o for o in EFFECTS if EFFECTS[o] != "read"}
+    assert not any("keep-me" in request.target for request in writes)
+    # A generated write would be refused now and then. Each is tried once without a credential.
+    assert {request.status for request in writes} == {200, 201, 202, 401}
+    assert account.holdings() == account.at_first
+
+
+@pytest.mark.parametrize(
+    ("may_write", "method", "path", "body", "words"),
+    [
+        (False, "DELETE", "/api/v2/users/OWN", None, "needs --write"),
+        (False, "POST", "/api/v2/users", {"user_id": "OWN"}, "needs --write"),
+        (False, "DELETE", "/api/v2/users-ordered", None, "no operation"),
+        (False, "POST", "/api/v2/sessions/%2E%2E/search", {}, "no operation"),
+        (False, "POST", "/api/v2/sessions/a%2F..%2Fb/search", {}, "no operation"),
+        (False, "GET", "/w/other/api/v2/users/keep-me", None, "no operation"),
+        (True, "DELETE", "/api/v2/users/keep-me", None, "did not make"),
+        (True, "DELETE", "/api/v2/users/memock-check-0123456789abcdef", None, "did not make"),
+        (True, "PATCH", "/api/v2/sessions/OWN/messages/other", {}, "did not make"),
+        (True, "POST", "/api/v2/graph", {"user_id": "keep-me"}, "did not make"),
+        (True, "POST", "/api/v2/sessions", {"session_id": "OWN", "user_id": "keep-me"}, "did not"),
+    ],
+)
+def test_the_transport_holds_back_a_request_whoever_made_it(
+    account, may_write, method, path, body, words
+):
+    client = Client(named_target(account.url, Options(apis=["zep-v2"], write=may_write), {}))
+    own = client.ledger.new_name()
+    body = json.loads(json.dumps(body).replace("OWN", own))
+    with client.transport, pytest.raises(ForbiddenError, match=words):
+        client.transport.request(method, account.url + path.replace("OWN", own), json=body)
+    assert account.served == []
+
+
+def test_an_operation_that_changes_the_project_is_never_sent(account, check_target, keys):
+    options = Options(apis=["zep-v3"], operations=["createGraph"], write=True, rate=1e9)
+    target = named_target(account.url, options, keys)
+    api = target.apis["zep-v3"]
+    marked = [replace(o, effect="project") if o.id == "createGraph" else o for o in api.operations]
+    checked = check_target(replace(target, apis={api.name: replace(api, operations=marked)}))
+    assert checked.results["createGraph"].reason == "it changes the whole project"
+    assert (account.served, checked.report.leftovers) == ([], ())
+
+
+def test_somebodys_id_in_the_reply_to_a_create_is_not_taken_for_the_runs_own(account, check):
+    victim = account.ok("POST /v4/users/lookup", {"user_id": "keep-me"})
+
+    def answer_with_the_victim(request):
+        if request.path == "/api/v4/users" and request.authorization:
+            return Response(json.dumps(victim), 201, mimetype="application/json")
+        return None
+
+    account.before = answer_with_the_victim
+    checked = check(account, "zep-v4", "createUserV4 deleteUserV4", write=True)
+    assert checked.found() == [("createUserV4", "new-id", "$.user_id")]
+    assert account.holdings() == account.at_first
+
+
+@pytest.mark.parametrize(
+    ("api", "operation", "ending", "status"),
+    [
+        ("zep-v2", "addSessionMemory", "/memory", 500),
+        ("zep-v4", "addMessagesV4", "/messages", 503),
+        ("zep-v4", "addMessagesV4", "/messages", 401),
+        ("emergence", "pinMemory", "/pin", 502),
+        ("zep-v3", "createThread", "/threads", 504),
+    ],
+)
+def test_a_run_that_fails_midway_removes_what_it_made(
+    account, check, api, operation, ending, status
+):
+    def fail_after_the_write(request, response):
+        is_write = request.method == "POST" and request.path.endswith(ending)
+        return Response("", status) if is_write and response.status_code < 300 else None
+
+    account.change = fail_after_the_write
+    checked = check(account, api, operation, write=True)
+    assert (checked.code, checked.report.leftovers) == (1 if status == 500 else 3, ())
+    assert account.holdings() == account.at_first
+
+
+@pytest.mark.parametrize("status", [403, 404, 500, 200])
+def test_what_cannot_be_removed_is_named_and_the_run_does_not_pass(account, check, status):
+    refusal = Response('{"message": "x"}', status, mimetype="application/json")
+    account.before = lambda request: refusal if request.method == "DELETE" else None
+    checked = check(account, only="addEpisode", write=True)
+    [left] = {user["user_id"] for user in account.holdings()[0]["items"]} - {"keep-me"}
+    [doubt] = checked.report.doubts
+    assert (checked.code, doubt.startswith(f"could not remove user {left}: ")) == (3, True)
+
+
+def test_an_object_whose_id_never_came_is_named_by_its_mark(account, check):
+    account.change = lambda request, response: (
+        Response("", 504) if response.status_code == 201 else None
+    )
+    [leftover] = check(account, "zep-v4", "createGraphV4", write=True).report.leftovers
+    [made] = (g for g in account.holdings()[2]["items"] if g.get("graph_id") != "keep-me")
+    assert leftover.startswith(f"graph of unknown id (name {made['name']}), if it was made")
+
+
+@pytest.fixture
+def interrupt(account, keys, tmp_path):
+    """Signal a run that writes each time that it awaits the reply to one of these requests."""
+
+    def interrupt(program, number, *requests):
+        waiting, started = list(requests), threading.Event()
+
+        def change(request, response):
+            route = f"{request.method} {request.path}"
+            if waiting and route.startswith(waiting[0]) and response.status_code < 300:
+                del waiting[0]
+                started.wait()
+                process.send_signal(number)
+                threading.Event().wait(0.3)
+
+        account.change = change
+        with subprocess.Popen(
+            [sys.executable, "-m", *program],
+            env=os.environ | keys,
+            cwd=tmp_path,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            # A test runner that was started in the background has Ctrl-C switched off.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        ) as process:
+            started.set()
+            output, _ = process.communicate(timeout=100)
+        assert not waiting, output
+        return process.returncode, output
+
+    return interrupt
+
+
+def checking_threads(url):
+    return ["memock", "check", url, "--api=zep-v4", "--operation=createThreadV4", "--write"]
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_ctrl_c_while_an_id_is_on_its_way_still_removes_the_object(account, interrupt, number):
+    code, output = interrupt(checking_threads(account.url), number, "POST /api/v4/threads")
+    assert (code, "the run was interrupted" in output, "Traceback" in output) == (3, True, False)
+    assert account.holdings() == account.at_first
+
+
+def test_a_second_ctrl_c_stops_the_clean_up_and_names_what_is_left(account, interrupt):
+    moments = ("POST /api/v4/threads", "DELETE /api/v4/threads")
+    code, output = interrupt(checking_threads(account.url), signal.SIGINT, *moments)
+    [left] = (user for user in account.holdings()[0]["items"] if user["user_id"] != "keep-me")
+    assert code == 3
+    assert f"could not remove user {left['uuid']} (user_id {left['user_id']})" in output
+
+
+def test_ctrl_c_under_pytest_removes_the_objects_too(account, interrupt):
+    suites = ["pytest", "--pyargs", "memock.contract_tests", "-k", "createThreadV4"]
+    options = [f"--memock-url={account.url}", "--memock-api=zep-v4", "--memock-write"]
+    code, _ = interrupt([*suites, *options], signal.SIGINT, "POST /api/v4/threads")
+    assert code == pytest.ExitCode.INTERRUPTED
+    assert account.holdings() == account.at_first
