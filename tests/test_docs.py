@@ -5,8 +5,10 @@ import shutil
 from pathlib import Path
 
 import pytest
+import yaml
 
 from memock.cli import check, serve
+from memock.contract_tests.baseline.file import read_baseline
 
 ROOT = Path(__file__).parent.parent
 DEFAULT_URL = "http://127.0.0.1:8765"
@@ -53,6 +55,29 @@ def test_every_option_is_documented(command, page):
     text = (ROOT / "docs" / page).read_text()
     names = [name for option in command.params for name in (*option.opts, option.envvar or "")]
     assert [name for name in names if name.lower() not in text.lower()] == []
+
+
+def test_the_nightly_workflow_runs_with_the_documented_baseline(start, run):
+    steps = yaml.safe_load((ROOT / "examples/nightly-vendor-check.yml").read_text())["jobs"]["zep"]
+    [nightly] = (step["run"] for step in steps["steps"] if "ZEP_API_KEY" in step.get("env", ()))
+    record = block("docs/baselines.md", "sh").splitlines()[0]
+    url, quick = start().url, "--operation=getUserV4"
+    for command in (record, nightly.removeprefix("exec ")):
+        done = run(*command.replace("https://api.getzep.com", url).split(), quick)
+        assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_the_documented_baseline_is_one(write):
+    path = write(block("docs/baselines.md", "json"), "baseline.json")
+    assert read_baseline(path, may_be_new=False)["getSessionMemory"].accepted
+
+
+def test_every_behaviour_check_is_documented():
+    source = "".join(path.read_text() for path in ROOT.glob("contract_tests/**/*.py"))
+    text = "".join((ROOT / "docs" / page).read_text() for page in ("behaviours.md", "baselines.md"))
+    names = set(re.findall(r'Rule\(f?"([\w-]+)', source))
+    assert len(names) > 20
+    assert [name for name in names if f"`{name}" not in text] == []
 
 
 def test_links_lead_to_files():
