@@ -114,6 +114,8 @@ def _account(seed: Seed) -> dict[str, Any]:
         zep["graphs"].append(zep_demo.made_up_graph(seed, name))
         memories = [emergence_demo.made_up_memory(seed, name, "first")]
         emergence["packs"].append({"name": name, "pack_type": "team", "memories": memories})
+    # A real account got its threads in the order of their times.
+    zep["users"][0]["threads"].sort(key=lambda thread: thread["messages"][0]["created_at"])
     return {"zep": zep, "emergence": emergence}
 
 

@@ -4,7 +4,7 @@ import os
 import signal
 import tempfile
 from collections.abc import Callable, Mapping
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import click
@@ -68,4 +68,6 @@ def _run(suite: Suite) -> Report:
 
 
 def _tell(message: str) -> None:
-    click.echo(f"memock: {one_line(message)}", err=True)
+    # The clean-up must go on, even if whoever was reading the output has gone.
+    with suppress(OSError):
+        click.echo(f"memock: {one_line(message)}", err=True)
