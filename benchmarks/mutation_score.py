@@ -100,9 +100,10 @@ class Bench:
         ):
             for name in suite.selected:
                 suite.check(name)
+        report = suite.report()
         if update:
             suite.baseline.save()
-        return suite.report(), traffic
+        return report, traffic
 
 
 def _account(seed: Seed) -> dict[str, Any]:

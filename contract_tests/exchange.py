@@ -69,6 +69,10 @@ class Exchange:
         return self.response.headers.get("Content-Type", "").partition(";")[0].strip().lower()
 
     @property
+    def finds_no_object(self) -> bool:
+        return self.status == 404 and self.media_type == JSON
+
+    @property
     def finds_no_route(self) -> bool:
         """An API says in JSON that an id is unknown. Its router answers in some other way."""
         is_bare = self.media_type != JSON or not self.operation.id_names

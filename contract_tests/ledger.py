@@ -1,9 +1,14 @@
 """What a run has made. Nothing else may be changed, and all of it must be removed."""
 
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from memock.contract_tests.exchange import Ids
+from memock.contract_tests.exchange import Exchange, Ids
+
+if TYPE_CHECKING:
+    from memock.contract_tests.client import Client
 
 PREFIX = "memock-check-"
 
@@ -23,6 +28,8 @@ class Resource:
     """Where the reply to `create` has the id. If the request has it too, the caller chooses it."""
     mark_field: str
     """A field of both request and reply, whose value no object had before this run."""
+    is_finished: Callable[["Client", Exchange], bool] = lambda client, deletion: True
+    """Asks the deployment whether a delete is over, where it has a way to say."""
 
 
 @dataclass(eq=False)

@@ -36,6 +36,12 @@ class Difference:
     def key(self) -> str:
         return self.rule.at(self.path)
 
+    @property
+    def signature(self) -> str:
+        """What a baseline accepts. A 500 for an unknown id must not excuse every 500."""
+        reply = self.exchange
+        return self.key if self.path else f"{self.key} ({reply.purpose}, {reply.status})"
+
 
 @dataclass
 class Observations:

@@ -30,6 +30,7 @@ def check_read(client: Client, operation: Operation, plan: Plan, finder: Finder)
     if not good:
         _explain(client, replies[0])
         return
+    client.expect_success(next(reply for reply in replies if reply.succeeded))
     client.refusal(operation.id, good[0])
     _send_examples(client, operation, good[0])
     for name in operation.id_names:

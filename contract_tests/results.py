@@ -108,9 +108,11 @@ class Report:
     def doubts(self) -> list[str]:
         """Why the run cannot pass, even with no drift."""
         doubts = [*self.obstacles, *(f"could not remove {what}" for what in self.leftovers)]
-        if not self.obstacles and all(result.reason for result in self.results):
+        if self.obstacles or self.counts[Verdict.DRIFT]:
+            return doubts
+        if not self.counts[Verdict.CONFORMS]:
             doubts.append("no operation was exercised")
-        elif not self.obstacles and self.requires_all and any(r.reason for r in self.results):
+        elif self.requires_all and self.counts[Verdict.NOT_EXERCISED]:
             doubts.append("not every operation was exercised, as --require-all demands")
         return doubts
 

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from memock.contract_tests import generated
@@ -15,7 +15,8 @@ from memock.contract_tests.ids import Finder
 from memock.contract_tests.observations import Observations
 from memock.contract_tests.plan import Story, plan_of
 from memock.contract_tests.reads import check_read
-from memock.contract_tests.results import Report, Result
+from memock.contract_tests.reports.text import describe
+from memock.contract_tests.results import Report, Result, Verdict
 from memock.contract_tests.target import Kind, Target
 from memock.contract_tests.transport import UnavailableError
 from memock.schemas.contract import Api, Operation
@@ -34,18 +35,20 @@ class Suite:
         self._plans = {name: plan_of(api) for name, api in target.apis.items()}
         self._finders = {name: Finder(self._client, plan) for name, plan in self._plans.items()}
         self._told: set[Story] = set()
-        self._results: dict[str, Result] = {}
+        self._seconds: dict[str, float] = {}
+        self._given: dict[str, Result] = {}
         self._obstacles: dict[str, None] = {}
         self._halts: dict[str, str] = {}
         """Why nothing more is sent to a vendor."""
 
     def check(self, name: str) -> Result:
         """Run every check that bears on an operation. A story that several share is told once."""
-        if name not in self._results:
-            start, (api, operation) = time.monotonic(), self.target.operations[name]
-            self._run_checks(api, operation)
-            self._results[name] = self._result(api, operation, time.monotonic() - start)
-        return self._results[name]
+        if name not in self._seconds:
+            start = time.monotonic()
+            self._run_checks(*self.target.operations[name])
+            self._seconds[name] = time.monotonic() - start
+        self._given[name] = self._result(name)
+        return self._given[name]
 
     def close(self) -> None:
         """Remove what the run has made and not yet removed."""
@@ -54,17 +57,32 @@ class Suite:
                 self._client.tell("removing what this run made")
                 clean_up(self._client)
 
+    @property
+    def leftovers(self) -> tuple[str, ...]:
+        return tuple(one_line(self.target.redact(str(e))) for e in self._client.ledger.entries)
+
     def report(self, *obstacles: str) -> Report:
+        """The results are weighed afresh, since a later story may have used an operation again."""
         redact = self.target.redact
         is_private = self.target.kind is Kind.PRIVATE_MOCK
         return Report(
             target="a private mock" if is_private else one_line(redact(self.target.url)),
-            results=tuple(self._results.values()),
+            results=tuple(map(self._result, self._seconds)),
             obstacles=(*self._obstacles, *obstacles),
-            leftovers=tuple(one_line(redact(str(e))) for e in self._client.ledger.entries),
+            leftovers=self.leftovers,
             left_out=tuple(self._left_out),
             requires_all=self.target.options.require_all,
         )
+
+    def unreported(self) -> Iterator[str]:
+        """What fails the run, and is in no result that `check` has given."""
+        reasons = {result.reason for result in self._given.values()}
+        yield from (obstacle for obstacle in self._obstacles if obstacle not in reasons)
+        yield from (f"could not remove {leftover}" for leftover in self.leftovers)
+        for name, given in self._given.items():
+            now = self._result(name)
+            if now.verdict is Verdict.DRIFT and given.verdict is not Verdict.DRIFT:
+                yield describe(now)
 
     def _run_checks(self, api: Api, operation: Operation) -> None:
         client = self._client
@@ -107,7 +125,8 @@ class Suite:
         for check in self._plans[api.name].reply_checks:
             check(client, reply)
 
-    def _result(self, api: Api, operation: Operation, seconds: float) -> Result:
+    def _result(self, name: str) -> Result:
+        api, operation = self.target.operations[name]
         seen, redact = self._client.seen[operation.id], self.target.redact
         held = {rule.name for rule, _ in seen.always_held}
         return Result(
@@ -120,7 +139,7 @@ class Suite:
             findings=self.baseline.findings(operation.id, seen),
             reason=one_line(redact(_reason(operation, seen))),
             needs_id=seen.needs_id and not seen.obstacle,
-            seconds=seconds,
+            seconds=self._seconds[name],
         )
 
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
 
-import requests
 from requests.structures import CaseInsensitiveDict
 
 from memock.contract_tests.options import Options, parse_headers, parse_ids, parse_url, sendable
@@ -170,6 +169,6 @@ def _is_mock(url: str) -> bool:
         reply = transport.get(f"{url}/_memock/health")
     try:
         health = reply.json()
-    except (requests.JSONDecodeError, RecursionError):
+    except (ValueError, RecursionError):
         return False
     return isinstance(health, dict) and health.get("service") == "memock"

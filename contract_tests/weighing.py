@@ -24,7 +24,7 @@ class Scales:
         if difference.is_note:
             return Level.NOTE
         # An accepted rule of the contract does not excuse a further change at the same place.
-        if difference.key in self.record.accepted and evidence != changes.EVIDENCE:
+        if difference.signature in self.record.accepted and evidence != changes.EVIDENCE:
             return Level.ACCEPTED
         is_weak = self.target.kind is Kind.SERVICE and evidence in WEAK_EVIDENCE
         return Level.NOTE if is_weak and difference.key not in self.record.held else Level.DRIFT

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from difflib import get_close_matches
 from functools import partial
 
 from memock.contract_tests.baseline.records import EVEN_EMPTY, Field, Presence, Record, Replies
@@ -61,17 +60,17 @@ def _siblings(survey: Survey, path: str) -> dict[str, Tally]:
 
 
 def _renaming(path: str, then: Replies, now: Survey) -> Iterator[Difference]:
-    """Other data can take a field away, but cannot put a new one of like name in its place."""
-    name, types = path.rpartition(".")[2], then.fields[path].types
-    new = {
-        tally.name: tally
-        for sibling, tally in _siblings(now, path).items()
-        if not tally.schema and sibling not in then.fields and (tally.types & types) - {"null"}
-    }
-    for match in get_close_matches(name, new, n=1, cutoff=0.7):
-        reply = next(sample.reply for sample in new[match].samples if match in sample.fields)
-        seen = f"nothing, and a new field {match} in its place"
-        yield _differs(Rule("renamed", EVIDENCE), reply, path, _name(types), seen)
+    """Other data can take a field away, but cannot put one of another spelling in its place."""
+    for sibling, tally in _siblings(now, path).items():
+        if sibling in then.fields or not tally.values or _letters(sibling) != _letters(path):
+            continue
+        reply = next(sample.reply for sample in tally.samples if tally.name in sample.fields)
+        seen = f"nothing, and a new field {tally.name} in its place"
+        yield _differs(Rule("renamed", EVIDENCE), reply, path, _name(then.fields[path].types), seen)
+
+
+def _letters(path: str) -> str:
+    return path.replace("_", "").replace("-", "").lower()
 
 
 def _field_changes(path: str, then: Field, now: Tally) -> Iterator[Difference]:

@@ -35,14 +35,14 @@ class Baseline:
 
     def _update(self, name: str, seen: Observations) -> None:
         scales, redact = Scales(self._target, Record()), self._target.redact
-        failed = {d.key for d in seen.differences if scales.level(d) is Level.DRIFT}
+        failed = {d.signature for d in seen.differences if scales.level(d) is Level.DRIFT}
         held = {rule.at(path) for rule, path in seen.always_held if rule.evidence in WEAK_EVIDENCE}
         replies = {label: Replies.of(s, redact) for label, s in survey(seen.exchanges).items()}
         if seen.is_exercised:
             self._records[name] = Record(replies, frozenset(held), frozenset(failed))
         elif failed:
             old = self._records.get(name, Record())
-            self._records[name] = Record(old.replies, old.held - failed, frozenset(failed))
+            self._records[name] = Record(old.replies, old.held, frozenset(failed))
 
     def _changes(self, name: str, record: Record, seen: Observations) -> Iterator[Difference]:
         surveys = survey(seen.exchanges)

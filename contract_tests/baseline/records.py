@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from memock.contract_tests.baseline.survey import Survey, Tally
+from memock.contract_tests.exchange import Exchange
 from memock.schemas.bundle import JsonObject
 
 EVEN_EMPTY = "even-empty"
@@ -55,7 +56,7 @@ class Replies:
     def of(cls, survey: Survey, redact: Callable[[str], str]) -> "Replies":
         return cls(
             frozenset(reply.status for reply in survey.replies),
-            frozenset(redact(reply.media_type) for reply in survey.replies),
+            frozenset(_media_type(reply, redact) for reply in survey.replies),
             {
                 path: Field.of(tally)
                 for path, tally in survey.fields.items()
@@ -91,6 +92,13 @@ class Record:
             for label, part in sorted(self.replies.items())
         }
         return _filled(accepted=sorted(self.accepted), held=sorted(self.held), replies=replies)
+
+
+def _media_type(reply: Exchange, redact: Callable[[str], str]) -> str:
+    """One that the contract names is no secret, even if a --header has the same value."""
+    declared = reply.operation.response(reply.status)
+    is_known = declared and reply.media_type in declared.bodies
+    return reply.media_type if is_known else redact(reply.media_type)
 
 
 def _filled(**parts: Iterable[object]) -> JsonObject:

@@ -1,12 +1,9 @@
 """Makes and removes the run's own objects, and keeps the ledger true while it does."""
 
-import signal
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
+from memock.contract_tests import interruptions
 from memock.contract_tests.behaviours.read_back import Written, eventually, read_back
 from memock.contract_tests.behaviours.replies import FIELD_KEPT, show
 from memock.contract_tests.client import Client, StopError
@@ -23,7 +20,7 @@ def create(
     """The entry comes before the request, so a lost reply cannot hide an object."""
     chosen = {resource.id_name: values[resource.id_field]} if resource.id_field in values else {}
     entry = Entry(resource, {**ids, **values}[resource.mark_field], {**ids, **chosen})
-    with _uninterrupted():
+    with interruptions.put_off():
         client.ledger.entries.append(entry)
         try:
             reply = client.write(resource.create, ids, **values)
@@ -43,8 +40,8 @@ def create(
 
 
 def _settle(client: Client, entry: Entry, status: int | None) -> None:
-    """After a server error or no reply, the object may exist or not."""
-    if status and 300 <= status < 500:
+    """After a redirect, a server error or no reply, the object may exist or not."""
+    if status and 400 <= status < 500:
         client.ledger.entries.remove(entry)
     entry.is_confirmed = bool(status and status < 300)
 
@@ -68,13 +65,13 @@ def _take_id(client: Client, entry: Entry, reply: Exchange) -> None:
     entry.ids = {**entry.ids, resource.id_name: returned}
 
 
-def remove(
-    client: Client, entry: Entry, written: Callable[[Exchange], Written] = Written
-) -> Exchange:
+def remove(client: Client, entry: Entry, evidence: str | None = None) -> Exchange:
     """Delete an object, and check that it is gone."""
-    reply = client.require_success(client.write(entry.resource.delete, entry.ids))
-    if entry.resource.read:
-        check_gone(client, written(reply), entry.resource.read, entry.ids)
+    resource = entry.resource
+    reply = client.require_success(client.write(resource.delete, entry.ids))
+    if resource.read:
+        deletion = Written(reply, partial(resource.is_finished, client, reply), evidence)
+        check_gone(client, deletion, resource.read, entry.ids)
     client.ledger.entries.remove(entry)
     return reply
 
@@ -101,46 +98,22 @@ def _discard(client: Client, entry: Entry) -> None:
     if not entry.id:
         raise StopError(f"{resource.create} gave no id that is surely its own")
     reply = client.call(resource.delete, entry.ids, Purpose.DELETED_ID)
-    if reply.succeeded:
-        is_gone = not resource.read or _is_gone(client, Written(reply), resource.read, entry.ids)
-    elif resource.read:
-        # It may have gone with its owner, or never have been made.
-        is_gone = client.call(resource.read, entry.ids, Purpose.DELETED_ID).status == 404
+    if not resource.read:
+        is_gone = reply.succeeded or (reply.finds_no_object and not entry.is_confirmed)
+    elif reply.succeeded:
+        deletion = Written(reply, partial(resource.is_finished, client, reply))
+        is_gone = _is_gone(client, deletion, resource.read, entry.ids)
     else:
-        is_gone = reply.status == 404 and not entry.is_confirmed
+        # It may have gone with its owner, or never have been made.
+        read = client.call(resource.read, entry.ids, Purpose.DELETED_ID)
+        is_gone = read.finds_no_object or (reply.finds_no_object and not read.succeeded)
     if not is_gone:
-        raise StopError(f"it is still there after {resource.delete} answered {reply.status}")
+        raise StopError(f"{resource.delete} answered {reply.status}, and it may still be there")
 
 
 def _is_gone(client: Client, deletion: Written, read: str, ids: Ids) -> bool:
     again = partial(client.call, read, ids, Purpose.DELETED_ID)
     last = eventually(client, deletion, again, lambda reply: not reply.succeeded)
-    if not last.succeeded and last.status != 404:
-        raise StopError(f"after {deletion.reply.operation.id}, {read} answered {last.status}")
+    if not (last.succeeded or last.finds_no_object):
+        raise StopError(f"{read} answered {last.status}, and not that the object is gone")
     return not last.succeeded
-
-
-@contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """Put off a first Ctrl-C or SIGTERM until the block ends, since its reply holds an id."""
-    is_main = threading.current_thread() is threading.main_thread()
-    numbers = (signal.SIGINT, signal.SIGTERM) if is_main else ()
-    handlers = {number: signal.getsignal(number) for number in numbers}
-    pending: list[int] = []
-
-    def restore() -> None:
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
-
-    def put_off(number: int, _: object) -> None:
-        pending.append(number)
-        restore()
-
-    for number in numbers:
-        signal.signal(number, put_off)
-    try:
-        yield
-    finally:
-        restore()
-        for received in pending:
-            signal.raise_signal(received)

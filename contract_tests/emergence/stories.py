@@ -80,7 +80,7 @@ def _memory(client: Client) -> None:
                 echoes(client, changed, state)
                 for reply in (changed, now):
                     stamped(client, reply, time, made)
-    deleted = remove(client, memory, partial(Written, evidence="assumed"))
+    deleted = remove(client, memory, "assumed")
     echoes(client, deleted, {"$.permanent": True})
     stamped(client, deleted, "$.deleted_at", made)
 

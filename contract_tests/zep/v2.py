@@ -10,9 +10,9 @@ from memock.contract_tests.client import Client, StopError
 from memock.contract_tests.exchange import Exchange, Ids, is_id
 from memock.contract_tests.ledger import Resource
 from memock.contract_tests.plan import Plan, Source, story
-from memock.contract_tests.zep import common
-from memock.contract_tests.zep.common import LINES, METADATA, under
+from memock.contract_tests.zep import common, stories
 from memock.contract_tests.zep.reads import MESSAGES, LastN, MinRating
+from memock.contract_tests.zep.stories import LINES, METADATA, under
 
 _SESSION = Resource(
     noun="session",
@@ -28,7 +28,7 @@ _CHANGES = {"metadata": {"changed": True}}
 
 @story("addSession getSession updateSession deleteSession listUserSessions")
 def _session(client: Client) -> None:
-    user, _ = common.new_user(client)
+    user, _ = stories.new_user(client)
     given = {"session_id": client.ledger.new_name(), "user_id": user.id, "metadata": METADATA}
     session, made = create(client, _SESSION, {}, **given)
     echoes(client, made, fields(given))
@@ -49,19 +49,19 @@ def _session(client: Client) -> None:
     "searchSession searchSessions searchGraph"
 )
 def _messages(client: Client) -> None:
-    user, _ = common.new_user(client)
+    user, _ = stories.new_user(client)
     session, _ = create(client, _SESSION, user.ids, session_id=client.ledger.new_name())
-    messages, wanted = common.conversation("role_type", "role")
+    messages, wanted = stories.conversation("role_type", "role")
     read = partial(client.call, "listSessionMessages", session.ids)
     before = read()
     client.call("searchSessions", user.ids, text=LINES[0])
     added = client.write("addSessionMemory", session.ids, messages=messages, return_context=True)
     written = Written(client.require_success(added))
     listed = read_back(client, written, read, under(MESSAGES, wanted), before)
-    common.check_newest(client, "getSessionMemory", session.ids)
+    stories.check_newest(client, "getSessionMemory", session.ids)
     client.call("searchSession", session.ids, text=LINES[0])
     client.call("searchSessions", user.ids, text=LINES[0])
-    common.find_messages_by_search(client, added, read, user, session_id=session.id)
+    stories.find_messages_by_search(client, added, read, user, session_id=session.id)
     _change_message(client, {**session.ids, "message_uuid": _own_message(client, listed)})
 
 

@@ -9,9 +9,9 @@ from memock.contract_tests.behaviours.replies import Subjects
 from memock.contract_tests.client import Client
 from memock.contract_tests.ledger import Resource
 from memock.contract_tests.plan import Plan, Source, story
-from memock.contract_tests.zep import common
-from memock.contract_tests.zep.common import EPISODE, under
+from memock.contract_tests.zep import common, stories
 from memock.contract_tests.zep.reads import MESSAGES, LastN
+from memock.contract_tests.zep.stories import EPISODE, under
 
 _THREAD = Resource(
     noun="thread",
@@ -38,7 +38,7 @@ _GRAPH = Resource(
     "searchGraph deleteThread"
 )
 def _thread(client: Client) -> None:
-    user, owner = common.new_user(client)
+    user, owner = stories.new_user(client)
     given = {"thread_id": client.ledger.new_name(), "user_id": user.id}
     thread, made = create(client, _THREAD, {}, **given)
     echoes(client, made, fields(given))
@@ -49,18 +49,18 @@ def _thread(client: Client) -> None:
     echoes(client, before, fields({"user_uuid": owners["user_uuid"]}), "assumed")
     listed = partial(client.call, "listUserThreads", user.ids)
     read_back(client, Written(made), listed, {"$[*].thread_id": [thread.id]})
-    messages, wanted = common.conversation("role", "name")
+    messages, wanted = stories.conversation("role", "name")
     added = client.write("addThreadMessages", thread.ids, messages=messages, return_context=True)
     read_back(client, Written(client.require_success(added)), read, under(MESSAGES, wanted), before)
-    common.check_newest(client, "listThreadMessages", thread.ids)
+    stories.check_newest(client, "listThreadMessages", thread.ids)
     client.call("getThreadContext", thread.ids)
-    common.find_messages_by_search(client, added, read, user, thread_id=thread.id)
+    stories.find_messages_by_search(client, added, read, user, thread_id=thread.id)
     remove(client, thread)
 
 
 @story("createGraph getGraph deleteGraph")
 def _graph(client: Client) -> None:
-    given = common.GRAPH | {"graph_id": client.ledger.new_name(), "name": "Handbook"}
+    given = stories.GRAPH | {"graph_id": client.ledger.new_name(), "name": "Handbook"}
     graph, made = create(client, _GRAPH, {}, **given)
     echoes(client, made, fields(given))
     read_back(client, Written(made), partial(client.call, "getGraph", graph.ids), fields(given))
@@ -70,14 +70,14 @@ def _graph(client: Client) -> None:
 @story("addEpisode getEpisode searchGraph")
 def _episode(client: Client) -> None:
     graph, _ = create(client, _GRAPH, {}, graph_id=client.ledger.new_name())
-    given = common.EPISODE_DETAILS
+    given = stories.EPISODE_DETAILS
     added = client.write("addEpisode", graph.ids, type="text", data=EPISODE, **given)
-    uuid = common.id_at(client.require_success(added), "$.uuid")
+    uuid = stories.id_at(client.require_success(added), "$.uuid")
     read = partial(client.call, "getEpisode", {"episode_uuid": uuid})
     read_back(client, Written(added), read, fields(given | {"content": EPISODE, "source": "text"}))
     search = partial(client.call, "searchGraph", graph.ids, query=EPISODE, scope="episodes")
     written = Written(added, lambda: read().value("$.processed") is True)
-    common.find_episode(client, written, search, "$.episodes")
+    stories.find_episode(client, written, search, "$.episodes")
 
 
 PLAN = common.SHARED | Plan(

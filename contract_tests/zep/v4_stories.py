@@ -9,13 +9,22 @@ from memock.contract_tests.client import Client, StopError
 from memock.contract_tests.exchange import Exchange, is_id
 from memock.contract_tests.ledger import Resource
 from memock.contract_tests.plan import story
-from memock.contract_tests.zep import common
-from memock.contract_tests.zep.common import EPISODE, NAMES, ROLES, under
+from memock.contract_tests.zep import stories
+from memock.contract_tests.zep.stories import EPISODE, NAMES, ROLES, under
 
 ITEMS = "$.items"
 SEARCHES = [
     f"search{kind}V4" for kind in ("Edges", "Nodes", "Episodes", "Observations", "ThreadSummaries")
 ]
+
+
+def _is_task_finished(client: Client, write: Exchange) -> bool:
+    """A write that names no task counts as over."""
+    if not is_id(uuid := write.value("$.task.uuid")):
+        return True
+    task = client.call("getTaskV4", {"task_uuid": uuid})
+    return task.value("$.status") not in ("pending", "processing")
+
 
 _USER = Resource(
     noun="user",
@@ -25,6 +34,7 @@ _USER = Resource(
     id_name="user_uuid",
     id_field="uuid",
     mark_field="user_id",
+    is_finished=_is_task_finished,
 )
 _THREAD = Resource(
     noun="thread",
@@ -34,6 +44,7 @@ _THREAD = Resource(
     id_name="thread_uuid",
     id_field="uuid",
     mark_field="user_uuid",
+    is_finished=_is_task_finished,
 )
 _GRAPH = Resource(
     noun="graph",
@@ -43,25 +54,17 @@ _GRAPH = Resource(
     id_name="graph_uuid",
     id_field="uuid",
     mark_field="name",
+    is_finished=_is_task_finished,
 )
 
 
 def _with_task(client: Client, reply: Exchange) -> Written:
-    """A write that names no task counts as over."""
-    uuid = reply.value("$.task.uuid")
-
-    def is_finished() -> bool:
-        if not is_id(uuid):
-            return True
-        task = client.call("getTaskV4", {"task_uuid": uuid})
-        return task.value("$.status") not in ("pending", "processing")
-
-    return Written(client.require_success(reply), is_finished)
+    return Written(client.require_success(reply), partial(_is_task_finished, client, reply))
 
 
 @story("createUserV4 getUserV4 updateUserV4 deleteUserV4")
 def _user(client: Client) -> None:
-    common.tell_of_user(client, _USER, "updateUserV4", partial(_with_task, client))
+    stories.tell_of_user(client, _USER, "updateUserV4")
 
 
 @story(
@@ -69,12 +72,12 @@ def _user(client: Client) -> None:
     "getTaskV4 lookUpUserV4 getGraphV4 listEpisodesV4"
 )
 def _thread(client: Client) -> None:
-    user, owner = common.new_user(client, _USER)
+    user, owner = stories.new_user(client, _USER)
     client.call("lookUpUserV4", {"user_id": user.mark})
     thread, made = create(client, _THREAD, user.ids)
     read = partial(client.call, "getThreadV4", thread.ids)
     read_back(client, Written(made), read, {"$.user_uuid": user.id})
-    messages, wanted = common.conversation("role", "name")
+    messages, wanted = stories.conversation("role", "name")
     listed = partial(client.call, "listMessagesV4", thread.ids)
     before = listed()
     added = client.write("addMessagesV4", thread.ids, messages=messages, return_context=True)
@@ -93,19 +96,19 @@ def _thread(client: Client) -> None:
             "user_uuid": [user.id] * len(messages),
         }
         episodes = partial(client.call, "listEpisodesV4", graph)
-        common.find_messages(
+        stories.find_messages(
             client, written, episodes, ITEMS, role=ROLES, role_name=NAMES, **owners
         )
-    remove(client, thread, partial(_with_task, client))
+    remove(client, thread)
 
 
 @story("createGraphV4 getGraphV4 deleteGraphV4")
 def _graph(client: Client) -> None:
-    given = common.GRAPH | {"name": client.ledger.new_name()}
+    given = stories.GRAPH | {"name": client.ledger.new_name()}
     graph, made = create(client, _GRAPH, {}, **given)
     echoes(client, made, fields(given))
     read_back(client, Written(made), partial(client.call, "getGraphV4", graph.ids), fields(given))
-    remove(client, graph, partial(_with_task, client))
+    remove(client, graph)
 
 
 @story(
@@ -117,16 +120,16 @@ def _episode(client: Client) -> None:
     for name in SEARCHES:
         # Shows a baseline how the deployment writes that it found nothing.
         client.call(name, graph.ids, query=EPISODE)
-    given = common.EPISODE_DETAILS
+    given = stories.EPISODE_DETAILS
     added = client.write("addEpisodeV4", graph.ids, type="text", data=EPISODE, **given)
     written, wanted = _with_task(client, added), given | {"content": EPISODE, "source": "text"}
     echoes(client, added, fields(wanted, "$.episode"))
-    ids = {**graph.ids, "episode_uuid": common.id_at(added, "$.episode.uuid")}
+    ids = {**graph.ids, "episode_uuid": stories.id_at(added, "$.episode.uuid")}
     read_back(client, written, partial(client.call, "getEpisodeV4", ids), fields(wanted))
     listed = partial(client.call, "listEpisodesV4", graph.ids)
     read_back(client, written, listed, {f"{ITEMS}[*].content": [EPISODE]})
     search = partial(client.call, "searchEpisodesV4", graph.ids, query=EPISODE)
-    common.find_episode(client, written, search, ITEMS)
+    stories.find_episode(client, written, search, ITEMS)
     for name in SEARCHES:
         client.call(name, graph.ids, query=EPISODE)
     client.call("getGraphContextV4", graph.ids, query=EPISODE)

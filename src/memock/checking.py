@@ -1,7 +1,7 @@
 """What `memock check` does, once its options are read."""
 
 import os
-import signal
+import sys
 import tempfile
 from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
@@ -31,8 +31,6 @@ def run_check(options: Options, files: Mapping[str, Path]) -> int:
     check_distinct(paths)
     for path in paths if options.update_baseline else files.values():
         check_writable(path)
-    # CI cancels a job with SIGTERM, and the run must still remove what it made.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with tempfile.TemporaryDirectory() as scratch:
         # Hypothesis would otherwise leave its caches in the working folder.
         os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = scratch
@@ -48,26 +46,46 @@ def run_check(options: Options, files: Mapping[str, Path]) -> int:
 
 
 def _run(suite: Suite) -> Report:
-    click.echo(f"Checking {suite.report().target}")
+    is_reported = False
     try:
-        with closing(suite):
-            for number, name in enumerate(suite.selected, 1):
-                click.echo(text.progress(suite.check(name), number, len(suite.selected)))
-        report = suite.report()
-    except KeyboardInterrupt:
-        report = suite.report("the run was interrupted")
-    click.echo(f"\n{text.summary(report)}")
+        report = _check_all(suite)
+        is_reported = _say(f"\n{text.summary(report)}")
+    finally:
+        for leftover in () if is_reported else suite.leftovers:
+            _tell(f"could not remove {leftover}")
     if suite.target.options.update_baseline:
         path = one_line(str(suite.target.options.baseline))
         if report.exit_code == CONFORMS:
             suite.baseline.save()
-            click.echo(f"The baseline is in {path}")
+            _say(f"The baseline is in {path}")
         else:
-            click.echo(f"{path} was left as it was, because the run is inconclusive")
+            _say(f"{path} was left as it was, because the run is inconclusive")
     return report
 
 
+def _check_all(suite: Suite) -> Report:
+    _say(f"Checking {suite.report().target}")
+    try:
+        with closing(suite):
+            for number, name in enumerate(suite.selected, 1):
+                _say(text.progress(suite.check(name), number, len(suite.selected)))
+    except KeyboardInterrupt:
+        return suite.report("the run was interrupted")
+    return suite.report()
+
+
 def _tell(message: str) -> None:
-    # The clean-up must go on, even if whoever was reading the output has gone.
-    with suppress(OSError):
-        click.echo(f"memock: {one_line(message)}", err=True)
+    _say(f"memock: {one_line(message)}", err=True)
+
+
+def _say(line: str, *, err: bool = False) -> bool:
+    """False if whoever was reading has gone. The run must still clean up and write its files."""
+    stream = sys.stderr if err else sys.stdout
+    try:
+        if not stream.closed:
+            click.echo(line, err=err)
+    except OSError:
+        # Closed, it is not flushed again at exit, which would change the exit code.
+        with suppress(OSError):
+            stream.close()
+    return not stream.closed

@@ -1,5 +1,7 @@
 """Gives the contract tests their suite. pytest loads this in every run, so it stays light."""
 
+import sys
+import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -10,6 +12,7 @@ import pytest
 if TYPE_CHECKING:
     from memock.contract_tests.suite import Suite
 
+_interrupted = threading.Event()
 _LIST = {"action": "append", "default": []}
 _OPTIONS: dict[str, dict[str, Any]] = {
     "api": {"dest": "memock_apis", "metavar": "NAME", **_LIST},
@@ -26,6 +29,10 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption("--memock-url", metavar="URL", help="what to check (default: a private mock)")
     for name, details in _OPTIONS.items():
         group.addoption(f"--memock-{name}", help=f"as memock check --{name}", **details)
+
+
+def pytest_keyboard_interrupt() -> None:
+    _interrupted.set()
 
 
 @pytest.fixture(scope="session")
@@ -47,5 +54,8 @@ def _memock_suite(pytestconfig: pytest.Config) -> Iterator["Suite"]:
             raise pytest.fail.Exception(message, pytrace=False) from None
         with closing(suite):
             yield suite
-    if doubts := [f"could not remove {what}" for what in suite.report().leftovers]:
-        pytest.fail("\n".join(doubts), pytrace=False)
+    if problems := "\n".join(suite.unreported()):
+        if not _interrupted.is_set():
+            pytest.fail(problems, pytrace=False)
+        # pytest is past reporting failures, and would print this at the end of a traceback.
+        print(f"\n{problems}", file=sys.stderr)

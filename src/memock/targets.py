@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
+from memock.contract_tests.interruptions import like_ctrl_c
 from memock.contract_tests.options import Options
 from memock.contract_tests.target import Target, named_target, private_target
 from memock.mock_server.app import create_app
@@ -17,7 +18,8 @@ from memock.mock_server.settings import Settings
 def open_target(options: Options) -> Iterator[Target]:
     """With no URL, a private mock runs while the block does."""
     if options.url is not None:
-        yield named_target(options.url, options, os.environ)
+        with like_ctrl_c():
+            yield named_target(options.url, options, os.environ)
         return
     key = secrets.token_hex()
     pipeline = Pipeline(Settings(api_keys=(key,)))

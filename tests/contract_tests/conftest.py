@@ -87,9 +87,10 @@ def check_target():
         with closing(Suite(target)) as suite:
             for name in suite.selected:
                 suite.check(name)
+        checked = Checked(suite.report())
         if target.options.update_baseline:
             suite.baseline.save()
-        return Checked(suite.report())
+        return checked
 
     return check_target
 

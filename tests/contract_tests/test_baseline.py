@@ -263,3 +263,33 @@ def test_a_missing_baseline_exits_2_and_says_how_to_make_one(mock, command):
     done = command(mock, "--baseline=b.json")
     message = "memock: b.json is missing or empty; record a baseline with --update-baseline\n"
     assert (done.returncode, done.stderr) == (2, message)
+
+
+def answering(status, when):
+    reply = Response('{"message": "x"}', status, mimetype="application/json")
+    return lambda request, response: reply if when == response.status_code else None
+
+
+def test_a_read_that_used_to_succeed_and_is_now_refused_is_drift(recheck):
+    def refuse(request, response):
+        return answering(400, 200)(request, response) if "/users/" in request.path else None
+
+    assert recheck(refuse, "zep-v2", "getUser listUsers").found() == [
+        ("getUser", "accepts-valid", "")
+    ]
+
+
+def test_an_accepted_status_excuses_only_that_kind_of_request(recheck):
+    was, options = answering(500, 404), {"ids": ["user_id=demo"]}
+    assert recheck(was, "zep-v2", "getUser", was=was, **options).code == 0
+    assert recheck(answering(500, 200), "zep-v2", "getUser", was=was, **options).code == 1
+
+
+def test_a_new_field_of_like_name_beside_other_data_is_no_renaming(recheck, editing):
+    change = editing(lambda body: body.update(summary_source=body.pop("summary")))
+    assert recheck(change).code == 0
+
+
+def test_a_header_does_not_hide_a_content_type_of_the_contracts(service, check, path):
+    check(service(), baseline=path, update_baseline=True, headers=["Accept: application/json"])
+    assert check(service(), baseline=path).code == 0

@@ -133,6 +133,7 @@ def test_somebodys_id_in_the_reply_to_a_create_is_not_taken_for_the_runs_own(acc
         ("zep-v4", "addMessagesV4", "/messages", 401),
         ("emergence", "pinMemory", "/pin", 502),
         ("zep-v3", "createThread", "/threads", 504),
+        ("zep-v3", "createGraph", "/create", 303),
     ],
 )
 def test_a_run_that_fails_midway_removes_what_it_made(
@@ -190,8 +191,8 @@ def interrupt(account, keys, tmp_path):
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
-            # A test runner that was started in the background has Ctrl-C switched off.
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+            # A test runner that was started in the background may ignore the signal.
+            preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
         ) as process:
             started.set()
             output, _ = process.communicate(timeout=100)
@@ -205,7 +206,7 @@ def checking_threads(url):
     return ["memock", "check", url, "--api=zep-v4", "--operation=createThreadV4", "--write"]
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_ctrl_c_while_an_id_is_on_its_way_still_removes_the_object(account, interrupt, number):
     code, output = interrupt(checking_threads(account.url), number, "POST /api/v4/threads")
     assert (code, "the run was interrupted" in output, "Traceback" in output) == (3, True, False)
@@ -220,9 +221,49 @@ def test_a_second_ctrl_c_stops_the_clean_up_and_names_what_is_left(account, inte
     assert f"could not remove user {left['uuid']} (user_id {left['user_id']})" in output
 
 
-def test_ctrl_c_under_pytest_removes_the_objects_too(account, interrupt):
+def test_a_signal_under_pytest_removes_the_objects_too(account, interrupt):
     suites = ["pytest", "--pyargs", "memock.contract_tests", "-k", "createThreadV4"]
     options = [f"--memock-url={account.url}", "--memock-api=zep-v4", "--memock-write"]
-    code, _ = interrupt([*suites, *options], signal.SIGINT, "POST /api/v4/threads")
+    code, _ = interrupt([*suites, *options], signal.SIGTERM, "POST /api/v4/threads")
     assert code == pytest.ExitCode.INTERRUPTED
     assert account.holdings() == account.at_first
+
+
+def test_a_routers_404_is_no_proof_that_an_object_is_gone(account, check):
+    def vanish_after_the_create(request):
+        return Response("404 page not found", 404) if account.served[2:] else None
+
+    account.before = vanish_after_the_create
+    [leftover] = check(account, only="updateUser", write=True).report.leftovers
+    assert leftover.split(":")[0] == f"user {account.holdings()[0]['items'][0]['user_id']}"
+
+
+def test_the_clean_up_waits_while_a_deletes_task_runs(account, check):
+    polls = []
+
+    def slow_deletion(request, response):
+        if "/tasks/" in request.path and response.status_code == 200:
+            polls.append(request.path)
+            return Response(json.dumps({"status": "processing"}), mimetype="application/json")
+        if request.method == "GET" and response.status_code == 404 and len(polls) < 3:
+            return Response("{}", mimetype="application/json")
+        return None
+
+    account.change = slow_deletion
+    checked = check(account, "zep-v4", "addEpisodeV4", write=True, patience=3)
+    assert (checked.code, checked.report.leftovers, len(polls)) == (0, (), 3)
+
+
+def test_a_closed_output_changes_neither_the_exit_code_nor_the_reports(account, keys, tmp_path):
+    account.before = lambda request: Response("", 403) if request.method == "DELETE" else None
+    reader, writer = os.pipe()
+    os.close(reader)
+    options = ["--api=zep-v2", "--operation=addEpisode", "--write", "--json=r.json"]
+    command = [sys.executable, "-m", "memock", "check", account.url, *options]
+    done = subprocess.run(
+        command, env=os.environ | keys, cwd=tmp_path, stdout=writer, stderr=subprocess.PIPE
+    )
+    os.close(writer)
+    [leftover] = json.loads((tmp_path / "r.json").read_text())["leftovers"]
+    assert done.returncode == 3
+    assert done.stderr.decode().endswith(f"memock: could not remove {leftover}\n")

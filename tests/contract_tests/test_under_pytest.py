@@ -38,3 +38,14 @@ def test_a_baseline_is_held_and_leftovers_are_named(service, editing, check, sui
     assert re.search(r"1 failed, \d+ deselected, 1 error", output)
     assert "$.context: expected a string, as in every sample" in output
     assert "could not remove user memock-check-" in output
+
+
+def test_an_obstacle_after_a_success_fails_the_session(service, suites):
+    def fail_after_the_update(request):
+        is_updated = any(earlier.method == "PATCH" for earlier in deployment.seen[-2:])
+        return Response("", 502) if is_updated and request.method == "GET" else None
+
+    deployment = service(before=fail_after_the_update)
+    output = suites(deployment, "--memock-api=zep-v2", "--memock-write", "-k", "zep-v2-updateUser")
+    assert re.search(r"1 passed, \d+ deselected, 1 error", output)
+    assert "the deployment is unavailable (502)" in output

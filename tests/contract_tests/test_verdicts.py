@@ -284,3 +284,18 @@ def test_wrong_usage_names_the_cause_and_no_secret(mock, given, message):
     with pytest.raises(UsageError, match=message) as caught:
         Suite(named_target(url, Options(**given), env))
     assert "s3cr3t" not in str(caught.value)
+
+
+@pytest.mark.parametrize("only", ["addUser addSession", "addSession addUser"])
+def test_the_order_of_the_operations_does_not_change_the_outcome(service, editing, check, only):
+    """Only the user of the session's story has no time zone."""
+    change = editing(lambda body: body.setdefault("time_zone", 5), 201, "/users")
+    assert check(service(change), only=only, write=True).found() == [
+        ("addUser", "type", "$.time_zone")
+    ]
+
+
+def test_a_health_reply_that_does_not_parse_is_not_a_memocks(start):
+    url = start(lambda app: Response("9" * 5000, mimetype=JSON)).url
+    with pytest.raises(UsageError, match="is not a memock"):
+        named_target(url, Options(), {})

@@ -1,0 +1,127 @@
+"""The parts that the stories of Zep's APIs have in common."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from memock.contract_tests.behaviours.lifecycle import create, remove
+from memock.contract_tests.behaviours.read_back import (
+    Wanted,
+    Written,
+    echoes,
+    eventually,
+    fields,
+    read_back,
+)
+from memock.contract_tests.behaviours.replies import keeps_creation_time
+from memock.contract_tests.client import Client, StopError
+from memock.contract_tests.exchange import Exchange, Ids, is_id
+from memock.contract_tests.ledger import Entry, Resource
+from memock.contract_tests.observations import Rule
+from memock.contract_tests.zep.reads import MESSAGES, NEWEST, OLDEST_FIRST
+from memock.schemas.bundle import JsonObject
+
+LINES = ("I live in Lisbon.", "What do you do there?", "I work at Acme.")
+ROLES = ["user", "assistant", "user"]
+NAMES = ["Memock", "Assistant", "Memock"]
+EPISODE = "Acme is based in Porto."
+METADATA = {"made_by": "memock"}
+PROFILE = {"first_name": "Memock", "last_name": "Check", "email": "check@example.com"}
+GRAPH = {"description": "Made by memock check", "time_zone": "Europe/Lisbon"}
+EPISODE_DETAILS: JsonObject = {"source_description": "memock check", "metadata": METADATA}
+
+USER = Resource(
+    noun="user",
+    create="addUser",
+    delete="deleteUser",
+    read="getUser",
+    id_name="user_id",
+    id_field="user_id",
+    mark_field="user_id",
+)
+
+
+def id_at(reply: Exchange, path: str) -> str:
+    """An id to read by. A missing one is for the schema or the baseline to report."""
+    if not is_id(value := reply.value(path)):
+        raise StopError(f"{reply.operation.id} gave no id")
+    return value
+
+
+def new_user(client: Client, resource: Resource = USER) -> tuple[Entry, Exchange]:
+    return create(client, resource, {}, user_id=client.ledger.new_name(), **PROFILE)
+
+
+def tell_of_user(client: Client, resource: Resource, update: str) -> None:
+    assert resource.read
+    given: JsonObject = {**PROFILE, "user_id": client.ledger.new_name(), "metadata": METADATA}
+    given |= {"time_zone": "Europe/Lisbon", "disable_default_ontology": True}
+    user, made = create(client, resource, {}, **given)
+    echoes(client, made, fields(given))
+    read = partial(client.call, resource.read, user.ids)
+    before = read_back(client, Written(made), read, fields(given))
+    changes = {"last_name": "Changed", "metadata": {"changed": True}}
+    changed = client.require_success(client.write(update, user.ids, **changes))
+    echoes(client, changed, fields(changes))
+    after = read_back(client, Written(changed), read, fields(changes), before)
+    keeps_creation_time(client, after, made)
+    remove(client, user)
+
+
+def conversation(role_key: str, name_key: str) -> tuple[list[dict[str, object]], Wanted]:
+    """Messages to add, and what a list of them then holds, by each path's ending."""
+    messages: list[dict[str, object]] = [
+        {"content": line, role_key: role, name_key: name, "metadata": METADATA}
+        for line, role, name in zip(LINES, ROLES, NAMES, strict=True)
+    ]
+    each = [fields(message, "") for message in messages]
+    return messages, {ending: [values[ending] for values in each] for ending in each[0]}
+
+
+def under(items: str, wanted: Wanted) -> Wanted:
+    return {f"{items}[*]{ending}": values for ending, values in wanted.items()}
+
+
+def check_newest(client: Client, operation: str, ids: Ids) -> None:
+    """On the run's own thread, the right answer is known."""
+    reply = client.ok(operation, ids, lastn=2)
+    if seen := reply.values(f"{MESSAGES}[*].content"):
+        is_newest = sorted(seen, key=str) == sorted(LINES[-2:])
+        expected = "the 2 newest messages for lastn=2"
+        if client.expect(NEWEST, is_newest, reply, MESSAGES, expected, "others"):
+            expected, holds = "the oldest message first", seen == list(LINES[-2:])
+            client.expect(OLDEST_FIRST, holds, reply, MESSAGES, expected, "the newest first")
+
+
+def find_episode(client: Client, written: Written, search: Callable[[], Exchange], at: str) -> None:
+    """A search gives the best that there is, and the graph has one episode.
+
+    What a model extracts from it is up to the model, so nothing is expected of facts.
+    """
+    reply = eventually(client, written, search, lambda r: bool(r.values(f"{at}[*]")))
+    found, expected = len(client.require_success(reply).values(f"{at}[*]")), "the new episode"
+    client.expect(Rule("searchable", "assumed"), bool(found), reply, at, expected, "nothing")
+
+
+def find_messages(
+    client: Client, written: Written, read: Callable[[], Exchange], at: str, **values: list[Any]
+) -> None:
+    """Each message becomes an episode of its user's graph. A slow day does not end the story."""
+    wanted = {f"{at}[*].{name}": each for name, each in values.items()}
+    with suppress(StopError):
+        read_back(client, replace(written, evidence="assumed"), read, wanted)
+
+
+def find_messages_by_search(
+    client: Client,
+    added: Exchange,
+    listed: Callable[[], Exchange],
+    user: Entry,
+    **owner: str | None,
+) -> None:
+    written = Written(added, lambda: all(listed().values(f"{MESSAGES}[*].processed")))
+    search = partial(client.call, "searchGraph", user.ids, query=LINES[0], scope="episodes")
+    values = {name: [value] * len(LINES) for name, value in owner.items()}
+    find_messages(client, written, search, "$.episodes", role=NAMES, role_type=ROLES, **values)
