@@ -63,6 +63,8 @@ def serving(app: WSGIApplication, host: str, port: int) -> Iterator[str]:
     finally:
         server.stop()
         thread.join()
+        # cheroot lists every server in logging.statistics for good, which would keep the app alive.
+        del server.wsgi_app
 
 
 def _draining(app: WSGIApplication) -> WSGIApplication:
