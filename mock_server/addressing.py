@@ -1,8 +1,10 @@
-"""WSGI middleware that splits a URL into its workspace and its route."""
+"""Splits a URL into its workspace and its route."""
 
 from collections.abc import Iterable
-from urllib.parse import quote, unquote_to_bytes
+from urllib.parse import quote, unquote, unquote_to_bytes
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from flask import Request
 
 
 def with_workspace_prefix(app: WSGIApplication) -> WSGIApplication:
@@ -22,3 +24,18 @@ def with_workspace_prefix(app: WSGIApplication) -> WSGIApplication:
         return app(environ, start_response)
 
     return addressed
+
+
+def workspace_name(request: Request) -> str:
+    return unquote(request.script_root.removeprefix("/w/"), errors="backslashreplace")
+
+
+def raw_path(request: Request) -> str:
+    """Unlike `request.path`, this keeps extra leading slashes."""
+    return str(request.environ["PATH_INFO"])
+
+
+def base_url(request: Request) -> str:
+    # `request.host` is empty for a name with an underscore, which a Compose service may have.
+    host = request.headers.get("Host", request.host)
+    return f"{request.scheme}://{host}{request.script_root}"

@@ -1,49 +1,51 @@
 """The Flask app: one route for each operation of the contracts."""
 
-import json
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
-from http import HTTPStatus
-from urllib.parse import quote
 
 from flask import Flask, Response, request
 from werkzeug.exceptions import MethodNotAllowed, NotFound
 
-from memock.mock_server.addressing import with_workspace_prefix
+from memock.mock_server.addressing import raw_path, with_workspace_prefix, workspace_name
+from memock.mock_server.control.vendor import is_control
+from memock.mock_server.delivery import FAULT_KEY
 from memock.mock_server.exchange import Reply
+from memock.mock_server.journal import RecordedRequest
 from memock.mock_server.nearest import nearest_route
-from memock.mock_server.pipeline import HINT_HEADER, Pipeline
-from memock.mock_server.refusals import Refusal, UnknownRoute, WrongMethod
+from memock.mock_server.pipeline import Passage, Pipeline
+from memock.mock_server.recording import record
+from memock.mock_server.refusals import Refusal, UnknownRoute, WrongMethod, phrase_of
 from memock.schemas.contract import Api, Operation
 
 
-@dataclass(frozen=True)
-class Served:
-    """An answered request, free of credentials."""
-
-    method: str
-    target: str
-    operation: str | None
-    status: int
-    hint: str | None
-
-
-def create_app(pipeline: Pipeline, on_served: Callable[[Served], None] | None = None) -> Flask:
+def create_app(
+    pipeline: Pipeline, on_served: Callable[[RecordedRequest], object] | None = None
+) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.url_map.merge_slashes = False
     app.wsgi_app = with_workspace_prefix(app.wsgi_app)  # type: ignore[method-assign, assignment]
 
-    def send(reply: Reply, operation: Operation, *, routed: bool = False) -> Response:
+    def answer(api: Api, operation: Operation, refusal: Refusal | None, /, **_: str) -> Response:
+        workspace = pipeline.workspaces.get(workspace_name(request))
+        passage, arrival = Passage(pipeline, workspace, api, operation, request), workspace.now()
+        reply = passage.refuse(refusal) if refusal else passage.answer()
         response = _response(reply)
-        response.date = pipeline.workspaces.get(request.script_root).now()
+        response.date = workspace.now()
+        request.environ[FAULT_KEY] = reply.fault
+        entry = record(
+            request,
+            operation,
+            reply,
+            response.get_data(),
+            is_routed=not refusal,
+            time=arrival,
+            api_keys=pipeline.settings.api_keys,
+        )
+        if not is_control(entry.path):
+            workspace.journal.add(entry)
         if on_served:
-            name, hint = operation.id if routed else None, reply.headers.get(HINT_HEADER)
-            on_served(Served(request.method, _target(operation), name, reply.status, hint))
+            on_served(entry)
         return response
-
-    def answer(api: Api, operation: Operation, /, **_: str) -> Response:
-        return send(pipeline.answer(api, operation, request), operation, routed=True)
 
     def refuse_route(error: NotFound | MethodNotAllowed) -> Response:
         authorization = request.headers.get("Authorization", "")
@@ -54,22 +56,22 @@ def create_app(pipeline: Pipeline, on_served: Callable[[Served], None] | None = 
         if isinstance(error, MethodNotAllowed):
             refusal = WrongMethod(request.method, sorted(error.valid_methods or ()))
         else:
-            remark = " (note the doubled slash)" if "//" in _path() else ""
+            remark = " (note the doubled slash)" if "//" in raw_path(request) else ""
             nearest = f"{operation.method} {operation.path}"
             refusal = UnknownRoute(f"memock has no such route{remark}; the nearest is {nearest}")
         if is_unserved():
             refusal.hint = f"{api.vendor.title()} has this route, but memock does not serve it"
-        return send(pipeline.refuse(api, refusal, request), operation)
+        return answer(api, operation, refusal)
 
     def is_unserved() -> bool:
-        route = f"{request.method} {_path()}"
+        route = f"{request.method} {raw_path(request)}"
         return any(api.unserved.fullmatch(route) for api in pipeline.apis.values())
 
     @app.before_request
     def refuse_false_matches() -> None:
         # Flask would forgive leading slashes, and so hide a base URL that a vendor may not
         # forgive. It would also take the unserved /graph/list-all for /graph/{graph_id}.
-        if _path().startswith("//") or (request.url_rule and is_unserved()):
+        if raw_path(request).startswith("//") or (request.url_rule and is_unserved()):
             raise NotFound
 
     routes = {
@@ -81,7 +83,7 @@ def create_app(pipeline: Pipeline, on_served: Callable[[Served], None] | None = 
         app.add_url_rule(
             path.replace("{", "<").replace("}", ">"),
             endpoint=f"{api.name} {operation.id}",
-            view_func=partial(answer, api, operation),
+            view_func=partial(answer, api, operation, None),
             methods=[method],
             provide_automatic_options=False,
         )
@@ -90,27 +92,12 @@ def create_app(pipeline: Pipeline, on_served: Callable[[Served], None] | None = 
     return app
 
 
-def _path() -> str:
-    """Unlike `request.path`, this keeps extra leading slashes."""
-    return str(request.environ["PATH_INFO"])
-
-
 def _response(reply: Reply) -> Response:
-    body = reply.body
-    if reply.media_type == "application/json":
-        body = json.dumps(body, ensure_ascii=False, separators=(",", ":")) + "\n"
     # Given a bare number, werkzeug writes the reason in capitals.
-    status = f"{reply.status} {HTTPStatus(reply.status).phrase}"
-    response = Response(body, status, dict(reply.headers), content_type=reply.content_type)
+    status = f"{reply.status} {phrase_of(reply.status)}"
+    response = Response(
+        reply.encode(), status, dict(reply.headers), content_type=reply.content_type
+    )
     if reply.content_type is None:
         del response.headers["Content-Type"]
     return response
-
-
-def _target(operation: Operation) -> str:
-    """The path and query. A value that the contract does not name could be a key, so is hidden."""
-    query = "&".join(
-        f"{quote(name)}={quote(value) if name in operation.parameters else '...'}"
-        for name, value in request.args.items(multi=True)
-    )
-    return request.script_root + _path() + (f"?{query}" if query else "")

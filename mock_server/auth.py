@@ -3,7 +3,7 @@
 import hmac
 from collections.abc import Sequence
 
-from memock.mock_server.refusals import Unauthorized
+from memock.mock_server.refusals import NoCredential, Unauthorized
 from memock.schemas.contract import Operation
 
 
@@ -16,7 +16,7 @@ def authenticate(operation: Operation, header: str, valid_keys: Sequence[str]) -
         problem = "malformed credential" if header else "no credential"
         which = "one given to --api-key" if valid_keys else "any text"
         form = f"Authorization: {operation.auth[0].word} KEY"
-        raise Unauthorized(f"{problem}; send the header '{form}', where KEY is {which}")
+        raise NoCredential(f"{problem}; send the header '{form}', where KEY is {which}")
     if valid_keys and not any(
         hmac.compare_digest(credential.encode(), key.encode()) for key in valid_keys
     ):

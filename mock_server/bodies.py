@@ -31,9 +31,13 @@ def read_body(operation: Operation, request: Request) -> JsonObject:
         body = parse_json(data or "{}")
     except ValueError as error:
         raise BadBody(Violation((), "syntax", "JSON", f"an error: {error}")) from None
-    if violation := operation.body.schema.first_violation(body):
+    return checked_body(body, operation.body.schema)
+
+
+def checked_body(body: Any, schema: Schema) -> JsonObject:
+    if violation := schema.first_violation(body):
         raise BadBody(violation)
-    return _completed(body, operation.body.schema)
+    return _completed(body, schema)
 
 
 def parse_json(text: str | bytes) -> Any:

@@ -51,8 +51,8 @@ class Database:
         self.connection.backup(twin.connection)
         return twin
 
-    def insert(self, record: R) -> R:
-        names = [name for name in vars(record) if name != "position"]
+    def insert(self, record: R, *, keep_position: bool = False) -> R:
+        names = [name for name in vars(record) if keep_position or name != "position"]
         marks = ", ".join("?" * len(names))
         statement = f"INSERT INTO {record.table} ({', '.join(names)}) VALUES ({marks})"
         try:
@@ -77,12 +77,7 @@ class Database:
         columns = _columns(cast(Hashable, kind))
         query = f"SELECT {', '.join(columns)} FROM {kind.table} {clauses}"
         for row in self.execute(query, *values):
-            yield kind(
-                **{
-                    name: decode(cell) if decode and cell is not None else cell
-                    for (name, decode), cell in zip(columns.items(), row, strict=True)
-                }
-            )
+            yield from_cells(kind, dict(zip(columns, row, strict=True)))
 
     def first(self, kind: type[R], clauses: str, *values: object) -> R | None:
         return next(self.select(kind, f"{clauses} LIMIT 1", *values), None)
@@ -101,6 +96,21 @@ class Database:
 
     def execute(self, statement: str, *values: object) -> sqlite3.Cursor:
         return self.connection.execute(statement, [_encode(value) for value in values])
+
+
+def cells_of(record: Record) -> dict[str, Any]:
+    """Each column's value as it is stored, which JSON can hold too."""
+    return {name: _encode(value) for name, value in vars(record).items()}
+
+
+def from_cells(kind: type[R], cells: dict[str, Any]) -> R:
+    decoders = _columns(cast(Hashable, kind))
+    return kind(
+        **{
+            name: decode(cell) if (decode := decoders[name]) and cell is not None else cell
+            for name, cell in cells.items()
+        }
+    )
 
 
 def _where(names: Iterable[str]) -> str:

@@ -1,12 +1,17 @@
 """What a handler is given, and what goes back to the client."""
 
+import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from memock.mock_server.faults import Fault
 from memock.mock_server.store import Store
 from memock.schemas.bundle import JsonObject
-from memock.schemas.contract import Api, Operation
+from memock.schemas.contract import Operation
+from memock.schemas.phrasing import one_line
+
+HINT_HEADER = "X-Memock-Hint"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,8 +24,6 @@ class Call(Store):
     body: JsonObject
     """A field that is absent or null has the contract's default, if there is one."""
     credential: str = field(repr=False)
-    base_url: str
-    apis: Mapping[str, Api]
     hints: list[str] = field(default_factory=list)
     """What the handler has to tell the developer about a reply that is no error."""
 
@@ -30,9 +33,30 @@ class Reply:
     status: int
     body: Any
     content_type: str | None = "application/json"
-    """The body is sent as JSON if this says JSON, and as it is otherwise."""
     headers: Mapping[str, str] = field(default_factory=dict)
+    is_violation: bool = False
+    """As for a `Refusal`."""
+    fault: Fault | None = None
 
     @property
     def media_type(self) -> str:
         return (self.content_type or "").partition(";")[0]
+
+    @property
+    def hint(self) -> str:
+        return self.headers.get(HINT_HEADER, "")
+
+    def encode(self) -> bytes:
+        """Bytes stay as they are. Any other body is JSON if the content type says so, else text."""
+        if isinstance(self.body, bytes):
+            return self.body
+        if self.media_type != "application/json":
+            return str(self.body).encode()
+        return (json.dumps(self.body, ensure_ascii=False, separators=(",", ":")) + "\n").encode()
+
+    def with_headers(self, headers: Mapping[str, str]) -> "Reply":
+        return replace(self, headers={**self.headers, **headers})
+
+    def with_hint(self, *parts: str) -> "Reply":
+        hint = one_line("; ".join(filter(None, parts))).encode("ascii", "backslashreplace").decode()
+        return self.with_headers({HINT_HEADER: hint}) if hint else self

@@ -1,4 +1,4 @@
-"""The path of a routed request: authenticate, validate, handle, validate the reply."""
+"""The path of a routed request: authenticate, throttle, faults, validate, handle, validate."""
 
 import logging
 from dataclasses import replace
@@ -6,107 +6,148 @@ from dataclasses import replace
 from flask import Request
 
 from memock.fixtures.generator import generate
-from memock.fixtures.seed import Seed
+from memock.mock_server.addressing import base_url, raw_path
 from memock.mock_server.auth import authenticate
 from memock.mock_server.bodies import read_body
-from memock.mock_server.control.vendor import load_control_api
+from memock.mock_server.control.commands import Command, run_command
+from memock.mock_server.control.vendor import CONTROL, load_control_api
 from memock.mock_server.exchange import Call, Reply
+from memock.mock_server.faults import Fault
 from memock.mock_server.parameters import read_parameters
-from memock.mock_server.refusals import MockFailure, Refusal
+from memock.mock_server.refusals import Injected, MockFailure, Refusal, Throttled
 from memock.mock_server.settings import Settings
-from memock.mock_server.starting_data import build_starting_data
-from memock.mock_server.vendor import find_vendor
-from memock.mock_server.workspace import Workspaces
+from memock.mock_server.vendors import Vendors
+from memock.mock_server.workspace import Workspace
+from memock.mock_server.workspaces import Workspaces
 from memock.schemas.bundle import ContractError
 from memock.schemas.contract import Api, Operation, load_apis
 from memock.schemas.phrasing import one_line
-
-HINT_HEADER = "X-Memock-Hint"
 
 _logger = logging.getLogger(__name__)
 
 
 class Pipeline:
-    def __init__(self, settings: Settings) -> None:
-        control = load_control_api()
-        self.settings = settings
-        self.apis = load_apis() | {control.name: control}
-        self.vendors = {api.vendor: find_vendor(api.vendor) for api in self.apis.values()}
-        self.workspaces = Workspaces(build_starting_data(settings, self.vendors), settings.clock)
-        self._seed = Seed(settings.seed)
+    """What a server's requests share."""
 
-    def answer(self, api: Api, operation: Operation, request: Request) -> Reply:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.vendor_apis = load_apis()
+        self.apis = self.vendor_apis | {CONTROL: load_control_api()}
+        self.vendors = Vendors(api.vendor for api in self.apis.values())
+        self.workspaces = Workspaces(settings, self.vendors)
+
+
+class Passage:
+    """One request on its way through. If it matched no route, `operation` is the nearest."""
+
+    def __init__(
+        self,
+        pipeline: Pipeline,
+        workspace: Workspace,
+        api: Api,
+        operation: Operation,
+        request: Request,
+    ) -> None:
+        self._workspace, self._api, self._operation = workspace, api, operation
+        self._pipeline, self._request = pipeline, request
+        self._vendor = pipeline.vendors[api.vendor]
+
+    def answer(self) -> Reply:
+        name = self._operation.id
         try:
-            return self._attempt(api, operation, request)
+            return self._admit()
         except ContractError as error:
-            failure = MockFailure(f"memock cannot keep its contract for {operation.id}: {error}")
+            failure = MockFailure(f"memock cannot keep its contract for {name}: {error}")
             _logger.error("%s", one_line(failure.hint))
         except Exception:
-            failure = MockFailure(f"memock failed in {operation.id}; its console has the details")
-            _logger.exception("memock failed in %s", operation.id)
-        return self.refuse(api, failure, request)
+            failure = MockFailure(f"memock failed in {name}; its console has the details")
+            _logger.exception("memock failed in %s", name)
+        return self.refuse(failure)
 
-    def refuse(self, api: Api, refusal: Refusal, request: Request) -> Reply:
-        request_id = self._seed.uuid(
+    def refuse(self, refusal: Refusal) -> Reply:
+        request = self._request
+        request_id = self._workspace.seed.uuid(
             "request", request.method, request.path, request.query_string.hex()
         )
-        reply = self.vendors[api.vendor].error_reply(api, refusal, request_id)
-        return replace(reply, headers={**reply.headers, **refusal.headers, **_hint(refusal.hint)})
+        reply = self._vendor.error_reply(self._api, refusal, request_id)
+        reply = replace(reply, is_violation=refusal.is_violation)
+        return reply.with_headers(refusal.headers).with_hint(refusal.hint)
 
-    def _attempt(self, api: Api, operation: Operation, request: Request) -> Reply:
-        workspace = self.workspaces.get(request.script_root)
+    def _admit(self) -> Reply:
+        header = self._request.headers.get("Authorization", "")
         try:
-            header = request.headers.get("Authorization", "")
-            credential = authenticate(operation, header, self.settings.api_keys)
-            parameters = read_parameters(operation, request)
-            body = read_body(operation, request)
-            with workspace.transaction(is_write=operation.effect != "read") as db:
+            credential = authenticate(self._operation, header, self._pipeline.settings.api_keys)
+        except Refusal as refusal:
+            return self._validated(self.refuse(refusal))
+        if self._api.name == CONTROL:
+            return self._serve(credential)
+        quota = self._workspace.throttle.count(self._api.vendor, self._workspace.now())
+        if quota and quota.is_exceeded:
+            reply = self._validated(self.refuse(Throttled(quota)))
+        elif fault := self._workspace.faults.take(self._operation, raw_path(self._request)):
+            reply = self._fail(fault, credential)
+        else:
+            reply = self._serve(credential)
+        return reply.with_headers(self._vendor.quota_headers(quota)) if quota else reply
+
+    def _fail(self, fault: Fault, credential: str) -> Reply:
+        served = self._serve(credential) if fault.lets_call_through else None
+        status = fault.status or self._operation.success.status
+        if served and not fault.has_own_reply:
+            reply = served
+        elif fault.body is None and status >= 400:
+            reply = self.refuse(Injected(status))
+        else:
+            reply = Reply(status, *fault.content)
+        if fault.retry_after is not None:
+            reply = reply.with_headers({"Retry-After": str(fault.retry_after)})
+        reply = replace(reply, fault=fault, is_violation=bool(served and served.is_violation))
+        return reply.with_hint(f"injected fault: {fault}", served.hint if served else "")
+
+    def _serve(self, credential: str) -> Reply:
+        operation, request = self._operation, self._request
+        try:
+            parameters, body = read_parameters(operation, request), read_body(operation, request)
+            if self._api.name == CONTROL:
+                command = Command(
+                    workspace=self._workspace,
+                    workspaces=self._pipeline.workspaces,
+                    apis=self._pipeline.vendor_apis,
+                    parameters=parameters,
+                    body=body,
+                    base_url=base_url(request),
+                )
+                result = run_command(operation.id, command)
+                return self._validated(Reply(operation.success.status, result))
+            with self._workspace.transaction(is_write=operation.effect != "read") as store:
                 call = Call(
+                    **vars(store),
                     operation=operation,
                     parameters=parameters,
                     body=body,
                     credential=credential,
-                    db=db,
-                    now=workspace.now(),
-                    seed=self._seed,
-                    generate=self.settings.generate,
-                    base_url=_base_url(request),
-                    apis=self.apis,
                 )
-                return _validated(operation, self._handle(api, call))
+                return self._validated(self._handle(call))
         except Refusal as refusal:
-            return _validated(operation, self.refuse(api, refusal, request))
+            return self._validated(self.refuse(refusal))
 
-    def _handle(self, api: Api, call: Call) -> Reply:
-        status = call.operation.success.status
-        if handler := self.vendors[api.vendor].handlers.get(call.operation.id):
-            body = handler(call)
-            return Reply(status, body, headers=_hint("; ".join(call.hints)))
+    def _handle(self, call: Call) -> Reply:
+        success = call.operation.success
+        if handler := self._vendor.handlers.get(call.operation.id):
+            return Reply(success.status, handler(call)).with_hint(*call.hints)
         headers = {"X-Memock-Source": "generated"}
-        if not call.operation.success.bodies:
-            return Reply(status, "", None, headers)
-        media_type, schema = next(iter(call.operation.success.bodies.items()))
+        if not success.bodies:
+            return Reply(success.status, "", None, headers)
+        media_type, schema = next(iter(success.bodies.items()))
         fake = call.seed.faker(call.operation.id, dict(call.parameters))
         echo = {**call.body, **call.parameters}
-        return Reply(status, generate(schema, fake, echo), media_type, headers)
+        return Reply(success.status, generate(schema, fake, echo), media_type, headers)
 
-
-def _hint(text: str) -> dict[str, str]:
-    hint = one_line(text).encode("ascii", "backslashreplace").decode()
-    return {HINT_HEADER: hint} if hint else {}
-
-
-def _base_url(request: Request) -> str:
-    # `request.host` is empty for a name with an underscore, which a Compose service may have.
-    host = request.headers.get("Host", request.host)
-    return f"{request.scheme}://{host}{request.script_root}"
-
-
-def _validated(operation: Operation, reply: Reply) -> Reply:
-    declared = operation.response(reply.status)
-    if declared and declared.bodies:
-        if reply.media_type not in declared.bodies:
-            raise ContractError(f"its {reply.status} reply may not be {reply.media_type}")
-        if violation := declared.bodies[reply.media_type].first_violation(reply.body):
-            raise ContractError(f"in its {reply.status} reply, {violation}")
-    return reply
+    def _validated(self, reply: Reply) -> Reply:
+        declared = self._operation.response(reply.status)
+        if declared and declared.bodies:
+            if reply.media_type not in declared.bodies:
+                raise ContractError(f"its {reply.status} reply may not be {reply.media_type}")
+            if violation := declared.bodies[reply.media_type].first_violation(reply.body):
+                raise ContractError(f"in its {reply.status} reply, {violation}")
+        return reply

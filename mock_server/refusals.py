@@ -1,7 +1,9 @@
 """The reasons to refuse a request. Each vendor words them in its own way."""
 
-from typing import Any, ClassVar
+from http import HTTPStatus
+from typing import Any
 
+from memock.mock_server.throttle import WINDOW, Quota
 from memock.schemas.contract import Parameter
 from memock.schemas.phrasing import show_place, show_value
 from memock.schemas.validation import Violation
@@ -10,7 +12,9 @@ from memock.schemas.validation import Violation
 class Refusal(Exception):
     """`hint` is memock's own advice. It travels beside the vendor's error, never in it."""
 
-    status: ClassVar[int]
+    status: int
+    is_violation = False
+    """True where somebody has a bug, and a strict test is to fail."""
 
     def __init__(self, hint: str) -> None:
         super().__init__(hint)
@@ -20,6 +24,7 @@ class Refusal(Exception):
 
 class BadParameter(Refusal):
     status = 400
+    is_violation = True
 
     def __init__(self, parameter: Parameter, text: str, value: Any, violation: Violation) -> None:
         super().__init__(f"{parameter.location} parameter {parameter.name}: {violation}")
@@ -32,6 +37,7 @@ class BadParameter(Refusal):
 
 class BadBody(Refusal):
     status = 400
+    is_violation = True
 
     def __init__(self, violation: Violation) -> None:
         super().__init__(f"request body: {violation}")
@@ -41,6 +47,7 @@ class BadBody(Refusal):
 
 class BodyTooLarge(Refusal):
     status = 413
+    is_violation = True
 
 
 class AlreadyExists(Refusal):
@@ -55,6 +62,10 @@ class AlreadyExists(Refusal):
 
 class Unauthorized(Refusal):
     status = 401
+
+
+class NoCredential(Unauthorized):
+    is_violation = True
 
 
 class NotFound(Refusal):
@@ -72,10 +83,12 @@ class NotFound(Refusal):
 
 class UnknownRoute(Refusal):
     status = 404
+    is_violation = True
 
 
 class WrongMethod(Refusal):
     status = 405
+    is_violation = True
 
     def __init__(self, method: str, allowed: list[str]) -> None:
         super().__init__(f"memock serves {', '.join(allowed)} on this path, but not {method}")
@@ -86,3 +99,32 @@ class MockFailure(Refusal):
     """memock's own fault, never the caller's."""
 
     status = 500
+    is_violation = True
+
+
+class Throttled(Refusal):
+    status = 429
+
+    def __init__(self, quota: Quota) -> None:
+        advice = f"calls are taken again from {quota.ends_at:%H:%M:%S} on the workspace's clock"
+        super().__init__(f"over the rate limit of {quota.limit} a minute; {advice}")
+        self.headers["Retry-After"] = str(WINDOW.seconds)
+
+
+class Injected(Refusal):
+    """The status of a fault."""
+
+    def __init__(self, status: int) -> None:
+        super().__init__("")
+        self.status = status
+
+
+class BadCommand(Refusal):
+    status = 400
+
+
+def phrase_of(status: int) -> str:
+    try:
+        return HTTPStatus(status).phrase
+    except ValueError:
+        return "Unknown Status"

@@ -4,12 +4,21 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
+from memock.mock_server.ingestion import Ingestion
+from memock.schemas.bundle import JsonObject
+
+Source = Path | JsonObject
+"""A fixture or a snapshot, or its file."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     seed: int = 0
-    fixtures: tuple[Path, ...] = ()
+    fixtures: tuple[Source, ...] = ()
     empty: bool = False
     generate: bool = False
     clock: datetime | None = None
+    ingest: Ingestion | None = None
+    """None leaves it to a snapshot, and is otherwise instant."""
+    rate_limit: int | None = None
     api_keys: tuple[str, ...] = field(default=(), repr=False)

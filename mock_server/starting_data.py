@@ -1,33 +1,56 @@
-"""Builds the database that every workspace starts as a copy of."""
+"""Builds the state that a workspace starts as a copy of."""
 
-from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
-from memock.fixtures.entry import Entry
-from memock.fixtures.reader import read_fixture
+from memock.fixtures.entry import Entry, Origin
+from memock.fixtures.reader import check_fixture, read_document
 from memock.fixtures.seed import Seed
 from memock.fixtures.times import EPOCH
-from memock.mock_server import store
-from memock.mock_server.database import Database
-from memock.mock_server.settings import Settings
+from memock.mock_server.clock import Clock
+from memock.mock_server.ingestion import INSTANT
+from memock.mock_server.settings import Settings, Source
+from memock.mock_server.snapshot import is_snapshot, read_snapshot
+from memock.mock_server.state import State
 from memock.mock_server.store import Loading
-from memock.mock_server.vendor import Vendor
+from memock.mock_server.vendors import Vendors
 
 
-def build_starting_data(settings: Settings, vendors: Mapping[str, Vendor]) -> Database:
-    seed = Seed(settings.seed)
-    fixtures = [read_fixture(path) for path in settings.fixtures]
-    if not fixtures and not settings.empty:
-        fixtures = [Entry({name: vendor.demo_section(seed) for name, vendor in vendors.items()})]
-    db = Database()
-    loading = Loading(db=db, seed=seed, now=settings.clock or EPOCH)
+def build_starting_state(settings: Settings, vendors: Vendors) -> State:
+    documents = [read_source(source) for source in settings.fixtures]
+    if documents and is_snapshot(documents[0][0]):
+        state = read_snapshot(*documents.pop(0), vendors)
+        now = max(filter(None, (state.clock.now(), settings.clock)))
+        state = replace(state, clock=Clock(now) if settings.clock else state.clock)
+    else:
+        db, seed = vendors.blank_database(), Seed(settings.seed)
+        state = State(db=db, seed=seed, clock=Clock(settings.clock), ingestion=INSTANT)
+        now = settings.clock or EPOCH
     try:
-        db.connection.executescript(store.TABLES)
-        for name, vendor in vendors.items():
-            db.connection.executescript(vendor.tables)
+        fixtures = [as_fixture(*document) for document in documents]
+        if not settings.fixtures and not settings.empty:
+            fixtures = [vendors.demo_world(state.seed)]
+        with state.db.connection:
             for fixture in fixtures:
-                vendor.load(fixture.section(name), loading)
+                vendors.load(fixture, Loading(db=state.db, seed=state.seed, now=now))
     except Exception:
-        db.connection.close()
+        state.close()
         raise
-    db.connection.commit()
-    return db
+    return replace(state, ingestion=settings.ingest or state.ingestion)
+
+
+def read_source(source: Source) -> tuple[Any, Origin]:
+    if not isinstance(source, Path):
+        return source, Origin("snapshot" if is_snapshot(source) else "fixture")
+    document, origin = read_document(source)
+    if is_snapshot(document) and source.suffix.lower() != ".json":
+        raise origin.error((), "is a snapshot, so its name must end in .json")
+    return document, origin
+
+
+def as_fixture(document: Any, origin: Origin) -> Entry:
+    if is_snapshot(document):
+        advice = "give it as the first fixture at the start, or restore it"
+        raise origin.error((), f"a snapshot cannot be added to other data; {advice}")
+    return check_fixture(document, origin)

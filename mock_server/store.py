@@ -9,6 +9,7 @@ from memock.fixtures.entry import Entry
 from memock.fixtures.seed import Seed
 from memock.fixtures.times import EPOCH
 from memock.mock_server.database import Database, DuplicateError, R, Record
+from memock.mock_server.ingestion import INSTANT, Ingestion
 from memock.schemas.phrasing import show_value
 
 TABLES = """
@@ -30,12 +31,16 @@ class _Tombstone(Record):
     key: str
 
 
+RECORDS = (_IssuedIds, _Tombstone)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Store:
     db: Database
     seed: Seed
     now: datetime
     generate: bool = False
+    ingestion: Ingestion = INSTANT
 
     def new_uuid(self, *key: object) -> str:
         """A UUID that was never given out. Only earlier calls with the same key can shift it."""

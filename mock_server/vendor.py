@@ -1,16 +1,17 @@
 """What a vendor's folder gives the pipeline."""
 
 import importlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from memock.fixtures.entry import Entry
 from memock.fixtures.seed import Seed
-from memock.mock_server.database import Database
+from memock.mock_server.database import Database, Record
 from memock.mock_server.exchange import Call, Reply
 from memock.mock_server.refusals import Refusal
-from memock.mock_server.store import Loading
+from memock.mock_server.store import Loading, Store
+from memock.mock_server.throttle import Quota
 from memock.schemas.bundle import JsonObject
 from memock.schemas.contract import Api
 
@@ -30,7 +31,13 @@ class Vendor:
     handlers: Mapping[str, Handler]
     error_reply: Callable[[Api, Refusal, str], Reply]
     """Words a refusal as that API would. It is also given a UUID for the request."""
+    quota_headers: Callable[[Quota], Mapping[str, str]] = lambda quota: {}
+    """What every reply says of the rate limit, while there is one."""
     tables: str = ""
+    records: Sequence[type[Record]] = ()
+    """The kind of each table's rows, after the kinds that it refers to."""
+    catch_up: Callable[[Store], None] = lambda store: None
+    """Does the ingestion that is due."""
     load: Callable[[Entry, Loading], None] = lambda section, loading: None
     """Stores the vendor's section of a fixture."""
     demo_section: Callable[[Seed], JsonObject] = lambda seed: {}

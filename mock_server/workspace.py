@@ -1,53 +1,114 @@
-"""Workspaces: separate copies of the starting data, each with its own clock."""
+"""A workspace: data, a clock, faults and a journal that no other shares."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime, timedelta
+from dataclasses import replace
+from datetime import datetime
 
-from memock.mock_server.database import Database
-
-TICK = timedelta(milliseconds=1)
-"""How far a write moves a fixed clock, so that no two writes have the same time."""
+from memock.fixtures.seed import Seed
+from memock.mock_server.clock import Clock
+from memock.mock_server.faults import Faults
+from memock.mock_server.ingestion import Ingestion
+from memock.mock_server.journal import Journal
+from memock.mock_server.refusals import NotFound
+from memock.mock_server.settings import Settings, Source
+from memock.mock_server.snapshot import read_snapshot, write_snapshot
+from memock.mock_server.starting_data import as_fixture, read_source
+from memock.mock_server.state import State
+from memock.mock_server.store import Loading, Store
+from memock.mock_server.throttle import Throttle
+from memock.mock_server.vendors import Vendors
+from memock.schemas.bundle import JsonObject
 
 
 class Workspace:
-    def __init__(self, database: Database, clock: datetime | None) -> None:
-        self._database = database
-        self._clock = clock
-        self._lock = threading.Lock()
+    def __init__(self, name: str, start: State, settings: Settings, vendors: Vendors) -> None:
+        self.name, self.start = name, start
+        self.faults, self.journal = Faults(), Journal()
+        self.throttle = Throttle(settings.rate_limit)
+        self._settings, self._vendors = settings, vendors
+        self._state = start.copy()
+        self._is_closed = False
+        self._lock = threading.RLock()
+
+    @property
+    def seed(self) -> Seed:
+        return self._state.seed
 
     def now(self) -> datetime:
-        return self._clock or datetime.now(UTC)
+        return self._state.clock.now()
 
     @contextmanager
-    def transaction(self, *, is_write: bool = False) -> Iterator[Database]:
+    def transaction(self, *, is_write: bool = False) -> Iterator[Store]:
         """Sole use of the data. If the block raises, nothing that it wrote is kept."""
-        with self._lock, self._database.connection:
-            yield self._database
-            if is_write and self._clock:
-                self._clock += TICK
+        with self._lock:
+            store = self._caught_up()
+            with store.db.connection:
+                yield store
+            if is_write:
+                self._state = replace(self._state, clock=self._state.clock.ticked())
+
+    def move_clock(self, move: Callable[[Clock], Clock]) -> None:
+        with self.transaction():
+            self._state = replace(self._state, clock=move(self._state.clock))
+
+    def set_ingestion(self, ingestion: Ingestion) -> None:
+        with self._lock:
+            self._caught_up()
+            self._state = replace(self._state, ingestion=ingestion)
+            self._caught_up()
+
+    def load(self, source: Source) -> None:
+        fixture = as_fixture(*read_source(source))
+        with self.transaction() as store:
+            self._vendors.load(fixture, Loading(db=store.db, seed=store.seed, now=store.now))
+
+    def snapshot(self) -> JsonObject:
+        with self.transaction():
+            return write_snapshot(self._state, self._vendors)
+
+    def restore(self, source: Source) -> None:
+        document, origin = read_source(source)
+        with self._lock:
+            self._check_open()
+            state = read_snapshot(document, origin, self._vendors)
+            if self._state.clock.fixed_at and not state.clock.fixed_at:
+                state = replace(state, clock=Clock(state.clock.now()))
+            self._replace(state)
+
+    def reset(self) -> None:
+        with self._lock:
+            self._check_open()
+            self._replace(self.start.copy())
+            self.throttle = Throttle(self._settings.rate_limit)
+            self.faults.clear()
+            self.journal.clear()
 
     def close(self) -> None:
         with self._lock:
-            self._database.connection.close()
+            self._is_closed = True
+            self._state.close()
 
+    def _replace(self, state: State) -> None:
+        self._state.close()
+        self._state = state
 
-class Workspaces:
-    def __init__(self, starting_data: Database, clock: datetime | None) -> None:
-        self._starting_data = starting_data
-        self._clock = clock
-        self._by_name: dict[str, Workspace] = {}
-        self._lock = threading.Lock()
+    def _caught_up(self) -> Store:
+        """The data, once the ingestion that is due has been done."""
+        self._check_open()
+        state = self._state
+        store = Store(
+            db=state.db,
+            seed=state.seed,
+            now=state.clock.now(),
+            generate=self._settings.generate,
+            ingestion=state.ingestion,
+        )
+        with store.db.connection:
+            self._vendors.catch_up(store)
+        return store
 
-    def get(self, name: str = "") -> Workspace:
-        """The workspace of that name, made on first use. The default one has no name."""
-        with self._lock:
-            if name not in self._by_name:
-                self._by_name[name] = Workspace(self._starting_data.copy(), self._clock)
-            return self._by_name[name]
-
-    def close(self) -> None:
-        for workspace in self._by_name.values():
-            workspace.close()
-        self._starting_data.connection.close()
+    def _check_open(self) -> None:
+        if self._is_closed:
+            raise NotFound("workspace", self.name, "it was dropped during this call")

@@ -100,6 +100,10 @@ class Api:
     vendor: str
     base_path: str
     """What the vendor's SDKs expect at the end of a base URL."""
+    cloud_url: str | None
+    """Where they go by default."""
+    url_variable: str | None
+    """The environment variable that sends some of them elsewhere."""
     document: JsonObject
     operations: tuple[Operation, ...]
     unserved: re.Pattern[str]
@@ -129,10 +133,13 @@ def load_api(path: Path, root: Path) -> Api:
         raise ContractError(f"{path}: the key {error} is missing") from None
     except ContractError as error:
         raise ContractError(f"{path}: {error}") from None
+    server: JsonObject = next(iter(document.get("servers", [])), {})
     return Api(
         name="-".join(folders),
         vendor=folders[0],
         base_path=document.get("x-base-path", ""),
+        cloud_url=server.get("url"),
+        url_variable=server.get("x-env"),
         document=document,
         operations=operations,
         unserved=re.compile("|".join(map(_route_pattern, document.get("x-unserved", [])))),

@@ -5,7 +5,12 @@ import pytest
 
 # Raising the audit event by hand tests the guard without opening a socket.
 @pytest.mark.parametrize(
-    "event", [("socket.connect", None, ("192.0.2.1", 443)), ("socket.getaddrinfo", "x.invalid")]
+    "event",
+    [
+        *((f"socket.{name}", None, ("192.0.2.1", 53)) for name in ("connect", "sendto", "sendmsg")),
+        *((f"socket.get{name}", "x.invalid") for name in ("addrinfo", "hostbyname", "hostbyaddr")),
+        ("socket.getnameinfo", ("192.0.2.1", 443)),
+    ],
 )
 def test_other_hosts_are_refused(event):
     with pytest.raises(RuntimeError, match="only reach loopback"):

@@ -1,29 +1,38 @@
 """Emergence's error replies. The envelope and codes are documented; the messages are ours."""
 
 import hashlib
-from http import HTTPStatus
 
 from memock.mock_server.exchange import Reply
-from memock.mock_server.refusals import AlreadyExists, BadBody, BadParameter, NotFound, Refusal
+from memock.mock_server.refusals import (
+    AlreadyExists,
+    BadBody,
+    BadParameter,
+    NotFound,
+    Refusal,
+    phrase_of,
+)
 from memock.schemas.bundle import JsonObject
 from memock.schemas.contract import Api
 
 _CODES = {
     400: "INVALID_REQUEST",
     401: "INVALID_TOKEN",
+    403: "INSUFFICIENT_PERMISSIONS",
     404: "RESOURCE_NOT_FOUND",
-    405: "INVALID_REQUEST",
     409: "RESOURCE_ALREADY_EXISTS",
     422: "VALIDATION_ERROR",
+    429: "RATE_LIMIT_EXCEEDED",
     500: "INTERNAL_ERROR",
+    503: "SERVICE_UNAVAILABLE",
 }
+"""Any other status takes the code of 400 or of 500."""
 _MALFORMED = ("syntax", "encoding", "required", "type")
 """Breaking any other rule leaves a request well formed but wrong, which is a 422."""
 
 
 def error_reply(api: Api, refusal: Refusal, request_id: str) -> Reply:
     status = refusal.status
-    message = HTTPStatus(status).phrase
+    message = phrase_of(status)
     details: JsonObject = {}
     match refusal:
         case NotFound() | AlreadyExists():
@@ -34,7 +43,7 @@ def error_reply(api: Api, refusal: Refusal, request_id: str) -> Reply:
             status = 400 if refusal.violation.keyword in _MALFORMED else 422
             message = f"Invalid value for {refusal.field or 'the request body'}"
     error = {
-        "code": _CODES[status],
+        "code": _CODES.get(status) or _CODES[status // 100 * 100],
         "message": message,
         "status": status,
         "details": details,

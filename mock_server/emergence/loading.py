@@ -9,11 +9,17 @@ from memock.fixtures.entry import Entry
 from memock.mock_server.emergence import history
 from memock.mock_server.emergence.records import EVERY, Memory, Pack
 from memock.mock_server.store import Loading
+from memock.schemas.phrasing import show_value
 
 
 def load(section: Entry, loading: Loading) -> None:
-    for pack in section.each("packs"):
-        load_pack(pack, loading)
+    for entry in section.each("packs"):
+        pack = load_pack(entry, loading)
+        for other in loading.db.all(Pack, name=pack.name):
+            # A project that has had a pack of this name would never get its copy.
+            if other.organization_id != EVERY and pack.project_id in (EVERY, other.project_id):
+                project = show_value(other.project_id)
+                raise entry.error("name", f"the project {project} has had a pack of this name")
 
 
 def load_pack(entry: Entry, loading: Loading, owner: Mapping[str, Any] | None = None) -> Pack:

@@ -19,6 +19,7 @@ VENDOR = Vendor(
     handlers=handlers,
     error_reply=errors.error_reply,
     tables=records.TABLES,
+    records=(records.Pack, records.Memory),
     load=loading.load,
     demo_section=demo_section,
     sample_operation="getMemoryByName",

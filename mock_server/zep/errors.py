@@ -1,19 +1,16 @@
 """Zep's error replies. docs/zep.md gives the evidence for each."""
 
-from http import HTTPStatus
-
 from memock.mock_server.exchange import Reply
 from memock.mock_server.refusals import (
     AlreadyExists,
     BadBody,
     BadParameter,
-    BodyTooLarge,
     NotFound,
     Refusal,
-    Unauthorized,
     UnknownRoute,
-    WrongMethod,
+    phrase_of,
 )
+from memock.mock_server.throttle import Quota
 from memock.schemas.contract import Api
 from memock.schemas.phrasing import show_value
 
@@ -34,19 +31,30 @@ def error_reply(api: Api, refusal: Refusal, request_id: str) -> Reply:
     match refusal:
         case UnknownRoute():
             return Reply(refusal.status, "404 page not found\n", _TEXT)
-        case WrongMethod():
+        case Refusal(status=405):
             return Reply(refusal.status, "", None)
+        case Refusal(status=429):
+            return Reply(refusal.status, "Rate limit exceeded for FREE plan\n", _TEXT)
         case _ if api.name == "zep-v4":
             return _v4_reply(refusal, request_id)
-        case Unauthorized():
+        case Refusal(status=401):
             return Reply(refusal.status, "unauthorized\n", _TEXT)
     status = 400 if isinstance(refusal, AlreadyExists) else refusal.status
     return Reply(status, {"message": _message(refusal), "request_id": request_id}, _JSON)
 
 
+def quota_headers(quota: Quota) -> dict[str, str]:
+    return {
+        "X-RateLimit-Limit": str(quota.limit),
+        "X-RateLimit-Remaining": str(max(quota.limit - quota.used, 0)),
+        "X-RateLimit-Reset": str(int(quota.ends_at.timestamp())),
+        "X-RateLimit-Increment": "1",
+    }
+
+
 def _v4_reply(refusal: Refusal, request_id: str) -> Reply:
     """Only the codes that the contract names are Zep's. The others are made from the status."""
-    phrase = HTTPStatus(refusal.status).phrase.lower()
+    phrase = phrase_of(refusal.status).lower()
     error = {"code": phrase.replace(" ", "_"), "message": phrase, "request_id": request_id}
     match refusal:
         case BadParameter() | BadBody():
@@ -60,7 +68,7 @@ def _v4_reply(refusal: Refusal, request_id: str) -> Reply:
             error["message"] = f"{refusal.kind} already exists"
         case KeyReused():
             error["message"] = "this Idempotency-Key was used for another request"
-        case BodyTooLarge():
+        case Refusal(status=413):
             error |= {"code": "request_too_large", "message": _message(refusal)}
     return Reply(refusal.status, {"error": error}, _JSON)
 
@@ -69,17 +77,15 @@ def _message(refusal: Refusal) -> str:
     match refusal:
         case OwnerNotFound():
             return "user not found"
-        case NotFound():
-            return "not found"
         case AlreadyExists(kind=kind):
             return f"bad request: {kind} already exists with {kind}_id: {refusal.name}"
         case BadParameter():
             return _parameter_message(refusal)
         case BadBody():
             return f"bad request: {refusal.violation}"
-        case BodyTooLarge():
+        case Refusal(status=413):
             return "request body too large"
-    return "internal server error"
+    return phrase_of(refusal.status).lower()
 
 
 def _parameter_message(refusal: BadParameter) -> str:

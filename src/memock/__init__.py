@@ -1,7 +1,22 @@
 """A local mock and contract checks for hosted agent-memory APIs.
 
-The public surface is the `memock` command, the HTTP routes, the formats of its files and the
-pytest options. Every module below this one is internal.
+The public surface is the names below, the `memock` command, the HTTP routes, the formats of its
+files, and the pytest fixture, marker and options. Every module below this one is internal.
 """
 
-__all__: list[str] = []
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from memock.kit import Memock
+    from memock.mock_server.journal import RecordedRequest
+
+__all__ = ["Memock", "RecordedRequest"]
+
+
+def __getattr__(name: str) -> Any:
+    """pytest imports this package in every run, so the server is loaded only when asked for."""
+    if name not in __all__:
+        raise AttributeError(f"module 'memock' has no attribute {name!r}")
+    from memock import kit
+
+    return getattr(kit, name)

@@ -1,13 +1,10 @@
 """What `memock check` does, once its options are read."""
 
 import os
-import sys
 import tempfile
 from collections.abc import Callable, Mapping
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
-
-import click
 
 from memock.contract_tests.files import check_distinct, check_writable, write_text
 from memock.contract_tests.options import Options
@@ -15,6 +12,7 @@ from memock.contract_tests.reports import documents, text
 from memock.contract_tests.results import CONFORMS, Report
 from memock.contract_tests.suite import Suite
 from memock.contract_tests.transport import UnavailableError
+from memock.output import say
 from memock.schemas.phrasing import one_line
 from memock.targets import open_target
 
@@ -49,7 +47,7 @@ def _run(suite: Suite) -> Report:
     is_reported = False
     try:
         report = _check_all(suite)
-        is_reported = _say(f"\n{text.summary(report)}")
+        is_reported = say(f"\n{text.summary(report)}")
     finally:
         for leftover in () if is_reported else suite.leftovers:
             _tell(f"could not remove {leftover}")
@@ -57,35 +55,22 @@ def _run(suite: Suite) -> Report:
         path = one_line(str(suite.target.options.baseline))
         if report.exit_code == CONFORMS:
             suite.baseline.save()
-            _say(f"The baseline is in {path}")
+            say(f"The baseline is in {path}")
         else:
-            _say(f"{path} was left as it was, because the run is inconclusive")
+            say(f"{path} was left as it was, because the run is inconclusive")
     return report
 
 
 def _check_all(suite: Suite) -> Report:
-    _say(f"Checking {suite.report().target}")
+    say(f"Checking {suite.report().target}")
     try:
         with closing(suite):
             for number, name in enumerate(suite.selected, 1):
-                _say(text.progress(suite.check(name), number, len(suite.selected)))
+                say(text.progress(suite.check(name), number, len(suite.selected)))
     except KeyboardInterrupt:
         return suite.report("the run was interrupted")
     return suite.report()
 
 
 def _tell(message: str) -> None:
-    _say(f"memock: {one_line(message)}", err=True)
-
-
-def _say(line: str, *, err: bool = False) -> bool:
-    """False if whoever was reading has gone. The run must still clean up and write its files."""
-    stream = sys.stderr if err else sys.stdout
-    try:
-        if not stream.closed:
-            click.echo(line, err=err)
-    except OSError:
-        # Closed, it is not flushed again at exit, which would change the exit code.
-        with suppress(OSError):
-            stream.close()
-    return not stream.closed
+    say(f"memock: {one_line(message)}", err=True)

@@ -3,20 +3,21 @@
 import signal
 import sys
 import time
-from collections.abc import Callable
-from contextlib import closing, suppress
-from datetime import datetime
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
 from memock.contract_tests.results import INCONCLUSIVE, WRONG_USAGE, UsageError
-from memock.fixtures.times import parse_time
+from memock.mock_options import Command, mock_options, option
+from memock.output import say
 from memock.schemas.bundle import ContractError
 from memock.schemas.phrasing import one_line
 
-_Command = Callable[..., None]
+if TYPE_CHECKING:
+    from memock.mock_server.pipeline import Pipeline
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -25,79 +26,71 @@ def main() -> None:
     """A local mock and contract checks for the Zep and Emergence memory APIs."""
 
 
-def _serve_option(flag: str, *names: str, **details: Any) -> Callable[[_Command], _Command]:
-    variable = "MEMOCK_" + flag.removeprefix("--").replace("-", "_").upper()
-    return click.option(
-        flag, *names, envvar=variable, show_envvar=True, show_default=True, **details
-    )
-
-
-def _file_option(flag: str, help: str) -> Callable[[_Command], _Command]:
+def _file_option(flag: str, help: str) -> Callable[[Command], Command]:
     path = click.Path(path_type=Path, readable=False)
     return click.option(flag, type=path, metavar="FILE", help=help)
 
 
-def _clock(text: str) -> datetime:
-    try:
-        return parse_time(text)
-    except ValueError:
-        raise click.BadParameter("expected a time like 2025-01-31T09:00:00Z") from None
-
-
-def _api_key(text: str) -> str:
-    key = text.strip()
-    if not (key and key.isascii() and key.isprintable()):
-        raise click.BadParameter("a key must be printable ASCII, and not empty")
-    return key
-
-
-@main.command()
-@_serve_option("--host", default="127.0.0.1", help="Address to listen on.")
-@_serve_option("--port", default=8765, type=click.IntRange(0, 65535), help="0 picks a free one.")
-@_serve_option("--seed", default=0, help="Decides all made-up data and ids.")
-@_serve_option(
-    "--fixture",
-    "fixtures",
-    multiple=True,
-    type=click.Path(path_type=Path, readable=False),
-    metavar="FILE",
-    help="Start from this YAML or JSON file, not the demo world. Repeatable.",
-)
-@_serve_option("--empty", is_flag=True, help="Leave out the demo world.")
-@_serve_option("--generate", is_flag=True, help="Make up unknown ids instead of answering 404.")
-@_serve_option("--clock", type=_clock, metavar="ISO-TIME", help="Start the clock here; only writes move it.")
-@_serve_option(
-    "--api-key",
-    "api_keys",
-    multiple=True,
-    type=_api_key,
-    metavar="KEY",
-    help="Accept only this credential, not any. Repeatable.",
-)
-@_serve_option("--quiet", is_flag=True, help="Do not print a line for each request.")
-def serve(host: str, port: int, quiet: bool, **options: Any) -> None:
-    """Run the mock until it is interrupted."""
-    from memock.console import banner, print_served
+@contextmanager
+def _pipeline(options: dict[str, Any]) -> Iterator["Pipeline"]:
     from memock.fixtures.entry import FixtureError
-    from memock.mock_server.app import create_app
     from memock.mock_server.pipeline import Pipeline
-    from memock.mock_server.server import ListenError, serving
+    from memock.mock_server.server import ListenError
     from memock.mock_server.settings import Settings
 
     try:
         pipeline = Pipeline(Settings(**options))
     except (FixtureError, ContractError) as error:
         _fail(error, WRONG_USAGE)
-    app = create_app(pipeline, None if quiet else print_served)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        with suppress(KeyboardInterrupt), closing(pipeline.workspaces):
-            with serving(app, host, port) as url:
-                click.echo(banner(url, pipeline))
-                while True:
-                    time.sleep(3600)
+        with closing(pipeline.workspaces):
+            yield pipeline
     except ListenError as error:
         _fail(f"{error}; choose another --host or --port (0 picks a free port)", 1)
+
+
+@main.command()
+@mock_options(port=8765)
+def serve(host: str, port: int, quiet: bool, **options: Any) -> None:
+    """Run the mock until it is interrupted."""
+    from memock.console import banner, describe
+    from memock.mock_server.app import create_app
+    from memock.mock_server.server import serving
+
+    with _pipeline(options) as pipeline:
+        app = create_app(pipeline, None if quiet else lambda call: say(describe(call)))
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        with suppress(KeyboardInterrupt), serving(app, host, port) as url:
+            click.echo(banner(url, pipeline))
+            while True:
+                time.sleep(3600)
+
+
+@main.command(context_settings={"allow_interspersed_args": False})
+@mock_options(port=0)
+@option(
+    "--redirect",
+    multiple=True,
+    metavar="HOST",
+    help="Redirect this host or base URL too, besides Zep's. Repeatable.",
+)
+@click.argument("command", nargs=-1, required=True, type=click.UNPROCESSED)
+def run(
+    command: list[str], redirect: list[str], host: str, port: int, quiet: bool, **options: Any
+) -> None:
+    """Run COMMAND with its Python clients redirected to a mock, and exit as it does.
+
+    For example: memock run -- python agent.py
+    """
+    from memock.environment import bases_to_redirect
+    from memock.running import run_on_mock
+
+    with _pipeline(options) as pipeline:
+        try:
+            bases = bases_to_redirect(pipeline.vendor_apis, redirect)
+        except ValueError as error:
+            _fail(error, WRONG_USAGE)
+        sys.exit(run_on_mock(command, pipeline, bases, host=host, port=port, quiet=quiet))
 
 
 @main.command()

@@ -1,13 +1,10 @@
-"""What `memock serve` prints."""
+"""What the mock prints."""
 
 import shlex
-from contextlib import suppress
 from urllib.parse import quote
 
-import click
-
-from memock.mock_server.app import Served
 from memock.mock_server.control.vendor import CONTROL
+from memock.mock_server.journal import RecordedRequest
 from memock.mock_server.pipeline import Pipeline
 from memock.schemas.contract import Operation
 from memock.schemas.phrasing import one_line
@@ -29,8 +26,8 @@ def banner(url: str, pipeline: Pipeline) -> str:
             if api.vendor == name
             for operation in api.operations
         }
-        with pipeline.workspaces.get().transaction() as db:
-            sample = vendor.sample_parameters(db)
+        with pipeline.workspaces.get().transaction() as store:
+            sample = vendor.sample_parameters(store.db)
         operation = operations[vendor.sample_operation]
         note = "" if sample or settings.generate else " (it has no data, so this gives a 404)"
         curl = _curl(url, operation, sample or operation.example_ids, key)
@@ -38,11 +35,9 @@ def banner(url: str, pipeline: Pipeline) -> str:
     return "\n".join(lines) + "\n"
 
 
-def print_served(served: Served) -> None:
-    line = f"{served.status} {one_line(f'{served.method} {served.target}')}"
-    # A request must not fail because whoever was reading the output has gone.
-    with suppress(OSError):
-        click.echo(f"{line}  ({served.hint})" if served.hint else line)
+def describe(call: RecordedRequest) -> str:
+    line = f"{call.status or '---'} {one_line(f'{call.method} {call.target}')}"
+    return f"{line}  ({call.hint})" if call.hint else line
 
 
 def _curl(url: str, operation: Operation, values: dict[str, str], key: str) -> str:

@@ -1,61 +1,105 @@
-"""Gives the contract tests their suite. pytest loads this in every run, so it stays light."""
+"""The `memock` fixture and marker. pytest loads this in every run, so it stays light."""
 
-import sys
-import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, closing
-from pathlib import Path
+import difflib
+import inspect
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any
 
 import pytest
 
 if TYPE_CHECKING:
-    from memock.contract_tests.suite import Suite
+    from memock.kit import Memock
 
-_interrupted = threading.Event()
-_LIST = {"action": "append", "default": []}
-_OPTIONS: dict[str, dict[str, Any]] = {
-    "api": {"dest": "memock_apis", "metavar": "NAME", **_LIST},
-    "id": {"dest": "memock_ids", "metavar": "PARAM=VALUE", **_LIST},
-    "header": {"dest": "memock_headers", "metavar": "'NAME: VALUE'", **_LIST},
-    "write": {"dest": "memock_write", "action": "store_true"},
-    "rate": {"dest": "memock_rate", "metavar": "PER-MINUTE", "type": float},
-    "baseline": {"dest": "memock_baseline", "metavar": "FILE", "type": Path},
-}
+pytest_plugins = ["memock.pytest_contracts"]
+
+_MOCK = pytest.StashKey["Memock"]()
+_SHOWN_CALLS = 30
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
-    group = parser.getgroup("memock", "memock's contract suites")
-    group.addoption("--memock-url", metavar="URL", help="what to check (default: a private mock)")
-    for name, details in _OPTIONS.items():
-        group.addoption(f"--memock-{name}", help=f"as memock check --{name}", **details)
+    help = "hosts or base URLs that the memock fixture redirects, besides Zep's"
+    parser.addini("memock_redirect", help, type="args")
 
 
-def pytest_keyboard_interrupt() -> None:
-    _interrupted.set()
+def pytest_configure(config: pytest.Config) -> None:
+    marker = "memock(**options): put the test on the mock, with the options of memock.Memock"
+    config.addinivalue_line("markers", marker)
 
 
-@pytest.fixture(scope="session")
-def _memock_suite(pytestconfig: pytest.Config) -> Iterator["Suite"]:
-    from memock.contract_tests.options import Options
-    from memock.contract_tests.results import UsageError
-    from memock.contract_tests.suite import Suite
-    from memock.contract_tests.transport import UnavailableError
-    from memock.targets import open_target
+@pytest.fixture
+def memock(request: pytest.FixtureRequest) -> Iterator["Memock"]:
+    """An empty mock with a fixed clock, which this test's calls to Zep's host reach."""
+    from memock.kit import Memock
 
-    names = ["memock_url", *(details["dest"] for details in _OPTIONS.values())]
-    given = {name.removeprefix("memock_"): pytestconfig.getoption(name) for name in names}
     with ExitStack() as stack:
         try:
-            suite = Suite(stack.enter_context(open_target(Options(**given))))
-        except (UsageError, UnavailableError) as error:
-            message = str(error).replace(" --", " --memock-")
-            message = message.replace("--memock-update", "memock check --update")
-            raise pytest.fail.Exception(message, pytrace=False) from None
-        with closing(suite):
-            yield suite
-    if problems := "\n".join(suite.unreported()):
-        if not _interrupted.is_set():
-            pytest.fail(problems, pytrace=False)
-        # pytest is past reporting failures, and would print this at the end of a traceback.
-        print(f"\n{problems}", file=sys.stderr)
+            mock = stack.enter_context(Memock(**_options(request, Memock)))
+        except ValueError as error:
+            raise pytest.fail.Exception(f"memock: {error}", pytrace=False) from None
+        request.node.stash[_MOCK] = mock
+        yield mock
+        del request.node.stash[_MOCK]
+        _verify(mock)
+
+
+@pytest.fixture(autouse=True)
+def _memock_first(request: pytest.FixtureRequest) -> None:
+    """Start the mock for a marker too, and before any fixture of the test can call the vendor."""
+    if "memock" in request.fixturenames or request.node.get_closest_marker("memock"):
+        request.getfixturevalue("memock")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
+    """A violation fails the test itself. From the fixture, it would be an error beside a pass."""
+    __tracebackhide__ = True
+    try:
+        yield
+    except BaseException as error:
+        if mock := item.stash.get(_MOCK, None):
+            _verify(mock, error)
+        raise
+    else:
+        if mock := item.stash.get(_MOCK, None):
+            _verify(mock)
+    finally:
+        if mock := item.stash.get(_MOCK, None):
+            item.add_report_section("call", "memock", _latest_calls(mock))
+
+
+def _options(request: pytest.FixtureRequest, kit: type["Memock"]) -> dict[str, Any]:
+    """A test's marker wins over its class's, and that over its module's. Hosts add up."""
+    known = inspect.signature(kit).parameters
+    options: dict[str, Any] = {}
+    hosts = list(request.config.getini("memock_redirect"))
+    for marker in reversed(list(request.node.iter_markers("memock"))):
+        if marker.args:
+            raise ValueError(f"the marker takes its options by name: {', '.join(known)}")
+        for name in marker.kwargs.keys() - known.keys():
+            close = difflib.get_close_matches(name, known, n=1)
+            advice = f"did you mean {close[0]}?" if close else f"use {', '.join(known)}"
+            raise ValueError(f"the marker has no option {name}; {advice}")
+        options |= marker.kwargs
+        named = marker.kwargs.get("redirect", ())
+        hosts += [named] if isinstance(named, str) else named
+    return options | {"redirect": hosts}
+
+
+def _verify(mock: "Memock", error: BaseException | None = None) -> None:
+    """If the test has raised `error` already, violations become a note on that."""
+    try:
+        if mock.strict:
+            mock.verify()
+    except AssertionError as failure:
+        if error is None:
+            raise pytest.fail.Exception(str(failure), pytrace=False) from None
+        error.add_note(str(failure))
+
+
+def _latest_calls(mock: "Memock") -> str:
+    from memock.console import describe
+
+    calls = mock.requests
+    earlier = [f"... {len(calls) - _SHOWN_CALLS} earlier calls"] * (len(calls) > _SHOWN_CALLS)
+    return "\n".join([*earlier, *map(describe, calls[-_SHOWN_CALLS:])])

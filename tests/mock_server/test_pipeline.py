@@ -19,8 +19,8 @@ def generating():
     pipeline = Pipeline(Settings(generate=True))
 
     def threads(workspace):
-        with pipeline.workspaces.get(workspace).transaction() as db:
-            return [thread.thread_id for thread in db.select(Thread, "ORDER BY rowid")]
+        with pipeline.workspaces.get(workspace).transaction() as store:
+            return [thread.thread_id for thread in store.db.select(Thread, "ORDER BY rowid")]
 
     with closing(pipeline.workspaces):
         client = create_app(pipeline).test_client()
@@ -38,8 +38,8 @@ def test_what_one_workspace_stores_reaches_no_other(generating):
     client.get("/api/v2/sessions/in-root/memory")
     client.get("/w/a/api/v2/sessions/in-a/memory")
     assert threads("") == ["demo", "sessionId", "in-root"]
-    assert threads("/w/a") == ["demo", "sessionId", "in-a"]
-    assert threads("/w/b") == ["demo", "sessionId"]
+    assert threads("a") == ["demo", "sessionId", "in-a"]
+    assert threads("b") == ["demo", "sessionId"]
 
 
 def test_a_failing_handler_is_loud_and_stores_nothing(generating, monkeypatch, caplog):

@@ -198,7 +198,7 @@ def render(db: Database, item: GraphItem) -> JsonObject:
     thread = db.find(Thread, uuid=item.thread_uuid)
     return pick(item, "uuid content source source_description document_id metadata") | wire(
         created_at=item.happened_at,
-        processed=True,
+        processed=item.processed,
         role=item.name,
         role_type=item.role,
         session_id=thread and thread.thread_id,

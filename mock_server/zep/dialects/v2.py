@@ -117,7 +117,7 @@ def render_message(message: Message) -> JsonObject:
         content=message.content,
         metadata=message.metadata,
         token_count=_token_count(message.content),
-        processed=True,
+        processed=message.processed,
     )
 
 

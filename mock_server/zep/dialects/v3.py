@@ -50,7 +50,12 @@ def list_thread_messages(call: Call) -> JsonObject:
     page, counts = common.page_of_messages(call, thread)
     return wire(
         messages=[
-            pick(m, "uuid role name content metadata", created_at=m.happened_at, processed=True)
+            pick(
+                m,
+                "uuid role name content metadata",
+                created_at=m.happened_at,
+                processed=m.processed,
+            )
             for m in page
         ],
         **counts,

@@ -39,7 +39,7 @@ def update_user(call: Call) -> JsonObject:
 @replayable
 def delete_user(call: Call) -> JsonObject:
     users.delete(call, user := _user(call, call.parameters["user_uuid"]))
-    return {"task": render.task(tasks.record(call, "delete_user", user.uuid))}
+    return {"task": render.task(tasks.record_deletion(call, "delete_user", user.uuid))}
 
 
 @handlers.of("listUsersV4")
@@ -72,7 +72,7 @@ def get_thread(call: Call) -> JsonObject:
 @replayable
 def delete_thread(call: Call) -> JsonObject:
     threads.delete(call, thread := _named_thread(call))
-    return {"task": render.task(tasks.record(call, "delete_thread", thread.uuid))}
+    return {"task": render.task(tasks.record_deletion(call, "delete_thread", thread.uuid))}
 
 
 @handlers.of("listThreadsV4")
@@ -136,7 +136,7 @@ def get_graph(call: Call) -> JsonObject:
 @replayable
 def delete_graph(call: Call) -> JsonObject:
     graphs.delete(call, graph := named_graph(call))
-    return {"task": render.task(tasks.record(call, "delete_graph", graph.uuid))}
+    return {"task": render.task(tasks.record_deletion(call, "delete_graph", graph.uuid))}
 
 
 @handlers.of("listGraphsV4")

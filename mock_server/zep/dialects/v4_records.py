@@ -45,12 +45,14 @@ def message(message: Message) -> JsonObject:
         "uuid thread_uuid name content metadata created_at",
         role=_role(message.role),
         reference_time=message.happened_at,
-        processed=True,
+        processed=message.processed,
     )
 
 
 def task(task: Task) -> JsonObject:
-    times = dict.fromkeys(("started_at", "updated_at", "completed_at"), task.created_at)
+    if not task.completed_at:
+        return pick(task, "uuid type created_at", status="pending", updated_at=task.created_at)
+    times = dict.fromkeys(("started_at", "updated_at", "completed_at"), task.completed_at)
     return pick(task, "uuid type result created_at", status="succeeded", **times)
 
 
@@ -77,7 +79,7 @@ def item(db: Database, item: GraphItem) -> JsonObject:
             item, "thread_uuid content source source_description document_id metadata created_at"
         )
         | wire(role=_role(item.role), role_name=item.name)
-        | wire(reference_time=item.happened_at, processed=True)
+        | wire(reference_time=item.happened_at, processed=item.processed)
     )
 
 

@@ -56,10 +56,12 @@ def add_episode(
         document_id=fields.get("document_id"),
         metadata=fields.get("metadata"),
         reference_time=reference_time,
+        processed=store.ingestion.is_instant,
         created_at=store.now,
     )
     episode = store.db.insert(episode)
-    learn(store, [episode])
+    if episode.processed:
+        learn(store, [episode])
     return episode
 
 

@@ -74,6 +74,8 @@ class Input(GraphItem):
     """The speaker's."""
     reference_time: datetime | None = None
     """When it happened, if the caller said."""
+    processed: bool = True
+    """False while it waits for ingestion: nothing is learnt from it, and no search finds it."""
 
     @property
     def happened_at(self) -> datetime:
@@ -155,13 +157,14 @@ class Summary(GraphItem):
 
 @dataclass(frozen=True, kw_only=True)
 class Task(Record):
-    """All work is done before the reply, so a task has always succeeded."""
+    """It is pending until it is completed, and never fails."""
 
     table: ClassVar[str] = "zep_task"
     uuid: str
     type: str
     result: JsonObject | None
     created_at: datetime
+    completed_at: datetime | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -172,3 +175,6 @@ class Receipt(Record):
     key: str
     request_digest: str
     reply: JsonObject
+
+
+KINDS = (User, Graph, Thread, Message, Episode, Node, Fact, Mention, Summary, Task, Receipt)

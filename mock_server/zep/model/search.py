@@ -11,7 +11,7 @@ from typing import Generic, TypeVar
 from memock.mock_server.database import Database
 from memock.mock_server.terms import match_query
 from memock.mock_server.zep.model.filters import Filters, episodes_behind
-from memock.mock_server.zep.model.records import Fact, GraphItem, Message, Summary, Thread
+from memock.mock_server.zep.model.records import Fact, GraphItem, Input, Message, Summary, Thread
 from memock.mock_server.zep.model.statements import OWN_WORDS
 
 Item = TypeVar("Item", bound=GraphItem)
@@ -37,12 +37,16 @@ def search(
     keep: Callable[[Item], bool] = lambda item: True,
 ) -> Iterator[Hit[Item]]:
     """Everything that `keep` passes, best first. Rows are read as they are asked for."""
+
+    def is_found(item: Item) -> bool:
+        return (not isinstance(item, Input) or item.processed) and keep(item)
+
     graphs = list(dict.fromkeys(graph_uuids))
     matches = [_matches(db, kind, graph_uuid, query) for graph_uuid in graphs]
     matched, best, asides = set(), 0.0, 0
     for weight, position in heapq.merge(*matches, reverse=True):
         item = db.get(kind, position=position)
-        if (_is_aside(item) and asides == _MOST_ASIDES) or not keep(item):
+        if (_is_aside(item) and asides == _MOST_ASIDES) or not is_found(item):
             continue
         matched.add(position)
         best, asides = best or weight, asides + _is_aside(item)
@@ -50,7 +54,7 @@ def search(
     order = f"{_FACT_ORDER}, position DESC" if kind is Fact else "position DESC"
     recent = [db.select(kind, f"WHERE graph_uuid = ? ORDER BY {order}", uuid) for uuid in graphs]
     for item in heapq.merge(*recent, key=_fill_order):
-        if item.position not in matched and keep(item):
+        if item.position not in matched and is_found(item):
             yield Hit(item, _FILL_SCORE)
 
 

@@ -42,7 +42,7 @@ def summarise_thread(store: Store, thread: Thread, now: datetime) -> None:
 
 
 def write_summary(store: Store, thread: Thread, content: str, opening: str, now: datetime) -> None:
-    latest = f"WHERE thread_uuid = ? ORDER BY position DESC LIMIT {_MOST_MESSAGES}"
+    latest = f"WHERE thread_uuid = ? AND processed ORDER BY position DESC LIMIT {_MOST_MESSAGES}"
     messages = list(store.db.select(Message, latest, thread.uuid))[::-1]
     uuids = [message.uuid for message in messages]
     until = max((message.happened_at for message in messages), default=now)

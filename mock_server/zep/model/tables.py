@@ -6,7 +6,8 @@ from memock.mock_server.zep.model.statements import OWN_WORDS
 _IDS = "position INTEGER PRIMARY KEY AUTOINCREMENT, uuid TEXT NOT NULL UNIQUE"
 _ITEM = f"{_IDS}, graph_uuid TEXT NOT NULL REFERENCES zep_graph (uuid) ON DELETE CASCADE"
 _OF_THREAD = "thread_uuid TEXT NOT NULL REFERENCES zep_thread (uuid) ON DELETE CASCADE"
-_INPUT = "content TEXT NOT NULL, metadata TEXT, name TEXT, reference_time TEXT"
+_INPUT = """content TEXT NOT NULL, metadata TEXT, name TEXT, reference_time TEXT,
+    processed INTEGER NOT NULL"""
 
 _RECORDS = f"""
 CREATE TABLE zep_user (
@@ -32,12 +33,14 @@ CREATE TABLE zep_message (
 CREATE INDEX zep_message_by_graph ON zep_message (graph_uuid);
 CREATE INDEX zep_message_by_thread ON zep_message (thread_uuid);
 CREATE INDEX zep_message_by_time ON zep_message (thread_uuid, created_at);
+CREATE INDEX zep_message_waiting ON zep_message (created_at) WHERE NOT processed;
 CREATE TABLE zep_episode (
     {_ITEM}, {_INPUT}, source TEXT NOT NULL, thread_uuid TEXT, role TEXT,
     source_description TEXT, document_id TEXT, created_at TEXT NOT NULL
 );
 CREATE INDEX zep_episode_by_graph ON zep_episode (graph_uuid);
 CREATE INDEX zep_episode_by_thread ON zep_episode (thread_uuid);
+CREATE INDEX zep_episode_waiting ON zep_episode (created_at) WHERE NOT processed;
 CREATE TABLE zep_node (
     {_ITEM}, key TEXT NOT NULL, name TEXT NOT NULL, labels TEXT NOT NULL,
     attributes TEXT NOT NULL, summary TEXT NOT NULL, created_at TEXT NOT NULL,
@@ -70,7 +73,10 @@ CREATE TABLE zep_summary (
     message_uuids TEXT NOT NULL,
     created_at TEXT NOT NULL, updated_at TEXT NOT NULL, covers_until TEXT NOT NULL
 );
-CREATE TABLE zep_task ({_IDS}, type TEXT NOT NULL, result TEXT, created_at TEXT NOT NULL);
+CREATE TABLE zep_task (
+    {_IDS}, type TEXT NOT NULL, result TEXT, created_at TEXT NOT NULL, completed_at TEXT
+);
+CREATE INDEX zep_task_waiting ON zep_task (created_at) WHERE completed_at IS NULL;
 CREATE TABLE zep_receipt (
     position INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, request_digest TEXT NOT NULL,
     reply TEXT NOT NULL

@@ -111,13 +111,16 @@ def add_messages(
                 thread_uuid=thread.uuid,
                 created_at=store.now,
                 updated_at=store.now,
+                processed=store.ingestion.is_instant,
                 **vars(draft),
             )
         )
         for draft in drafts
     ]
-    learn(store, [store.db.insert(episode_of(m)) for m in added if m.role not in ignore_roles])
-    summarise_thread(store, thread, store.now)
+    episodes = [store.db.insert(episode_of(m)) for m in added if m.role not in ignore_roles]
+    if store.ingestion.is_instant:
+        learn(store, episodes)
+        summarise_thread(store, thread, store.now)
     store.db.update(thread, updated_at=store.now)
     return added
 

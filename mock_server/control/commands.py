@@ -1,0 +1,133 @@
+"""What each control route does."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache
+from importlib.metadata import version
+from typing import Any
+
+from memock.fixtures.times import format_time
+from memock.mock_server.bodies import checked_body, parse_json
+from memock.mock_server.clock import Clock, parse_clock
+from memock.mock_server.control.selectors import operation_ids, read_fault
+from memock.mock_server.control.vendor import CONTROL, load_control_api
+from memock.mock_server.ingestion import Ingestion
+from memock.mock_server.refusals import BadBody, BadCommand, NotFound
+from memock.mock_server.throttle import Throttle
+from memock.mock_server.workspace import Workspace
+from memock.mock_server.workspaces import Workspaces
+from memock.schemas.bundle import JsonObject
+from memock.schemas.contract import Api
+
+_OK = {"status": "ok"}
+_JOURNAL_FIELDS = "method path query headers body operation status reply hint violation fault"
+
+_installed_version = cache(version)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Command:
+    """A control request that has passed authentication and validation."""
+
+    workspace: Workspace
+    workspaces: Workspaces
+    apis: Mapping[str, Api]
+    """The vendors'."""
+    body: JsonObject
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    base_url: str = ""
+
+
+def run_command(operation_id: str, command: Command) -> JsonObject:
+    try:
+        return _COMMANDS[operation_id](command) or _OK
+    except ValueError as error:
+        raise BadCommand(str(error)) from None
+
+
+def run_checked(operation_id: str, command: Command) -> None:
+    """For a command that came from Python, not over HTTP. A mistake raises ValueError."""
+    [route] = (route for route in load_control_api().operations if route.id == operation_id)
+    assert route.body
+    try:
+        body = checked_body(parse_json(json.dumps(command.body)), route.body.schema)
+    except TypeError as error:
+        raise ValueError(str(error)) from None
+    except BadBody as refusal:
+        raise ValueError(str(refusal.violation)) from None
+    _COMMANDS[operation_id](replace(command, body=body))
+
+
+def _get_health(command: Command) -> JsonObject:
+    return _OK | {
+        "service": "memock",
+        "version": _installed_version("memock"),
+        "apis": list(command.apis),
+        "now": format_time(command.workspace.now()),
+    }
+
+
+def _get_contract(command: Command) -> JsonObject:
+    name, apis = command.parameters["api"], {**command.apis, CONTROL: load_control_api()}
+    if name not in apis:
+        raise NotFound("API", name, f"choose from {', '.join(apis)}")
+    # A tool that is pointed at this file must call the mock, not the vendor's cloud.
+    return apis[name].document | {"servers": [{"url": command.base_url}]}
+
+
+def _list_workspaces(command: Command) -> JsonObject:
+    return {"workspaces": [{"name": name} for name in command.workspaces.names() if name]}
+
+
+def _list_requests(command: Command) -> JsonObject:
+    entries, dropped = command.workspace.journal.read()
+    if name := command.parameters["operation"]:
+        wanted = operation_ids(command.apis, name)
+        entries = [entry for entry in entries if entry.operation in wanted]
+    requests = [
+        {"time": format_time(entry.time)}
+        | {name: getattr(entry, name) for name in _JOURNAL_FIELDS.split()}
+        for entry in entries
+    ]
+    return {"requests": requests, "dropped": dropped}
+
+
+def _add_fault(command: Command) -> None:
+    command.workspace.faults.add(read_fault(command.apis, command.body), command.workspace.seed)
+
+
+def _move_clock(command: Command) -> JsonObject:
+    def move(clock: Clock) -> Clock:
+        if "set" in command.body:
+            return Clock(parse_clock(command.body["set"]))
+        return clock.advanced(command.body["advance"])
+
+    command.workspace.move_clock(move)
+    return {"now": format_time(command.workspace.now())}
+
+
+def _set_ingestion(command: Command) -> None:
+    command.workspace.set_ingestion(Ingestion.from_json(command.body))
+
+
+def _set_rate_limit(command: Command) -> None:
+    command.workspace.throttle = Throttle(command.body["per_minute"])
+
+
+_COMMANDS: dict[str, Callable[[Command], JsonObject | None]] = {
+    "getHealth": _get_health,
+    "getContract": _get_contract,
+    "reset": lambda command: command.workspace.reset(),
+    "addFixture": lambda command: command.workspace.load(command.body),
+    "getState": lambda command: command.workspace.snapshot(),
+    "restoreState": lambda command: command.workspace.restore(command.body),
+    "listWorkspaces": _list_workspaces,
+    "dropWorkspace": lambda command: command.workspaces.drop(command.parameters["name"]),
+    "listRequests": _list_requests,
+    "addFault": _add_fault,
+    "clearFaults": lambda command: command.workspace.faults.clear(),
+    "moveClock": _move_clock,
+    "setIngestion": _set_ingestion,
+    "setRateLimit": _set_rate_limit,
+}

@@ -1,0 +1,72 @@
+"""Reads which calls a user means. One that no call could match is a mistake, and is refused."""
+
+import difflib
+from collections.abc import Mapping
+
+from memock.mock_server.faults import Fault
+from memock.schemas.bundle import JsonObject
+from memock.schemas.contract import Api
+from memock.schemas.phrasing import show_value
+
+
+def operation_ids(apis: Mapping[str, Api], name: str) -> frozenset[str]:
+    """`name` is an `operationId`, or a method of an SDK, which several APIs may have."""
+    ids_by_name: dict[str, set[str]] = {}
+    for operation in (operation for api in apis.values() for operation in api.operations):
+        for known in filter(None, (operation.id, operation.sdk_method)):
+            ids_by_name.setdefault(known, set()).add(operation.id)
+    if name not in ids_by_name:
+        [close] = difflib.get_close_matches(name[:100], ids_by_name, n=1, cutoff=0)
+        raise ValueError(f"no operation is called {show_value(name)}; did you mean {close}?")
+    return frozenset(ids_by_name[name])
+
+
+def read_fault(apis: Mapping[str, Api], given: JsonObject) -> Fault:
+    """`given` is valid by fault.json."""
+    fields = {name: value for name, value in given.items() if value is not None}
+    if "operation" in fields:
+        fields["operation_ids"] = operation_ids(apis, fields.pop("operation"))
+    if "method" in fields:
+        fields["method"] = fields["method"].upper()
+    if fields.get("status") == 429:
+        fields.setdefault("retry_after", 1)
+    fault = Fault(**fields)
+    _check_effect(fault)
+    _check_reach(fault, apis)
+    return fault
+
+
+def _check_effect(fault: Fault) -> None:
+    if not (fault.has_own_reply or fault.delay or fault.connection):
+        raise ValueError("a fault needs a status, a body, a delay or a connection")
+    if fault.sends_nothing and fault.has_own_reply:
+        raise ValueError(f"connection {fault.connection} sends nothing, so takes no status or body")
+    if fault.content_type is not None:
+        if fault.body is None:
+            raise ValueError("content_type needs a body")
+        if not (fault.content_type.isascii() and fault.content_type.isprintable()):
+            raise ValueError("content_type must be printable ASCII")
+
+
+def _check_reach(fault: Fault, apis: Mapping[str, Api]) -> None:
+    if "?" in fault.path or "{" in fault.path:
+        raise ValueError("a fault's path has no query, and has * in place of an id")
+    routes = [o.path for api in apis.values() for o in api.operations if fault.is_for(o)]
+    if not routes:
+        raise ValueError(f"no call that this fault is for has the method {fault.method}")
+    if not any(_may_match(fault.path, route) for route in routes):
+        advice = f"give the whole path, without a host or /w/NAME, as in {routes[0]}"
+        raise ValueError(f"the path {show_value(fault.path)} matches no such route; {advice}")
+
+
+def _may_match(pattern: str, route: str) -> bool:
+    """Judged by what stands before the first star."""
+    start, star, _ = pattern.partition("*")
+    given, parts = start.split("/"), route.split("/")
+    if len(given) > len(parts) or (not star and len(given) < len(parts)):
+        return False
+    if star and parts[len(given) - 1].startswith(given[-1]):
+        given.pop()
+    return all(
+        part.startswith("{") or part == text for text, part in zip(given, parts, strict=False)
+    )

@@ -1,0 +1,102 @@
+"""Failures on request: which calls they hit, and what those calls get."""
+
+import json
+import random
+import threading
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from typing import Any, Literal
+from urllib.parse import unquote
+
+from memock.fixtures.seed import Seed
+from memock.schemas.contract import Operation
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fault:
+    """control/fault.json describes the fields."""
+
+    path: str = "*"
+    method: str | None = None
+    operation_ids: frozenset[str] = frozenset()
+    times: int | None = None
+    probability: float = 1
+    status: int | None = None
+    retry_after: int | None = None
+    body: Any = None
+    content_type: str | None = None
+    delay: float = 0
+    connection: Literal["close", "reset", "truncate"] | None = None
+    after_commit: bool = False
+
+    @property
+    def has_own_reply(self) -> bool:
+        return self.status is not None or self.body is not None
+
+    @property
+    def sends_nothing(self) -> bool:
+        return self.connection in ("close", "reset")
+
+    @property
+    def lets_call_through(self) -> bool:
+        return self.after_commit or not (self.has_own_reply or self.sends_nothing)
+
+    @property
+    def content(self) -> tuple[bytes, str | None]:
+        """The chosen body, and its type."""
+        if self.body is None:
+            return b"", None
+        if isinstance(self.body, str):
+            return self.body.encode(), self.content_type or "text/plain; charset=utf-8"
+        return json.dumps(self.body).encode(), self.content_type or "application/json"
+
+    def __str__(self) -> str:
+        effects = (
+            self.status and f"status {self.status}",
+            self.body is not None and "a chosen body",
+            self.delay and f"{self.delay:g} s of delay",
+            self.connection and f"connection {self.connection}",
+            self.after_commit and "after the commit",
+        )
+        return ", ".join(effect for effect in effects if isinstance(effect, str))
+
+    def is_for(self, operation: Operation) -> bool:
+        is_named = not self.operation_ids or operation.id in self.operation_ids
+        return is_named and self.method in (None, operation.method)
+
+    def matches(self, operation: Operation, path: str) -> bool:
+        pattern = unquote(self.path).replace("[", "[[]").replace("?", "[?]")
+        return self.is_for(operation) and fnmatchcase(unquote(path), pattern)
+
+
+@dataclass
+class _Armed:
+    fault: Fault
+    dice: random.Random
+    hits: int = 0
+
+    def fires(self) -> bool:
+        if self.hits == self.fault.times or self.dice.random() >= self.fault.probability:
+            return False
+        self.hits += 1
+        return True
+
+
+class Faults:
+    def __init__(self) -> None:
+        self._armed: list[_Armed] = []
+        self._lock = threading.Lock()
+
+    def add(self, fault: Fault, seed: Seed) -> None:
+        with self._lock:
+            self._armed.append(_Armed(fault, random.Random(seed.uuid("fault", len(self._armed)))))
+
+    def clear(self) -> None:
+        with self._lock:
+            self._armed.clear()
+
+    def take(self, operation: Operation, path: str) -> Fault | None:
+        """The oldest fault that hits this call."""
+        with self._lock:
+            matching = (armed for armed in self._armed if armed.fault.matches(operation, path))
+            return next((armed.fault for armed in matching if armed.fires()), None)

@@ -1,0 +1,85 @@
+"""The calls that a workspace has answered."""
+
+import threading
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from memock.mock_server.bodies import parse_json
+
+_MOST_ENTRIES = 10_000
+_MOST_CHARACTERS = 16 * 1024 * 1024
+
+
+@dataclass(frozen=True, kw_only=True)
+class RecordedRequest:
+    """An answered request, free of credentials. control/request.json describes the fields."""
+
+    method: str
+    path: str
+    operation: str | None
+    status: int | None
+    hint: str | None
+    violation: bool = field(repr=False)
+    fault: bool = field(repr=False)
+    time: datetime = field(repr=False)
+    query: dict[str, str] = field(repr=False)
+    headers: dict[str, str] = field(repr=False)
+    target: str = field(repr=False)
+    """The workspace's prefix, the path and the query."""
+    # Text takes a fraction of the memory of parsed JSON.
+    body_text: str = field(repr=False)
+    reply_text: str = field(repr=False)
+
+    @property
+    def body(self) -> Any:
+        return _parsed(self.body_text)
+
+    @property
+    def reply(self) -> Any:
+        return _parsed(self.reply_text)
+
+
+class Journal:
+    """Keeps the latest entries. A watcher sees them all."""
+
+    def __init__(self) -> None:
+        self.watchers: list[Callable[[RecordedRequest], None]] = []
+        self._entries: deque[RecordedRequest] = deque()
+        self._characters = self._dropped = 0
+        self._lock = threading.Lock()
+
+    def add(self, entry: RecordedRequest) -> None:
+        with self._lock:
+            self._characters += _size(entry)
+            while self._entries and (
+                len(self._entries) == _MOST_ENTRIES or self._characters > _MOST_CHARACTERS
+            ):
+                self._characters -= _size(self._entries.popleft())
+                self._dropped += 1
+            self._entries.append(entry)
+        for watch in self.watchers:
+            watch(entry)
+
+    def read(self) -> tuple[list[RecordedRequest], int]:
+        """The entries, oldest first, and how many older ones were dropped."""
+        with self._lock:
+            return list(self._entries), self._dropped
+
+    def clear(self) -> None:
+        with self._lock:
+            self._entries.clear()
+            self._characters = self._dropped = 0
+
+
+def _size(entry: RecordedRequest) -> int:
+    return len(entry.target) + len(entry.body_text) + len(entry.reply_text)
+
+
+def _parsed(text: str) -> Any:
+    try:
+        return parse_json(text)
+    except ValueError:
+        return text or None

@@ -1,0 +1,73 @@
+"""Turns a request and its reply into a journal entry that holds no credential."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from urllib.parse import quote
+
+from flask import Request
+
+from memock.mock_server.addressing import raw_path
+from memock.mock_server.exchange import Reply
+from memock.mock_server.journal import RecordedRequest
+from memock.schemas.contract import Operation
+
+_HIDDEN = "..."
+_KEPT_HEADERS = ("Content-Type", "User-Agent")
+_SHORTEST_SECRET = 12
+"""To hide a placeholder such as `test` wherever it stands would garble the bodies."""
+
+
+def record(
+    request: Request,
+    operation: Operation,
+    reply: Reply,
+    reply_data: bytes,
+    *,
+    is_routed: bool,
+    time: datetime,
+    api_keys: Sequence[str],
+) -> RecordedRequest:
+    """For a request that matched no route, `operation` is the nearest one.
+
+    A header or a query value that the contract does not name could be a key, so is not kept.
+    """
+    credentials = (*request.headers.get("Authorization", "").split(), *api_keys)
+    secrets = [
+        form
+        for secret in credentials
+        if len(secret) >= _SHORTEST_SECRET
+        for form in (secret, quote(secret, safe=":@"))
+    ]
+
+    def clean(text: str) -> str:
+        for secret in secrets:
+            text = text.replace(secret, _HIDDEN)
+        return text
+
+    path = clean(raw_path(request))
+    pairs = [
+        (clean(name), clean(value) if name in operation.parameters else _HIDDEN)
+        for name, value in request.args.items(multi=True)
+    ]
+    query = "&".join(f"{quote(name)}={quote(value)}" for name, value in pairs)
+    declared = (name for name, given in operation.parameters.items() if given.location == "header")
+    is_answered = not (reply.fault and reply.fault.sends_nothing)
+    return RecordedRequest(
+        method=request.method,
+        path=path,
+        operation=operation.id if is_routed else None,
+        status=reply.status if is_answered else None,
+        hint=clean(reply.hint) or None,
+        violation=reply.is_violation,
+        fault=reply.fault is not None,
+        time=time,
+        query=dict(reversed(pairs)),  # of a repeated name, the first counts
+        headers={
+            name: clean(request.headers[name])
+            for name in (*_KEPT_HEADERS, *declared)
+            if request.headers.get(name)
+        },
+        target=clean(request.script_root) + path + (f"?{query}" if query else ""),
+        body_text=clean(request.get_data(as_text=True)),
+        reply_text=clean(reply_data.decode()) if is_answered else "",
+    )

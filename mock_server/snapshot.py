@@ -1,0 +1,125 @@
+"""Writes a workspace's state as JSON, and reads it back.
+
+Users keep these files, so a change to a record needs a default or a migration here.
+"""
+
+import sqlite3
+from collections.abc import Hashable
+from dataclasses import MISSING, fields
+from datetime import UTC, datetime, timedelta
+from functools import cache
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import Any, Literal, cast, get_args, get_origin
+
+from memock.fixtures.entry import Entry, Origin
+from memock.fixtures.seed import Seed
+from memock.fixtures.times import format_time, parse_time
+from memock.mock_server.clock import Clock
+from memock.mock_server.database import Database, DuplicateError, Record, cells_of, from_cells
+from memock.mock_server.ingestion import Ingestion
+from memock.mock_server.state import State
+from memock.mock_server.vendors import Vendors
+from memock.schemas.bundle import JsonObject, bundle
+from memock.schemas.phrasing import Place
+from memock.schemas.validation import Schema
+
+_KEY, _VERSION = "memock_snapshot", 1
+_CELLS: dict[Any, JsonObject] = {
+    bool: {"type": "boolean"},
+    int: {"type": "integer"},
+    float: {"type": "number"},
+    str: {"type": "string"},
+    datetime: {"type": "string", "pattern": r"^[-0-9]{10}T[:.0-9]{15}\+00:00$"},
+    dict: {"type": "string", "pattern": r"^\{"},
+    list: {"type": "string", "pattern": r"^\["},
+    NoneType: {"type": "null"},
+}
+
+
+def is_snapshot(document: Any) -> bool:
+    return isinstance(document, dict) and _KEY in document
+
+
+def write_snapshot(state: State, vendors: Vendors) -> JsonObject:
+    tables = {kind.table: list(map(cells_of, state.db.all(kind))) for kind in vendors.records}
+    return {
+        _KEY: _VERSION,
+        "seed": state.seed.number,
+        "clock": {"now": format_time(state.clock.now()), "fixed": bool(state.clock.fixed_at)},
+        "ingest": state.ingestion.as_json(),
+        "tables": {name: rows for name, rows in tables.items() if rows},
+        "counters": dict(state.db.execute("SELECT name, seq FROM sqlite_sequence ORDER BY name")),
+    }
+
+
+def read_snapshot(document: Any, origin: Origin, vendors: Vendors) -> State:
+    if not is_snapshot(document):
+        raise origin.error((), f"is no snapshot, since it lacks the key {_KEY}")
+    if isinstance(version := document[_KEY], int) and version > _VERSION:
+        raise origin.error((), f"is a snapshot of version {version}, and needs a newer memock")
+    _check(document, _snapshot_schema(), origin, ())
+    try:
+        clock, ingestion = _clock(document["clock"]), Ingestion.from_json(document["ingest"])
+    except ValueError as error:
+        raise origin.error((), str(error)) from None
+    db = vendors.blank_database()
+    try:
+        with db.connection:
+            _fill(db, Entry(document, origin), {kind.table: kind for kind in vendors.records})
+    except Exception:
+        db.connection.close()
+        raise
+    return State(db=db, seed=Seed(int(document["seed"])), clock=clock, ingestion=ingestion)
+
+
+def _clock(given: JsonObject) -> Clock:
+    now = parse_time(given["now"])
+    return Clock(now) if given["fixed"] else Clock(lead=max(now - datetime.now(UTC), timedelta()))
+
+
+def _fill(db: Database, snapshot: Entry, kinds: dict[str, type[Record]]) -> None:
+    tables = snapshot.section("tables")
+    if unknown := tables.values.keys() - kinds.keys():
+        raise tables.error(min(unknown), "this memock has no such table")
+    for name, kind in kinds.items():
+        for row in tables.each(name):
+            _check(row.values, _row_schema(cast(Hashable, kind)), row.origin, row.place)
+            try:
+                db.insert(from_cells(kind, row.values), keep_position=True)
+            except DuplicateError as error:
+                raise row.error(str(error), "repeats that of an earlier row") from None
+            except (sqlite3.IntegrityError, OverflowError, RecursionError, ValueError) as error:
+                raise row.origin.error(row.place, f"is damaged: {error}") from None
+    for name, count in snapshot["counters"].items():
+        db.execute("DELETE FROM sqlite_sequence WHERE name = ?", name)
+        db.execute("INSERT INTO sqlite_sequence VALUES (?, ?)", name, int(count))
+
+
+def _check(value: Any, schema: Schema, origin: Origin, place: Place) -> None:
+    if violation := schema.first_violation(value):
+        raise origin.error((*place, *violation.place), violation.problem)
+
+
+@cache
+def _snapshot_schema() -> Schema:
+    document = bundle(Path(__file__).with_name("snapshot.schema.json"))
+    return Schema(document, document)
+
+
+@cache
+def _row_schema(kind: Any) -> Schema:
+    row = {
+        "additionalProperties": False,
+        "required": ["position", *(f.name for f in fields(kind) if f.default is MISSING)],
+        "properties": {field.name: _cell_schema(field.type) for field in fields(kind)},
+    }
+    return Schema(row, row)
+
+
+def _cell_schema(annotation: Any) -> JsonObject:
+    if isinstance(annotation, UnionType):
+        return {"anyOf": [_cell_schema(option) for option in get_args(annotation)]}
+    if get_origin(annotation) is Literal:
+        return {"enum": list(get_args(annotation))}
+    return _CELLS[get_origin(annotation) or annotation]

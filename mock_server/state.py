@@ -1,0 +1,22 @@
+"""All that decides a workspace's replies, but for its faults and its rate limit."""
+
+from dataclasses import dataclass, replace
+
+from memock.fixtures.seed import Seed
+from memock.mock_server.clock import Clock
+from memock.mock_server.database import Database
+from memock.mock_server.ingestion import Ingestion
+
+
+@dataclass(frozen=True, kw_only=True)
+class State:
+    db: Database
+    seed: Seed
+    clock: Clock
+    ingestion: Ingestion
+
+    def copy(self) -> "State":
+        return replace(self, db=self.db.copy())
+
+    def close(self) -> None:
+        self.db.connection.close()

@@ -1,0 +1,36 @@
+"""A limit on the calls that each vendor takes in a minute of the workspace's clock."""
+
+import threading
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+WINDOW = timedelta(minutes=1)
+
+
+@dataclass(frozen=True)
+class Quota:
+    limit: int
+    used: int
+    ends_at: datetime
+
+    @property
+    def is_exceeded(self) -> bool:
+        return self.used > self.limit
+
+
+class Throttle:
+    def __init__(self, per_minute: int | None) -> None:
+        self._per_minute = per_minute
+        self._quotas: dict[str, Quota] = {}
+        self._lock = threading.Lock()
+
+    def count(self, vendor: str, now: datetime) -> Quota | None:
+        """Count one call. None if there is no limit."""
+        if self._per_minute is None:
+            return None
+        ends_at = now.replace(second=0, microsecond=0) + WINDOW
+        with self._lock:
+            last = self._quotas.get(vendor)
+            used = last.used if last and last.ends_at == ends_at else 0
+            quota = self._quotas[vendor] = Quota(self._per_minute, used + 1, ends_at)
+        return quota

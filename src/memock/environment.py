@@ -1,0 +1,84 @@
+"""The variables that put a process and its Python children on the mock."""
+
+import json
+import os
+import re
+import threading
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from memock.redirect.memock_redirect import DEFAULT_PORTS, VARIABLE, Base, Redirect
+from memock.schemas.contract import Api
+
+PLACEHOLDER_KEY = "memock-placeholder"
+
+_STARTUP_FOLDER = str(Path(__file__).with_name("redirect"))
+_HOST = re.compile(r"[\w.-]+|[0-9a-f:]+")
+
+
+def bases_to_redirect(apis: Mapping[str, Api], named: Iterable[str]) -> list[Base]:
+    """What the user named, where the vendors' variables point, and the vendors' clouds."""
+    given = [(text, "redirect") for text in named]
+    for api in apis.values():
+        if api.url_variable and (url := os.environ.get(api.url_variable, "").strip()):
+            given.append((url, api.url_variable))
+        if api.cloud_url:
+            given.append((urlsplit(api.cloud_url).netloc, api.name))
+    bases = dict.fromkeys(_base(text, source, apis) for text, source in given)
+    return sorted(bases, key=lambda base: len(base.prefix), reverse=True)
+
+
+def _base(text: str, source: str, apis: Mapping[str, Api]) -> Base:
+    with suppress(ValueError):
+        parts = urlsplit(text.strip() if "://" in text else f"//{text.strip()}")
+        host, prefix = (parts.hostname or "").rstrip("."), parts.path.rstrip("/")
+        for api in apis.values():
+            prefix = prefix.removesuffix(api.base_path)
+        if _HOST.fullmatch(host) and parts.scheme in ("", *DEFAULT_PORTS):
+            port = parts.port or DEFAULT_PORTS.get(parts.scheme)
+            return Base(host.encode("idna").decode(), port, prefix)
+    # The text is not repeated, since a URL can hold a password.
+    raise ValueError(f"{source}: expected one host, such as api.example.com, or a base URL")
+
+
+def variables(apis: Mapping[str, Api], redirect: Redirect, key: str) -> dict[str, str]:
+    """A real key is replaced too, so a client that escapes the redirect does not carry it."""
+    operations = [operation for api in apis.values() for operation in api.operations]
+    keys = {scheme.variable for o in operations for scheme in o.auth if scheme.variable}
+    ids = {p.variable for o in operations for p in o.parameters.values() if p.variable}
+    paths = os.environ.get("PYTHONPATH")
+    return {
+        **dict.fromkeys(keys, key),
+        **{name: os.environ.get(name) or "default" for name in ids},
+        "MEMOCK_URL": redirect.url,
+        VARIABLE: json.dumps(redirect),
+        "PYTHONPATH": os.pathsep.join([_STARTUP_FOLDER, paths]) if paths else _STARTUP_FOLDER,
+    }
+
+
+_layers: list[Mapping[str, str]] = []
+_originals: dict[str, str | None] = {}
+_lock = threading.Lock()
+
+
+@contextmanager
+def setting(values: Mapping[str, str]) -> Iterator[None]:
+    """Set these variables while the block runs. Blocks may overlap, and end in any order."""
+    with _lock:
+        for name in values:
+            _originals.setdefault(name, os.environ.get(name))
+        _layers.append(values)
+        os.environ.update(values)
+    try:
+        yield
+    finally:
+        with _lock:
+            _layers.remove(values)
+            for name in values:
+                others = [layer[name] for layer in _layers if name in layer]
+                if (value := others[-1] if others else _originals.pop(name)) is None:
+                    os.environ.pop(name, None)
+                else:
+                    os.environ[name] = value

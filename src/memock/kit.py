@@ -1,0 +1,234 @@
+"""`Memock`: a workspace for one test, with this process's calls redirected to it."""
+
+import os
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, suppress
+from datetime import datetime
+from pathlib import Path
+from types import TracebackType
+from typing import Any, Literal, Self
+
+from memock import environment
+from memock.console import describe
+from memock.fixtures.times import EPOCH
+from memock.mock_server.clock import parse_clock
+from memock.mock_server.control.commands import Command, run_checked
+from memock.mock_server.control.selectors import operation_ids
+from memock.mock_server.ingestion import HELD, INSTANT, Ingestion
+from memock.mock_server.journal import RecordedRequest
+from memock.mock_server.refusals import NotFound
+from memock.mock_server.settings import Settings, Source
+from memock.mock_server.workspace import Workspace
+from memock.redirect import memock_redirect
+from memock.shared_server import shared_server
+
+Fixture = Mapping[str, Any] | str | os.PathLike[str]
+"""A fixture or a snapshot, or the path of its file."""
+
+
+class Memock:
+    """While its `with` block runs, calls to Zep's host reach an empty workspace of its own.
+
+    docs/testing.md describes the options. A mistake in one, or in a method's arguments, raises
+    ValueError.
+    """
+
+    api_key = environment.PLACEHOLDER_KEY
+    """Any other key works too."""
+
+    def __init__(
+        self,
+        *,
+        seed: int = 0,
+        fixture: Fixture | Sequence[Fixture] = (),
+        generate: bool = False,
+        clock: datetime | str | None = EPOCH,
+        ingest: Literal["instant", "held"] | float | None = None,
+        rate_limit: int | None = None,
+        redirect: str | Sequence[str] = (),
+        strict: bool = True,
+    ) -> None:
+        if not isinstance(seed, int):
+            raise ValueError("seed: expected an integer")
+        if not (rate_limit is None or (isinstance(rate_limit, int) and rate_limit > 0)):
+            raise ValueError("rate_limit: expected a number of calls a minute, from 1 up")
+        self.strict = strict
+        self._hosts = [redirect] if isinstance(redirect, str) else list(redirect)
+        self._settings = Settings(
+            seed=seed,
+            fixtures=tuple(
+                map(_source, fixture if isinstance(fixture, list | tuple) else [fixture])
+            ),
+            empty=True,
+            generate=generate,
+            clock=None if clock is None else parse_clock(str(clock)),
+            ingest=None if ingest is None else Ingestion.parse(ingest),
+            rate_limit=rate_limit,
+        )
+        self._violations: list[RecordedRequest] = []
+        self._workspace: Workspace | None = None
+        self._url = ""
+        self._undo: ExitStack | None = None
+
+    def __enter__(self) -> Self:
+        if self._undo:
+            raise RuntimeError("this Memock is active already")
+        server = shared_server()
+        apis = server.pipeline.vendor_apis
+        bases = environment.bases_to_redirect(apis, self._hosts)
+        with ExitStack() as stack:
+            self._workspace, self._url = server.add_workspace(self._settings)
+            stack.callback(_drop, self._workspace.name)
+            self._violations = []
+            self._workspace.journal.watchers.append(self._watch)
+            redirect = memock_redirect.Redirect(self._url, bases)
+            variables = environment.variables(apis, redirect, self.api_key)
+            stack.enter_context(environment.setting(variables))
+            stack.callback(memock_redirect.stop, redirect)
+            memock_redirect.start(redirect)
+            self._undo = stack.pop_all()
+        return self
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        if self._undo:
+            self._undo.close()
+            self._undo = None
+        try:
+            if self.strict:
+                self.verify()
+        except AssertionError as failure:
+            if error is None:
+                raise
+            error.add_note(str(failure))
+
+    @property
+    def url(self) -> str:
+        """The workspace's base URL, for a client that is not redirected."""
+        self._active()
+        return self._url
+
+    # Data
+
+    def load(self, fixture: Fixture) -> None:
+        """Add a fixture's data to what is there."""
+        self._active().load(_source(fixture))
+
+    def state(self) -> dict[str, Any]:
+        """A snapshot of the data, the seed, the clock and the ingestion mode, ready for JSON."""
+        return self._active().snapshot()
+
+    def restore(self, snapshot: Fixture) -> None:
+        """Go back to a snapshot. Faults and the journal stay."""
+        self._active().restore(_source(snapshot))
+
+    def reset(self) -> None:
+        """Go back to the start, with no faults and an empty journal."""
+        self._active().reset()
+
+    # The journal
+
+    @property
+    def requests(self) -> list[RecordedRequest]:
+        """The calls so far, oldest first. They can still be read after the block."""
+        return self._workspace.journal.read()[0] if self._workspace else []
+
+    def requests_for(self, operation: str) -> list[RecordedRequest]:
+        """The calls of an `operationId`, or of an SDK method such as `thread.add_messages`."""
+        wanted = operation_ids(shared_server().pipeline.vendor_apis, operation)
+        return [request for request in self.requests if request.operation in wanted]
+
+    def verify(self) -> None:
+        """Raise AssertionError for the violations since the last time. A strict mock calls this."""
+        __tracebackhide__ = True
+        found, self._violations = self._violations, []
+        if counts := Counter(map(describe, found)):
+            lines = (
+                f"  {line}" + (f"  [{n} times]" if n > 1 else "") for line, n in counts.items()
+            )
+            advice = "If the test means to make such calls, set strict=False."
+            raise AssertionError("\n".join(["memock refused these calls:", *lines, advice]))
+
+    # Faults
+
+    def fail(
+        self,
+        *,
+        path: str | None = None,
+        method: str | None = None,
+        operation: str | None = None,
+        times: int | None = None,
+        probability: float | None = None,
+        status: int | None = None,
+        retry_after: int | None = None,
+        body: Any = None,
+        content_type: str | None = None,
+        delay: float | None = None,
+        connection: Literal["close", "reset", "truncate"] | None = None,
+        after_commit: bool = False,
+    ) -> None:
+        """Make the calls that match fail. docs/faults.md describes the arguments."""
+        fault = {name: value for name, value in locals().items() if name != "self"}
+        self._run("addFault", fault)
+
+    def clear_faults(self) -> None:
+        self._active().faults.clear()
+
+    # Time
+
+    @property
+    def now(self) -> datetime:
+        return self._active().now()
+
+    def advance(self, seconds: float) -> None:
+        """Move the clock on."""
+        self._run("moveClock", {"advance": seconds})
+
+    def set_clock(self, time: datetime | str) -> None:
+        """Fix the clock at a time, which is UTC if it has no offset."""
+        self._run("moveClock", {"set": str(time)})
+
+    def hold(self) -> None:
+        """From now on, messages and episodes wait to be ingested."""
+        self._active().set_ingestion(HELD)
+
+    def release(self) -> None:
+        """Ingest all that waits, and from now on ingest at once."""
+        self._active().set_ingestion(INSTANT)
+
+    def _active(self) -> Workspace:
+        if not (self._undo and self._workspace):
+            raise RuntimeError("this Memock is not active; use it inside `with Memock() as mock:`")
+        return self._workspace
+
+    def _run(self, operation_id: str, body: dict[str, Any]) -> None:
+        pipeline = shared_server().pipeline
+        command = Command(
+            workspace=self._active(),
+            workspaces=pipeline.workspaces,
+            apis=pipeline.vendor_apis,
+            body=body,
+        )
+        run_checked(operation_id, command)
+
+    def _watch(self, request: RecordedRequest) -> None:
+        if request.violation:
+            self._violations.append(request)
+
+
+def _source(fixture: Any) -> Source:
+    if isinstance(fixture, Mapping):
+        return dict(fixture)
+    if isinstance(fixture, str | os.PathLike):
+        return Path(fixture)
+    raise ValueError(f"fixture: expected a dict or a file's path, got a {type(fixture).__name__}")
+
+
+def _drop(name: str) -> None:
+    with suppress(NotFound):  # the control API can drop it first
+        shared_server().pipeline.workspaces.drop(name)

@@ -1,0 +1,74 @@
+"""The command-line options of a mock. Each has a variable too."""
+
+from collections.abc import Callable
+from functools import reduce
+from pathlib import Path
+from typing import Any
+
+import click
+
+from memock.mock_server.clock import parse_clock
+from memock.mock_server.ingestion import Ingestion
+
+Command = Callable[..., None]
+
+
+def option(flag: str, *names: str, **details: Any) -> Callable[[Command], Command]:
+    variable = "MEMOCK_" + flag.removeprefix("--").replace("-", "_").upper()
+    return click.option(
+        flag, *names, envvar=variable, show_envvar=True, show_default=True, **details
+    )
+
+
+def _api_key(text: str) -> str:
+    key = text.strip()
+    if not (key and key.isascii() and key.isprintable()):
+        raise click.BadParameter("a key must be printable ASCII, and not empty")
+    return key
+
+
+def mock_options(port: int) -> Callable[[Command], Command]:
+    """Those that `serve` and `run` share."""
+    options = (
+        option("--host", default="127.0.0.1", help="Address to listen on."),
+        option("--port", default=port, type=click.IntRange(0, 65535), help="0 picks one."),
+        option("--seed", default=0, help="Decides all made-up data and ids."),
+        option(
+            "--fixture",
+            "fixtures",
+            multiple=True,
+            type=click.Path(path_type=Path, readable=False),
+            metavar="FILE",
+            help="Start from this fixture or snapshot, not the demo world. Repeatable.",
+        ),
+        option("--empty", is_flag=True, help="Leave out the demo world."),
+        option("--generate", is_flag=True, help="Make up unknown ids, and answer no 404."),
+        option(
+            "--clock",
+            type=parse_clock,
+            metavar="ISO-TIME",
+            help="Start the clock here; only writes and the control API move it.",
+        ),
+        option(
+            "--api-key",
+            "api_keys",
+            multiple=True,
+            type=_api_key,
+            metavar="KEY",
+            help="Accept only this credential, not any. Repeatable.",
+        ),
+        option(
+            "--ingest",
+            type=Ingestion.parse,
+            metavar="instant|held|SECONDS",
+            help="When Zep learns from messages and episodes; by default, at once.",
+        ),
+        option(
+            "--rate-limit",
+            type=click.IntRange(min=1),
+            metavar="PER-MINUTE",
+            help="Answer 429 to the calls over this many.",
+        ),
+        option("--quiet", is_flag=True, help="Do not print a line for each request."),
+    )
+    return lambda command: reduce(lambda inner, add: add(inner), options[::-1], command)

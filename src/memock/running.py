@@ -1,0 +1,89 @@
+"""What `memock run` does, once its options are read."""
+
+import os
+import threading
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from memock import environment
+from memock.child import run_child
+from memock.console import describe
+from memock.mock_server.app import create_app
+from memock.mock_server.control.vendor import is_control
+from memock.mock_server.journal import RecordedRequest
+from memock.mock_server.pipeline import Pipeline
+from memock.mock_server.server import serving
+from memock.output import say
+from memock.redirect.memock_redirect import Base, Redirect
+from memock.schemas.phrasing import one_line
+
+_MOST_VIOLATIONS = 10
+_NOTICE = """\
+memock is listening on {url}, which the command has in MEMOCK_URL.
+Calls to {hosts} go there from Python's httpx, requests and aiohttp. Add a host with --redirect.
+Other clients are NOT redirected: Node, Go, curl, urllib, and Python under -I, -E or -S.
+Give them MEMOCK_URL as their base URL, plus /api/v2 for Zep's SDKs up to 3, or /api/v4.
+"""
+
+
+class _Tally:
+    def __init__(self) -> None:
+        self._statuses: dict[str, Counter[str]] = defaultdict(Counter)
+        self._violations: dict[str, None] = {}
+        self._violation_count = 0
+        self._lock = threading.Lock()
+
+    def add(self, call: RecordedRequest) -> None:
+        with self._lock:
+            status = str(call.status or "no reply") + " (fault)" * call.fault
+            self._statuses[call.operation or "unknown route"][status] += 1
+            self._violation_count += call.violation
+            if call.violation and len(self._violations) < _MOST_VIOLATIONS:
+                self._violations[describe(call)] = None
+
+    def summary(self) -> str:
+        total = sum(statuses.total() for statuses in self._statuses.values())
+        if not total:
+            return "memock got no calls. If the command made some, its client was not redirected."
+        width = max(map(len, self._statuses))
+        lines = [f"memock got {total} call{'s' * (total > 1)}:"]
+        for operation, statuses in self._statuses.items():
+            counts = ", ".join(f"{count} x {status}" for status, count in sorted(statuses.items()))
+            lines.append(f"  {operation:{width}}  {counts}")
+        if self._violations:
+            lines.append(f"{self._violation_count} of them broke the contract or had no route:")
+            lines += [f"  {line}" for line in self._violations]
+        return "\n".join(lines)
+
+
+def run_on_mock(
+    command: Sequence[str],
+    pipeline: Pipeline,
+    bases: Sequence[Base],
+    *,
+    host: str,
+    port: int,
+    quiet: bool,
+) -> int:
+    """Returns the exit code. Standard output is the command's alone."""
+    apis, tally = pipeline.vendor_apis, _Tally()
+
+    def on_served(call: RecordedRequest) -> None:
+        if not is_control(call.path):
+            tally.add(call)
+        if not quiet:
+            say(f"memock: {describe(call)}", err=True)
+
+    with serving(create_app(pipeline, on_served), host, port) as url:
+        key = next(iter(pipeline.settings.api_keys), environment.PLACEHOLDER_KEY)
+        variables = environment.variables(apis, Redirect(url, bases), key)
+        variables |= {api.url_variable: url for api in apis.values() if api.url_variable}
+        hosts = one_line(", ".join(dict.fromkeys(base.host for base in bases)))
+        say(_NOTICE.format(url=url, hosts=hosts), err=True)
+        try:
+            code = run_child(command, os.environ | variables)
+        except OSError as error:
+            say(f"memock: cannot run {one_line(command[0])}: {error.strerror}", err=True)
+            return 127 if isinstance(error, FileNotFoundError) else 126
+    say(f"\n{tally.summary()}", err=True)
+    return code

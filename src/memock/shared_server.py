@@ -1,0 +1,46 @@
+"""The one server of a process, on which each `Memock` has a workspace."""
+
+import atexit
+import itertools
+import os
+import threading
+
+from memock.mock_server.app import create_app
+from memock.mock_server.pipeline import Pipeline
+from memock.mock_server.server import Server
+from memock.mock_server.settings import Settings
+from memock.mock_server.workspace import Workspace
+
+
+class SharedServer:
+    def __init__(self) -> None:
+        self.pipeline = Pipeline(Settings(empty=True))
+        self._server = Server(create_app(self.pipeline), "127.0.0.1", 0)
+        self._numbers = itertools.count(1)
+
+    def add_workspace(self, settings: Settings) -> tuple[Workspace, str]:
+        """The new workspace, and its URL."""
+        name = f"memock-{next(self._numbers)}"
+        return self.pipeline.workspaces.add(name, settings), f"{self._server.url}/w/{name}"
+
+    def close(self) -> None:
+        self._server.close()
+        self.pipeline.workspaces.close()
+
+
+_by_process: dict[int, SharedServer] = {}
+"""A forked child inherits its parent's server, but not the threads that run it."""
+_lock = threading.Lock()
+
+
+def shared_server() -> SharedServer:
+    with _lock:
+        if os.getpid() not in _by_process:
+            _by_process[os.getpid()] = SharedServer()
+        return _by_process[os.getpid()]
+
+
+@atexit.register
+def _close() -> None:
+    if server := _by_process.pop(os.getpid(), None):
+        server.close()
