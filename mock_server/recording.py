@@ -1,7 +1,9 @@
 """Turns a request and its reply into a journal entry that holds no credential."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime
+from functools import partial
 from urllib.parse import quote
 
 from flask import Request
@@ -32,18 +34,15 @@ def record(
     A header or a query value that the contract does not name could be a key, so is not kept.
     """
     credentials = (*request.headers.get("Authorization", "").split(), *api_keys)
-    secrets = [
-        form
+    # A hint may cut a credential short, so it is known by its start.
+    starts = {
+        re.escape(form)
         for secret in credentials
-        if len(secret) >= _SHORTEST_SECRET
-        for form in (secret, quote(secret, safe=":@"))
-    ]
-
-    def clean(text: str) -> str:
-        for secret in secrets:
-            text = text.replace(secret, _HIDDEN)
-        return text
-
+        if len(start := secret[:_SHORTEST_SECRET]) == _SHORTEST_SECRET
+        for form in (start, quote(start, safe=":@"), quote(start, safe=":@/"))
+    }
+    secrets = re.compile(rf"(?:{'|'.join(starts) or '(?!)'})[\w.~+/=%:@-]*")
+    clean = partial(secrets.sub, _HIDDEN)
     path = clean(raw_path(request))
     pairs = [
         (clean(name), clean(value) if name in operation.parameters else _HIDDEN)

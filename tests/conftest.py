@@ -45,6 +45,10 @@ class Client:
         assert reply.ok, reply.headers.get("X-Memock-Hint")
         return reply.json()
 
+    def control(self, route, body=None):
+        """`route` leaves out /_memock: "POST /faults"."""
+        return self.ok(route.replace(" ", " /_memock", 1), body)
+
     def zep(self, session_id="demo", query="", auth="Api-Key k"):
         path = f"/api/v2/sessions/{session_id}/memory?{query}"
         return self.get(path, headers={"Authorization": auth})

@@ -1,3 +1,4 @@
+import inspect
 import json
 import re
 import runpy
@@ -7,7 +8,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from memock.cli import check, serve
+from memock import Memock, cli
 from memock.contract_tests.baseline.file import read_baseline
 
 ROOT = Path(__file__).parent.parent
@@ -50,11 +51,21 @@ def test_the_documented_fixture_loads(start_with):
     assert mock.emergence("arr", "sales", "any").json()["memory_type"] == "glossary"
 
 
-@pytest.mark.parametrize(("command", "page"), [(serve, "serving.md"), (check, "checking.md")])
-def test_every_option_is_documented(command, page):
-    text = (ROOT / "docs" / page).read_text()
+@pytest.mark.parametrize(
+    ("command", "pages"),
+    [(cli.serve, "serving"), (cli.run, "serving redirect"), (cli.check, "checking")],
+)
+def test_every_option_is_documented(command, pages):
+    text = "".join((ROOT / f"docs/{page}.md").read_text() for page in pages.split())
     names = [name for option in command.params for name in (*option.opts, option.envvar or "")]
     assert [name for name in names if name.lower() not in text.lower()] == []
+
+
+def test_all_of_the_test_kit_is_documented():
+    text = "".join((ROOT / "docs" / page).read_text() for page in ("testing.md", "faults.md"))
+    names = [name for name in dir(Memock) if not name.startswith("_")]
+    names += [*inspect.signature(Memock).parameters, *inspect.signature(Memock().fail).parameters]
+    assert [name for name in names if f"`{name}" not in text] == []
 
 
 def test_the_nightly_workflow_runs_with_the_documented_baseline(start, run):

@@ -1,0 +1,55 @@
+"""A user's project: only the wheel, pytest and zep-cloud 4, and no URL anywhere."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from loopback_environment import guarded_environment
+from uv import find_uv_bin
+
+ROOT = Path(__file__).parent.parent.parent
+AGENT = """
+from zep_cloud.client import Zep
+
+def main():
+    print(Zep(api_key="x").user.create(first_name="Ada").first_name)
+"""
+
+
+def examples(page):
+    return re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+
+
+@pytest.fixture(scope="session")
+def project(install, pins, tmp_path_factory):
+    """Runs a program of the project's environment, and returns what it printed."""
+    folder, uv = tmp_path_factory.mktemp("project"), find_uv_bin()
+    install(uv, "build", "--wheel", "--python", sys.executable, "--out-dir", folder, ROOT)
+    install(uv, "venv", "--no-project", "--python", sys.executable, folder / ".venv")
+    wanted = [*folder.glob("*.whl"), "pytest", *pins["python"]["sdk4"]]
+    install(uv, "pip", "install", "--python", folder / ".venv", *wanted)
+    (folder / "agent.py").write_text(AGENT)
+    (folder / "test_agent.py").write_text("import agent\ndef test_it(memock): agent.main()")
+    (folder / "test_guide.py").write_text("\n".join(examples("docs/testing.md")))
+    (folder / "test_readme.py").write_text(examples("README.md")[1])
+    (folder / "test_cases.py").write_text((ROOT / "tests/clients/programs/kit_sdk4.py").read_text())
+
+    def project(program, *args):
+        command = [folder / ".venv/bin" / program, *args]
+        options = {"capture_output": True, "text": True, "timeout": 120}
+        done = subprocess.run(command, cwd=folder, env=guarded_environment(), **options)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    return project
+
+
+def test_an_unmodified_agent_and_the_documented_tests_pass(project, python_of):
+    output = project("pytest", "-v", "-W", "error::pytest.PytestWarning")
+    files = set(re.findall(r"(?m)^test_(\w+)\.py::.* PASSED", output))
+    assert files == {"agent", "guide", "readme", "cases"}
+    # This Python has the SDK, and no memock.
+    agent = [python_of("sdk4"), "-c", "import agent; agent.main()"]
+    assert project("memock", "run", "--", *agent) == "Ada\n"

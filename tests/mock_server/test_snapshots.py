@@ -1,0 +1,130 @@
+import json
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+
+from memock.fixtures.entry import FixtureError
+from memock.mock_server.pipeline import Pipeline
+from memock.mock_server.settings import Settings
+
+NOON = datetime(2030, 5, 1, 12, tzinfo=UTC)
+VERSION_1 = Path(__file__).with_name("snapshot-version-1.json")
+METADATA = {"z": 2**70, "a": [1.0, None, "zoë \N{TEACUP WITHOUT HANDLE}"]}
+
+
+def say(mock, text):
+    messages = [{"role": "user", "content": text}]
+    return mock.call("POST /v2/threads/t/messages", {"messages": messages})
+
+
+def fill(mock):
+    """Puts a row in every table, and leaves one message waiting."""
+    mock.ok("POST /v2/users", {"user_id": "ada", "first_name": "Ada", "metadata": METADATA})
+    mock.ok("POST /v2/threads", {"thread_id": "t", "user_id": "ada"})
+    say(mock, "I live in Lisbon")
+    mock.ok("POST /v4/graphs", {"name": "Staff"}, Idempotency_Key="once")
+    mock.ok("POST /v2/users", {"user_id": "gone"})
+    mock.ok("DELETE /v2/users/gone")
+    pack = {"name": "sales", "memories": [{"name": "arr"}]}
+    mock.control("POST /fixtures", {"emergence": {"packs": [pack]}})
+    mock.emergence("arr", "sales")
+    mock.control("POST /ingest", {"mode": "delayed", "seconds": 30})
+    say(mock, "I moved to Porto")
+    return mock
+
+
+def replies(mock):
+    search = {"user_id": "ada", "query": "Where does Ada live? Porto"}
+    calls = [
+        mock.call("GET /v2/users/ada"),
+        mock.zep("t"),
+        mock.call("POST /v2/graph/search", search),
+        mock.call("POST /_memock/clock", {"advance": 30}),
+        *(
+            mock.call("POST /v2/graph/search", search | {"scope": scope})
+            for scope in ("edges", "nodes", "episodes")
+        ),
+        mock.call("POST /v4/graphs", {"name": "Staff"}, Idempotency_Key="once"),
+        mock.call("POST /v2/users", {"user_id": "gone"}),
+        say(mock, "I like tea"),
+        mock.call("GET /v2/threads/t/context"),
+        mock.emergence("arr", "sales"),
+        mock.call("GET /_memock/state"),
+    ]
+    assert all(call.ok for call in calls)
+    return [call.content for call in calls]
+
+
+@pytest.fixture
+def filled(start):
+    return fill(start(empty=True, seed=7, clock=NOON))
+
+
+def test_a_snapshot_restores_to_the_same_replies_here_and_elsewhere(filled, start, write):
+    snapshot = filled.control("GET /state")
+    expected = replies(filled)
+    # Another tool may have sorted the keys and changed the line ends.
+    text = json.dumps(snapshot, sort_keys=True, indent=1).replace("\n", "\r\n")
+    from_file = start(fixtures=(write(text.encode("utf-8-sig"), "state.json"),))
+    elsewhere = start()
+    for mock in (filled, elsewhere):
+        mock.control("PUT /state", snapshot)
+    assert [replies(mock) for mock in (filled, elsewhere, from_file)] == [expected] * 3
+
+
+def test_a_snapshot_has_every_table(filled):
+    workspaces = Pipeline(Settings(empty=True)).workspaces
+    with workspaces.get().transaction() as store:
+        query = "SELECT name FROM sqlite_schema WHERE sql LIKE 'CREATE TABLE%position%'"
+        tables = {name for (name,) in store.db.execute(query)}
+    workspaces.close()
+    filled.ok(f"DELETE /v4/users/{filled.ok('POST /v4/users', {})['uuid']}")
+    assert filled.control("GET /state")["tables"].keys() == tables
+
+
+def test_a_snapshot_of_version_1_opens_whole(start):
+    mock = start(fixtures=(VERSION_1,))
+    stored, opened = json.loads(VERSION_1.read_text()), mock.control("GET /state")
+    for table, rows in stored["tables"].items():
+        for row, now in zip(rows, opened["tables"][table], strict=True):
+            assert row.items() <= now.items()
+    assert mock.ok("GET /v2/users/ada")["metadata"] == METADATA
+    assert mock.zep("t").json()["facts"] == ["Ada lives in Lisbon"]
+    mock.control("POST /clock", {"advance": 30})
+    assert "Ada moved to Porto" in mock.zep("t").json()["facts"]
+
+
+def test_a_fixture_can_follow_a_snapshot_but_not_lead_one(start, write):
+    fixture = write("zep: {users: [{user_id: bob}]}")
+    mock = start(fixtures=(VERSION_1, fixture))
+    assert [mock.call(f"GET /v2/users/{name}").status_code for name in ("ada", "bob")] == [200, 200]
+    with pytest.raises(FixtureError, match="give it as the first fixture"):
+        start(fixtures=(fixture, VERSION_1))
+
+
+def user(snapshot):
+    return snapshot["tables"]["zep_user"][0]
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda s: s.update(memock_snapshot=2), "needs a newer memock"),
+        (lambda s: s.pop("memock_snapshot"), "is no snapshot"),
+        (lambda s: s.pop("seed"), "seed"),
+        (lambda s: s["clock"].update(now="0001-01-01T00:00:00Z"), "year"),
+        (lambda s: s["tables"].update(users=[]), "tables.users: this memock has no such table"),
+        (lambda s: s["tables"].pop("zep_graph"), "is damaged"),
+        (lambda s: s["tables"]["zep_user"].append(user(s)), "zep_user[1]"),
+        (lambda s: user(s).update(first_name=7), "zep_user[0].first_name"),
+        (lambda s: user(s).update(metadata="{"), "zep_user[0]: is damaged"),
+        (lambda s: user(s).pop("uuid"), "uuid"),
+    ],
+)
+def test_a_damaged_snapshot_is_refused_and_nothing_is_lost(mock, damage, cause):
+    snapshot, before = json.loads(VERSION_1.read_text()), mock.zep().content
+    damage(snapshot)
+    reply = mock.call("PUT /_memock/state", snapshot)
+    assert (reply.status_code, mock.zep().content) == (400, before)
+    assert cause in reply.json()["error"]
