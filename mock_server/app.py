@@ -1,6 +1,6 @@
 """The Flask app: one route for each operation of the contracts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from flask import Flask, Response, request
@@ -49,14 +49,13 @@ def create_app(
 
     def refuse_route(error: NotFound | MethodNotAllowed) -> Response:
         authorization = request.headers.get("Authorization", "")
-        api, operation = nearest_route(
-            pipeline.apis.values(), request.method, request.path, authorization
-        )
+        apis = pipeline.apis.values()
+        api, operation = nearest_route(apis, request.method, request.path, authorization)
         refusal: Refusal
         if isinstance(error, MethodNotAllowed):
             refusal = WrongMethod(request.method, sorted(error.valid_methods or ()))
         else:
-            remark = " (note the doubled slash)" if "//" in raw_path(request) else ""
+            remark = _remark_on_base_url(api, apis)
             nearest = f"{operation.method} {operation.path}"
             refusal = UnknownRoute(f"memock has no such route{remark}; the nearest is {nearest}")
         if is_unserved():
@@ -66,6 +65,13 @@ def create_app(
     def is_unserved() -> bool:
         route = f"{request.method} {raw_path(request)}"
         return any(api.unserved.fullmatch(route) for api in pipeline.apis.values())
+
+    @app.before_request
+    def refuse_ended_workspace() -> Response | None:
+        if not pipeline.workspaces.has_ended(workspace_name(request)):
+            return None
+        hint = "this URL belongs to a test or a Memock block that has ended"
+        return _response(Reply(410, {"error": hint}).with_hint(hint))
 
     @app.before_request
     def refuse_false_matches() -> None:
@@ -90,6 +96,15 @@ def create_app(
     app.register_error_handler(NotFound, refuse_route)
     app.register_error_handler(MethodNotAllowed, refuse_route)
     return app
+
+
+def _remark_on_base_url(nearest: Api, apis: Iterable[Api]) -> str:
+    if "//" in raw_path(request):
+        return " (note the doubled slash)"
+    if nearest.base_path and request.path.split("/")[1] != nearest.base_path.split("/")[1]:
+        endings = sorted({api.base_path for api in apis if api.vendor == nearest.vendor})
+        return f" (does the base URL lack {' or '.join(endings)}?)"
+    return ""
 
 
 def _response(reply: Reply) -> Response:

@@ -85,18 +85,27 @@ class _Armed:
 class Faults:
     def __init__(self) -> None:
         self._armed: list[_Armed] = []
+        self._unmatched: list[Fault] = []
         self._lock = threading.Lock()
 
     def add(self, fault: Fault, seed: Seed) -> None:
         with self._lock:
             self._armed.append(_Armed(fault, random.Random(seed.uuid("fault", len(self._armed)))))
+            if fault.path != "*":
+                self._unmatched.append(fault)
 
     def clear(self) -> None:
         with self._lock:
             self._armed.clear()
+            self._unmatched.clear()
+
+    def unmatched_paths(self) -> list[str]:
+        """A star can stand for an id, so a misspelt path cannot be told when it is added."""
+        return [fault.path for fault in self._unmatched]
 
     def take(self, operation: Operation, path: str) -> Fault | None:
         """The oldest fault that hits this call."""
         with self._lock:
+            self._unmatched = [f for f in self._unmatched if not f.matches(operation, path)]
             matching = (armed for armed in self._armed if armed.fault.matches(operation, path))
             return next((armed.fault for armed in matching if armed.fires()), None)

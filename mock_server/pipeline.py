@@ -101,8 +101,18 @@ class Passage:
             reply = Reply(status, *fault.content)
         if fault.retry_after is not None:
             reply = reply.with_headers({"Retry-After": str(fault.retry_after)})
-        reply = replace(reply, fault=fault, is_violation=bool(served and served.is_violation))
-        return reply.with_hint(f"injected fault: {fault}", served.hint if served else "")
+        judged = served or self._refusal_of_request()
+        reply = replace(reply, fault=fault, is_violation=bool(judged and judged.is_violation))
+        return reply.with_hint(f"injected fault: {fault}", judged.hint if judged else "")
+
+    def _refusal_of_request(self) -> Reply | None:
+        """So that a fault hides no broken request from a strict test."""
+        try:
+            read_parameters(self._operation, self._request)
+            read_body(self._operation, self._request)
+        except Refusal as refusal:
+            return self.refuse(refusal)
+        return None
 
     def _serve(self, credential: str) -> Reply:
         operation, request = self._operation, self._request

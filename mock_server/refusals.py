@@ -73,7 +73,7 @@ class NotFound(Refusal):
 
     def __init__(self, kind: str, name: str, advice: str = "") -> None:
         advice = (
-            advice or "create it, add it to a --fixture file, or start the server with --generate"
+            advice or "create it, or use --fixture or --generate (in a test, fixture= or generate=)"
         )
         super().__init__(f"no {kind.replace('_', ' ')} {show_value(name)}; {advice}")
         self.kind = kind

@@ -18,6 +18,8 @@ class Settings:
     empty: bool = False
     generate: bool = False
     clock: datetime | None = None
+    is_clock_fixed: bool = False
+    """Fix it even with no `clock`: at a snapshot's time, or else at the epoch."""
     ingest: Ingestion | None = None
     """None leaves it to a snapshot, and is otherwise instant."""
     rate_limit: int | None = None

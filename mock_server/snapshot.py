@@ -4,7 +4,8 @@ Users keep these files, so a change to a record needs a default or a migration h
 """
 
 import sqlite3
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 from dataclasses import MISSING, fields
 from datetime import UTC, datetime, timedelta
 from functools import cache
@@ -59,10 +60,10 @@ def read_snapshot(document: Any, origin: Origin, vendors: Vendors) -> State:
     if isinstance(version := document[_KEY], int) and version > _VERSION:
         raise origin.error((), f"is a snapshot of version {version}, and needs a newer memock")
     _check(document, _snapshot_schema(), origin, ())
-    try:
-        clock, ingestion = _clock(document["clock"]), Ingestion.from_json(document["ingest"])
-    except ValueError as error:
-        raise origin.error((), str(error)) from None
+    with _blaming(origin, "clock"):
+        clock = _clock(document["clock"])
+    with _blaming(origin, "ingest"):
+        ingestion = Ingestion.from_json(document["ingest"])
     db = vendors.blank_database()
     try:
         with db.connection:
@@ -71,6 +72,14 @@ def read_snapshot(document: Any, origin: Origin, vendors: Vendors) -> State:
         db.connection.close()
         raise
     return State(db=db, seed=Seed(int(document["seed"])), clock=clock, ingestion=ingestion)
+
+
+@contextmanager
+def _blaming(origin: Origin, key: str) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise origin.error((key,), str(error)) from None
 
 
 def _clock(given: JsonObject) -> Clock:

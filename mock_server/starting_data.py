@@ -19,14 +19,15 @@ from memock.mock_server.vendors import Vendors
 
 def build_starting_state(settings: Settings, vendors: Vendors) -> State:
     documents = [read_source(source) for source in settings.fixtures]
+    is_fixed = settings.clock or settings.is_clock_fixed
     if documents and is_snapshot(documents[0][0]):
         state = read_snapshot(*documents.pop(0), vendors)
         now = max(filter(None, (state.clock.now(), settings.clock)))
-        state = replace(state, clock=Clock(now) if settings.clock else state.clock)
+        state = replace(state, clock=Clock(now) if is_fixed else state.clock)
     else:
-        db, seed = vendors.blank_database(), Seed(settings.seed)
-        state = State(db=db, seed=seed, clock=Clock(settings.clock), ingestion=INSTANT)
         now = settings.clock or EPOCH
+        db, clock = vendors.blank_database(), Clock(now if is_fixed else None)
+        state = State(db=db, seed=Seed(settings.seed), clock=clock, ingestion=INSTANT)
     try:
         fixtures = [as_fixture(*document) for document in documents]
         if not settings.fixtures and not settings.empty:

@@ -14,6 +14,7 @@ class Workspaces:
         self._settings, self._vendors = settings, vendors
         self._start = build_starting_state(settings, vendors)
         self._by_name: dict[str, Workspace] = {}
+        self._added: set[str] = set()
         self._lock = threading.Lock()
 
     def get(self, name: str = "") -> Workspace:
@@ -29,7 +30,12 @@ class Workspaces:
         workspace = Workspace(name, start, settings, self._vendors)
         with self._lock:
             self._by_name[name] = workspace
+            self._added.add(name)
         return workspace
+
+    def has_ended(self, name: str) -> bool:
+        """Whether it was added and then dropped. Such a one must not be made again."""
+        return name in self._added and name not in self._by_name
 
     def names(self) -> list[str]:
         with self._lock:

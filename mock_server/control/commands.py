@@ -53,7 +53,7 @@ def run_checked(operation_id: str, command: Command) -> None:
     try:
         body = checked_body(parse_json(json.dumps(command.body)), route.body.schema)
     except TypeError as error:
-        raise ValueError(str(error)) from None
+        raise ValueError(f"an argument must be text or fit JSON: {error}") from None
     except BadBody as refusal:
         raise ValueError(str(refusal.violation)) from None
     _COMMANDS[operation_id](replace(command, body=body))

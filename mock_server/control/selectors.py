@@ -1,6 +1,7 @@
 """Reads which calls a user means. One that no call could match is a mistake, and is refused."""
 
 import difflib
+import re
 from collections.abc import Mapping
 
 from memock.mock_server.faults import Fault
@@ -55,7 +56,9 @@ def _check_reach(fault: Fault, apis: Mapping[str, Api]) -> None:
     if not routes:
         raise ValueError(f"no call that this fault is for has the method {fault.method}")
     if not any(_may_match(fault.path, route) for route in routes):
-        advice = f"give the whole path, without a host or /w/NAME, as in {routes[0]}"
+        [close] = difflib.get_close_matches(fault.path[:200], routes, n=1, cutoff=0)
+        example = re.sub(r"\{\w+\}", "*", close)
+        advice = f"give the whole path, without a host or /w/NAME, as in {example}"
         raise ValueError(f"the path {show_value(fault.path)} matches no such route; {advice}")
 
 

@@ -61,7 +61,7 @@ def serve(host: str, port: int, quiet: bool, **options: Any) -> None:
         app = create_app(pipeline, None if quiet else lambda call: say(describe(call)))
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt), serving(app, host, port) as url:
-            click.echo(banner(url, pipeline))
+            say(banner(url, pipeline))
             while True:
                 time.sleep(3600)
 

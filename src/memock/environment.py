@@ -4,12 +4,13 @@ import json
 import os
 import re
 import threading
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from memock.redirect.memock_redirect import DEFAULT_PORTS, VARIABLE, Base, Redirect
+from memock.redirect.memock_redirect import VARIABLE
+from memock.redirect.memock_redirect.destinations import DEFAULT_PORTS, Base, Redirect
 from memock.schemas.contract import Api
 
 PLACEHOLDER_KEY = "memock-placeholder"
@@ -30,9 +31,14 @@ def bases_to_redirect(apis: Mapping[str, Api], named: Iterable[str]) -> list[Bas
     return sorted(bases, key=lambda base: len(base.prefix), reverse=True)
 
 
-def _base(text: str, source: str, apis: Mapping[str, Api]) -> Base:
+def redirect_to(url: str, bases: Sequence[Base], apis: Mapping[str, Api]) -> Redirect:
+    return Redirect(url, bases, sorted({api.url_variable or "" for api in apis.values()} - {""}))
+
+
+def _base(given: object, source: str, apis: Mapping[str, Api]) -> Base:
+    text = given.strip() if isinstance(given, str) else ""
     with suppress(ValueError):
-        parts = urlsplit(text.strip() if "://" in text else f"//{text.strip()}")
+        parts = urlsplit(text if "://" in text else f"//{text}")
         host, prefix = (parts.hostname or "").rstrip("."), parts.path.rstrip("/")
         for api in apis.values():
             prefix = prefix.removesuffix(api.base_path)

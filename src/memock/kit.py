@@ -1,13 +1,14 @@
 """`Memock`: a workspace for one test, with this process's calls redirected to it."""
 
 import os
+import warnings
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 from types import TracebackType
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, TypeVar
 
 from memock import environment
 from memock.console import describe
@@ -26,6 +27,8 @@ from memock.shared_server import shared_server
 Fixture = Mapping[str, Any] | str | os.PathLike[str]
 """A fixture or a snapshot, or the path of its file."""
 
+_Value = TypeVar("_Value")
+
 
 class Memock:
     """While its `with` block runs, calls to Zep's host reach an empty workspace of its own.
@@ -41,12 +44,12 @@ class Memock:
         self,
         *,
         seed: int = 0,
-        fixture: Fixture | Sequence[Fixture] = (),
+        fixture: Fixture | Sequence[Fixture] | None = None,
         generate: bool = False,
         clock: datetime | str | None = EPOCH,
         ingest: Literal["instant", "held"] | float | None = None,
         rate_limit: int | None = None,
-        redirect: str | Sequence[str] = (),
+        redirect: str | Sequence[str] | None = None,
         strict: bool = True,
     ) -> None:
         if not isinstance(seed, int):
@@ -54,16 +57,16 @@ class Memock:
         if not (rate_limit is None or (isinstance(rate_limit, int) and rate_limit > 0)):
             raise ValueError("rate_limit: expected a number of calls a minute, from 1 up")
         self.strict = strict
-        self._hosts = [redirect] if isinstance(redirect, str) else list(redirect)
+        self._hosts = listed(redirect)
         self._settings = Settings(
             seed=seed,
-            fixtures=tuple(
-                map(_source, fixture if isinstance(fixture, list | tuple) else [fixture])
-            ),
+            fixtures=tuple(map(_source, listed(fixture))),
             empty=True,
             generate=generate,
-            clock=None if clock is None else parse_clock(str(clock)),
-            ingest=None if ingest is None else Ingestion.parse(ingest),
+            # The default must not override a snapshot's time.
+            clock=_read("clock", parse_clock, None if clock is EPOCH else clock),
+            is_clock_fixed=clock is not None,
+            ingest=_read("ingest", Ingestion.parse, ingest),
             rate_limit=rate_limit,
         )
         self._violations: list[RecordedRequest] = []
@@ -82,7 +85,7 @@ class Memock:
             stack.callback(_drop, self._workspace.name)
             self._violations = []
             self._workspace.journal.watchers.append(self._watch)
-            redirect = memock_redirect.Redirect(self._url, bases)
+            redirect = environment.redirect_to(self._url, bases, apis)
             variables = environment.variables(apis, redirect, self.api_key)
             stack.enter_context(environment.setting(variables))
             stack.callback(memock_redirect.stop, redirect)
@@ -99,13 +102,9 @@ class Memock:
         if self._undo:
             self._undo.close()
             self._undo = None
-        try:
-            if self.strict:
-                self.verify()
-        except AssertionError as failure:
-            if error is None:
-                raise
-            error.add_note(str(failure))
+        settle(self, error)
+        for path in self._workspace.faults.unmatched_paths() if self._workspace else ():
+            warnings.warn(f"no call matched the fault for the path {path}", stacklevel=2)
 
     @property
     def url(self) -> str:
@@ -140,7 +139,7 @@ class Memock:
 
     def requests_for(self, operation: str) -> list[RecordedRequest]:
         """The calls of an `operationId`, or of an SDK method such as `thread.add_messages`."""
-        wanted = operation_ids(shared_server().pipeline.vendor_apis, operation)
+        wanted = operation_ids(shared_server().pipeline.vendor_apis, str(operation))
         return [request for request in self.requests if request.operation in wanted]
 
     def verify(self) -> None:
@@ -185,9 +184,10 @@ class Memock:
     def now(self) -> datetime:
         return self._active().now()
 
-    def advance(self, seconds: float) -> None:
+    def advance(self, seconds: float | timedelta) -> None:
         """Move the clock on."""
-        self._run("moveClock", {"advance": seconds})
+        step = seconds.total_seconds() if isinstance(seconds, timedelta) else seconds
+        self._run("moveClock", {"advance": step})
 
     def set_clock(self, time: datetime | str) -> None:
         """Fix the clock at a time, which is UTC if it has no offset."""
@@ -219,6 +219,30 @@ class Memock:
     def _watch(self, request: RecordedRequest) -> None:
         if request.violation:
             self._violations.append(request)
+
+
+def settle(mock: Memock, error: BaseException | None) -> None:
+    """Verify a strict mock. If its user has raised `error`, violations become a note on that."""
+    __tracebackhide__ = True
+    try:
+        if mock.strict:
+            mock.verify()
+    except AssertionError as failure:
+        if error is None:
+            raise
+        error.add_note(str(failure))
+
+
+def listed(option: Any) -> list[Any]:
+    """For an option that takes none, one or several."""
+    return list(option) if isinstance(option, list | tuple) else [] if option is None else [option]
+
+
+def _read(option: str, parse: Callable[[str], _Value], given: object) -> _Value | None:
+    try:
+        return None if given is None else parse(str(given))
+    except ValueError as error:
+        raise ValueError(f"{option}: {error}") from None
 
 
 def _source(fixture: Any) -> Source:

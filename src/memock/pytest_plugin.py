@@ -34,7 +34,7 @@ def memock(request: pytest.FixtureRequest) -> Iterator["Memock"]:
 
     with ExitStack() as stack:
         try:
-            mock = stack.enter_context(Memock(**_options(request, Memock)))
+            mock = stack.enter_context(Memock(**_options(request)))
         except ValueError as error:
             raise pytest.fail.Exception(f"memock: {error}", pytrace=False) from None
         request.node.stash[_MOCK] = mock
@@ -68,9 +68,11 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
             item.add_report_section("call", "memock", _latest_calls(mock))
 
 
-def _options(request: pytest.FixtureRequest, kit: type["Memock"]) -> dict[str, Any]:
+def _options(request: pytest.FixtureRequest) -> dict[str, Any]:
     """A test's marker wins over its class's, and that over its module's. Hosts add up."""
-    known = inspect.signature(kit).parameters
+    from memock.kit import Memock, listed
+
+    known = inspect.signature(Memock).parameters
     options: dict[str, Any] = {}
     hosts = list(request.config.getini("memock_redirect"))
     for marker in reversed(list(request.node.iter_markers("memock"))):
@@ -81,20 +83,17 @@ def _options(request: pytest.FixtureRequest, kit: type["Memock"]) -> dict[str, A
             advice = f"did you mean {close[0]}?" if close else f"use {', '.join(known)}"
             raise ValueError(f"the marker has no option {name}; {advice}")
         options |= marker.kwargs
-        named = marker.kwargs.get("redirect", ())
-        hosts += [named] if isinstance(named, str) else named
+        hosts += listed(marker.kwargs.get("redirect"))
     return options | {"redirect": hosts}
 
 
 def _verify(mock: "Memock", error: BaseException | None = None) -> None:
-    """If the test has raised `error` already, violations become a note on that."""
+    from memock.kit import settle
+
     try:
-        if mock.strict:
-            mock.verify()
+        settle(mock, None if isinstance(error, pytest.skip.Exception) else error)
     except AssertionError as failure:
-        if error is None:
-            raise pytest.fail.Exception(str(failure), pytrace=False) from None
-        error.add_note(str(failure))
+        raise pytest.fail.Exception(str(failure), pytrace=False) from None
 
 
 def _latest_calls(mock: "Memock") -> str:

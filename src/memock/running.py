@@ -14,7 +14,7 @@ from memock.mock_server.journal import RecordedRequest
 from memock.mock_server.pipeline import Pipeline
 from memock.mock_server.server import serving
 from memock.output import say
-from memock.redirect.memock_redirect import Base, Redirect
+from memock.redirect.memock_redirect.destinations import Base
 from memock.schemas.phrasing import one_line
 
 _MOST_VIOLATIONS = 10
@@ -44,7 +44,7 @@ class _Tally:
     def summary(self) -> str:
         total = sum(statuses.total() for statuses in self._statuses.values())
         if not total:
-            return "memock got no calls. If the command made some, its client was not redirected."
+            return "memock got no calls. If the command made some, they went elsewhere."
         width = max(map(len, self._statuses))
         lines = [f"memock got {total} call{'s' * (total > 1)}:"]
         for operation, statuses in self._statuses.items():
@@ -76,8 +76,9 @@ def run_on_mock(
 
     with serving(create_app(pipeline, on_served), host, port) as url:
         key = next(iter(pipeline.settings.api_keys), environment.PLACEHOLDER_KEY)
-        variables = environment.variables(apis, Redirect(url, bases), key)
-        variables |= {api.url_variable: url for api in apis.values() if api.url_variable}
+        redirect = environment.redirect_to(url, bases, apis)
+        variables = environment.variables(apis, redirect, key)
+        variables |= dict.fromkeys(redirect.variables, url)
         hosts = one_line(", ".join(dict.fromkeys(base.host for base in bases)))
         say(_NOTICE.format(url=url, hosts=hosts), err=True)
         try:

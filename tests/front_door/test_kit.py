@@ -1,5 +1,5 @@
 import json
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 
 import httpx
 import pytest
@@ -22,6 +22,7 @@ def test_each_mock_is_an_empty_workspace_of_one_server():
         assert [call(f"/users/{name}").status_code for name in ("ada", "demo")] == [404, 404]
         assert httpx.URL(second.url).port == first_url.port
         assert second.now == datetime(2025, 1, 1, tzinfo=UTC)
+        assert httpx.get(f"{first_url}/api/v2/users/ada").status_code == 410
         workspaces = httpx.get(f"{second.url}/_memock/workspaces").json()["workspaces"]
         assert {"name": first_url.path.removeprefix("/w/")} not in workspaces
 
@@ -43,7 +44,9 @@ def test_data_is_loaded_from_python_values_and_from_files(write):
 
 def test_a_snapshot_goes_through_a_file(write):
     with Memock(fixture=ADA, seed=3) as mock:
-        mock.set_clock("2030-01-01")
+        mock.set_clock("2020-01-01")
+        mock.advance(timedelta(days=1))
+        assert mock.now == datetime(2020, 1, 2, tzinfo=UTC)
         path = write(json.dumps(mock.state()), "state.json")
         expected = call("/users", {"user_id": "bob"}).content
         mock.restore(path)
@@ -76,6 +79,29 @@ def test_a_violation_fails_a_strict_block_even_after_a_reset(path, body, reason)
         use(Memock())
 
 
+def test_a_fault_hides_no_violation():
+    with Memock() as mock:
+        mock.fail(status=503)
+        assert call("/users", {"user_id": 7}).status_code == 503
+        with pytest.raises(AssertionError, match="user_id"):
+            mock.verify()
+
+
+def test_a_fault_whose_path_matched_nothing_is_warned_of(recwarn):
+    with Memock() as mock:
+        mock.fail(path="*/mesages", status=503)
+        mock.fail(path="*/messages", status=503, probability=0)
+        call("/threads/t/messages")
+    [warning] = (caught for caught in recwarn if caught.category is UserWarning)
+    assert str(warning.message) == "no call matched the fault for the path */mesages"
+
+
+def test_a_base_url_without_its_version_is_pointed_out():
+    with Memock(strict=False) as mock:
+        httpx.post(f"{mock.url}/users", headers={"Authorization": "Api-Key x"})
+    assert "does the base URL lack /api/v2 or /api/v4?" in mock.requests[0].hint
+
+
 def test_a_violation_is_a_note_on_the_blocks_own_error():
     with pytest.raises(KeyError) as caught, Memock():
         call("/users", {"user_id": 7}).json()["uuid"]
@@ -99,8 +125,9 @@ def test_ordinary_refusals_and_faults_fail_nothing():
     [
         ({"seed": "7"}, "seed"),
         ({"rate_limit": 0}, "rate_limit"),
-        ({"clock": "noon"}, "expected a time"),
-        ({"ingest": "hold"}, "instant, held"),
+        ({"clock": "noon"}, "clock: expected a time"),
+        ({"ingest": "hold"}, "ingest: expected instant, held"),
+        ({"redirect": [5]}, "redirect: expected one host"),
         ({"fixture": "missing.yaml"}, "missing.yaml"),
         ({"fixture": 7}, "a dict or a file's path"),
         ({"fixture": {"zep": {"user": []}}}, "did you mean users"),

@@ -60,6 +60,10 @@ def test_swallowed(memock):
 def test_failing_anyway(memock):
     assert add_user([]) == 201
 
+def test_skipped(memock):
+    add_user(7)
+    pytest.skip()
+
 @pytest.mark.memock(strict=False)
 def test_lenient():
     assert add_user(7) == 400
@@ -76,6 +80,7 @@ def test_in_teardown(sloppy_clean_up, memock):
     assert outcomes(output) == [
         ("ERROR", "test_in_teardown"),
         ("FAILED", "test_failing_anyway"),
+        ("FAILED", "test_skipped"),
         ("FAILED", "test_swallowed"),
         ("PASSED", "test_in_teardown"),
         ("PASSED", "test_lenient"),

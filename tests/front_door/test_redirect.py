@@ -2,11 +2,14 @@
 
 import asyncio
 import os
+import socket
 import subprocess
 import sys
+import urllib.request
 
 import aiohttp
 import httpx
+import httpx2
 import pytest
 import requests
 from httpx_aiohttp import HttpxAiohttpClient
@@ -39,6 +42,7 @@ CLIENTS = {
     "httpx-async": asynchronous(httpx.AsyncClient),
     "httpx-aiohttp": asynchronous(HttpxAiohttpClient),
     "aiohttp": asynchronous(aiohttp.ClientSession),
+    "httpx2": asynchronous(httpx2.AsyncClient),
     "requests": by_requests,
 }
 
@@ -99,10 +103,30 @@ def test_what_a_name_stands_for(named, called, is_redirected):
                 by_requests(f"{called}/api/v2/users", {"user_id": "u"})
 
 
-def test_the_host_in_zeps_variable_is_redirected(monkeypatch):
-    monkeypatch.setenv("ZEP_API_URL", "https://zep.example")
-    with Memock():
-        assert by_httpx("https://zep.example/api/v2/users", {"user_id": "u"}) == 201
+def test_the_host_in_zeps_variable_is_redirected_even_if_it_is_set_late(monkeypatch, mock):
+    monkeypatch.setenv("ZEP_API_URL", "https://early.example")
+    with Memock() as inside:
+        for base in ("https://early.example", "https://late.example/zep", mock.url):
+            monkeypatch.setenv("ZEP_API_URL", base)
+            assert by_httpx(f"{base}/api/v2/users", {"user_id": base}) == 201
+    assert len(inside.requests) == 2
+
+
+def test_a_send_that_another_library_saved_is_redirected():
+    send = requests.adapters.HTTPAdapter.send  # as responses does, to let a call pass
+    request = requests.Request("GET", f"{ZEP}/api/v2/users/u", HEADERS).prepare()
+    with Memock() as mock, requests.Session() as session:
+        send(session.get_adapter(ZEP), request).close()
+    assert [call.status for call in mock.requests] == [404]
+
+
+def test_a_client_that_cannot_be_redirected_is_stopped():
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with Memock() as mock:
+        with pytest.raises(OSError, match=r"memock stopped a call to api\.getzep\.com"):
+            opener.open(ZEP)
+        with opener.open(f"{mock.url}/_memock/health") as reply:
+            assert reply.status == 200
 
 
 def test_a_client_that_outlives_one_mock_reaches_the_next(stack):
@@ -127,7 +151,7 @@ def test_everything_is_undone(monkeypatch):
     def patchable():
         owners = (httpx.HTTPTransport, httpx.AsyncHTTPTransport, requests.adapters.HTTPAdapter)
         classes = [dict(vars(owner)) for owner in (*owners, aiohttp.ClientRequest)]
-        return classes, list(sys.meta_path), dict(os.environ)
+        return classes, socket.getaddrinfo, list(sys.meta_path), dict(os.environ)
 
     monkeypatch.setenv("ZEP_API_KEY", "a-real-key")
     before = patchable()

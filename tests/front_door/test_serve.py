@@ -54,7 +54,7 @@ def test_each_request_is_one_line_with_no_credential(serve, stop):
     assert output(server, stop).strip().splitlines() == [
         "200 GET /api/v2/sessions/demo/memory?lastn=2&api_key=...",
         r'404 GET /w/a/api/v2/sessions/%1B%0A/memory  (no session "\u001b\n"; create it, '
-        "add it to a --fixture file, or start the server with --generate)",
+        "or use --fixture or --generate (in a test, fixture= or generate=))",
         "401 GET /api/v2/sessions/demo/memory  (malformed credential; send the header "
         "'Authorization: Api-Key KEY', where KEY is any text)",
     ]
