@@ -3,6 +3,7 @@ import itertools
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 from contextlib import ExitStack, closing
@@ -18,6 +19,10 @@ from memock.mock_server.server import serving
 from memock.mock_server.settings import Settings
 
 WORKSPACE_NAMES = itertools.count()
+
+# A shell's background job ignores SIGINT, and so would the children that the tests interrupt.
+if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 class Client:
