@@ -10,6 +10,7 @@ import pytest
 RUN = [sys.executable, "-m", "memock", "run"]
 WAITS = """
 import signal, sys, time
+signal.alarm(60)  # so that a failed test leaves no process behind
 seen = []
 for name in sys.argv[1:]:
     signal.signal(signal.Signals[name], lambda *_: seen.append(1))
