@@ -17,8 +17,8 @@ class Ingestion:
     @classmethod
     def parse(cls, given: str | float) -> "Ingestion":
         if given in ("instant", "held"):
-            return cls(0 if given == "instant" else None)
-        with suppress(TypeError, ValueError):
+            return INSTANT if given == "instant" else HELD
+        with suppress(ValueError):
             if 0 <= float(given) <= _MOST_SECONDS:
                 return cls(float(given))
         raise ValueError(f"expected instant, held, or seconds from 0 to {_MOST_SECONDS}")

@@ -32,7 +32,8 @@ def bases_to_redirect(apis: Mapping[str, Api], named: Iterable[str]) -> list[Bas
 
 
 def redirect_to(url: str, bases: Sequence[Base], apis: Mapping[str, Api]) -> Redirect:
-    return Redirect(url, bases, sorted({api.url_variable or "" for api in apis.values()} - {""}))
+    names = {api.url_variable for api in apis.values() if api.url_variable}
+    return Redirect(url, bases, sorted(names))
 
 
 def _base(given: object, source: str, apis: Mapping[str, Api]) -> Base:

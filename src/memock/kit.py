@@ -235,7 +235,9 @@ def settle(mock: Memock, error: BaseException | None) -> None:
 
 def listed(option: Any) -> list[Any]:
     """For an option that takes none, one or several."""
-    return list(option) if isinstance(option, list | tuple) else [] if option is None else [option]
+    if option is None:
+        return []
+    return list(option) if isinstance(option, list | tuple) else [option]
 
 
 def _read(option: str, parse: Callable[[str], _Value], given: object) -> _Value | None:
