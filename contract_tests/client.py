@@ -10,7 +10,7 @@ import requests
 
 from memock.contract_tests import judge
 from memock.contract_tests.exchange import Exchange, Ids, Purpose
-from memock.contract_tests.guard import Guard
+from memock.contract_tests.guard import ForbiddenError, Guard
 from memock.contract_tests.ledger import Ledger
 from memock.contract_tests.observations import Difference, Observations, Rule
 from memock.contract_tests.target import Kind, Target
@@ -24,6 +24,10 @@ _ACCEPTED = Rule("accepts-valid", "assumed")
 
 class StopError(Exception):
     """A check cannot go on. If that is the deployment's fault, a difference says so."""
+
+
+class NotInPlanError(ForbiddenError):
+    """The deployment forbids one feature, and takes the credential for the others."""
 
 
 class UndecidedError(Exception):
@@ -134,6 +138,10 @@ class Client:
         headers = requests.structures.CaseInsensitiveDict({**request.get("headers", {}), **headers})
         self.failures_in_a_row += 1
         response = self.transport.request(**request | {"headers": headers})
+        declared = operation.response(response.status_code)
+        if purpose is Purpose.VALID and declared and declared.is_plan_limit:
+            self.failures_in_a_row = 0
+            raise NotInPlanError(f"the account's plan does not include {operation.id}")
         if obstacle := _obstacle(operation, purpose, response.status_code):
             raise UnavailableError(obstacle, response.status_code)
         self.failures_in_a_row = 0

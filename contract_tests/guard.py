@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from urllib.parse import unquote, urlsplit
 
 import requests
@@ -40,7 +40,8 @@ class Guard:
             raise ForbiddenError(f"{operation.id} writes, so it needs --write")
         if operation.effect != "owned":
             raise ForbiddenError(f"{operation.id} changes the whole project, so it is never sent")
-        if not all(map(self._owns, [*ids, *_ids_in(request.body)])):
+        body = json.loads(request.body) if isinstance(request.body, bytes | str) else {}
+        if not all(map(self._owns, [*ids, *_ids_in(body)])):
             raise ForbiddenError(f"{operation.id} names an object that this run did not make")
 
     def _match(self, method: str, path: str) -> tuple[Operation, list[str]]:
@@ -53,6 +54,13 @@ class Guard:
         raise ForbiddenError(f"{method} {path} is no operation of the contract, so it is not sent")
 
 
-def _ids_in(body: object) -> list[object]:
-    fields = json.loads(body) if isinstance(body, bytes | str) else {}
-    return [value for name, value in fields.items() if re.search("_(id|uuid)s?$", name)]
+def _ids_in(value: object, name: str = "") -> Iterator[object]:
+    """At any depth, since each item of a batch names its own graph."""
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield from _ids_in(item, key)
+    elif isinstance(value, list):
+        for item in value:
+            yield from _ids_in(item, name)
+    elif re.search("(?:^|_)(?:id|uuid)s?$", name):
+        yield value

@@ -27,7 +27,7 @@ class Resource:
     id_field: str
     """Where the reply to `create` has the id. If the request has it too, the caller chooses it."""
     mark_field: str
-    """A field of both request and reply, whose value no object had before this run."""
+    """The path of a field of both request and reply, whose value no object had before this run."""
     is_finished: Callable[["Client", Exchange], bool] = lambda client, deletion: True
     """Asks the deployment whether a delete is over, where it has a way to say."""
 

@@ -52,7 +52,7 @@ class Observations:
     undecided: set[Rule] = field(default_factory=set)
     excuse: str = ""
     """Why there was no successful reply, should there be none."""
-    needs_id: bool = False
+    is_beyond_account: bool = False
     obstacle: str = ""
     """Why the verdict cannot be "conforms", even after a successful reply."""
 

@@ -65,7 +65,7 @@ def _explain(client: Client, reply: Exchange) -> None:
     else:
         options = " ".join(f"--id {name}=VALUE" for name in names)
         observations.excuse = f"no data was found to read; name some with {options}"
-        observations.needs_id = True
+        observations.is_beyond_account = True
 
 
 def _send_examples(client: Client, operation: Operation, ids: Ids) -> None:

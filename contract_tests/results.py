@@ -59,8 +59,8 @@ class Result:
     findings: tuple[Finding, ...] = ()
     reason: str = ""
     """Why the operation was not exercised, if it was not."""
-    needs_id: bool = False
-    """True if all that is missing is an id of the deployment's, which the user did not name."""
+    is_beyond_account: bool = False
+    """True if all that is missing is an object to read, or a plan that has the operation."""
     seconds: float = 0
 
     @property
@@ -86,7 +86,8 @@ class Report:
     leftovers: tuple[str, ...] = ()
     """What the run made and could not remove."""
     left_out: tuple[str, ...] = ()
-    """The operations that write, if the run was not to write."""
+    """The writes that the run was not to send."""
+    may_write: bool = False
     requires_all: bool = False
 
     @property

@@ -8,7 +8,7 @@ from functools import partial
 from memock.contract_tests import generated
 from memock.contract_tests.baseline.keeper import Baseline
 from memock.contract_tests.behaviours.lifecycle import clean_up
-from memock.contract_tests.client import Client, StopError
+from memock.contract_tests.client import Client, NotInPlanError, StopError
 from memock.contract_tests.exchange import Exchange
 from memock.contract_tests.guard import ForbiddenError
 from memock.contract_tests.ids import Finder
@@ -71,6 +71,7 @@ class Suite:
             obstacles=(*self._obstacles, *obstacles),
             leftovers=self.leftovers,
             left_out=tuple(self._left_out),
+            may_write=self.target.may_write,
             requires_all=self.target.options.require_all,
         )
 
@@ -119,6 +120,7 @@ class Suite:
         except (StopError, ForbiddenError) as error:
             for observations in affected:
                 observations.excuse = observations.excuse or str(error)
+                observations.is_beyond_account |= isinstance(error, NotInPlanError)
 
     def _inspect(self, client: Client, reply: Exchange) -> None:
         api, _ = self.target.operations[reply.operation.id]
@@ -137,15 +139,13 @@ class Suite:
             held=tuple(sorted(held)),
             unchecked=tuple(sorted({rule.name for rule in seen.undecided} - held)),
             findings=self.baseline.findings(operation.id, seen),
-            reason=one_line(redact(_reason(operation, seen))),
-            needs_id=seen.needs_id and not seen.obstacle,
+            reason=one_line(redact(_reason(seen))),
+            is_beyond_account=seen.is_beyond_account and not seen.obstacle,
             seconds=self._seconds[name],
         )
 
 
-def _reason(operation: Operation, seen: Observations) -> str:
+def _reason(seen: Observations) -> str:
     if seen.obstacle or seen.is_exercised:
         return seen.obstacle
-    if operation.effect == "project":
-        return "it changes the whole project"
     return seen.excuse or "no check has a request for it"

@@ -55,13 +55,15 @@ class Target:
     def selection(self) -> tuple[list[str], list[str]]:
         """The ids of the operations to check, and of those left out because they write."""
         named = list(dict.fromkeys(self.options.operations))
-        writes = [name for name, (_, op) in self.operations.items() if op.effect != "read"]
-        left_out = [] if self.may_write else writes
+        allowed = ("read", "owned") if self.may_write else ("read",)
+        effects = {name: operation.effect for name, (_, operation) in self.operations.items()}
+        is_private = self.kind is Kind.PRIVATE_MOCK
+        left_out = [name for name in effects if not (is_private or effects[name] in allowed)]
         for name in named:
             if name not in self.operations:
                 raise UsageError(f"--operation takes one of {', '.join(self.operations)}")
             if name in left_out:
-                raise UsageError(f"{name} writes, so it needs --write")
+                raise UsageError(f"{name} {why_left_out(self.operations[name][1])}")
         if named:
             return named, []
         return [name for name in self.operations if name not in left_out], left_out
@@ -94,6 +96,12 @@ class Target:
         names = sorted(_credential_variables(self.apis) & self.variables.keys())
         extra = {_variable_of(name): value for name, value in self.extra_headers.items()}
         return Redactor(extra | {name: self.variables[name] for name in names})
+
+
+def why_left_out(operation: Operation) -> str:
+    if operation.effect == "project":
+        return "changes the whole project, so only a private mock is sent it"
+    return "writes, so it needs --write"
 
 
 def private_target(url: str, key: str, options: Options) -> Target:

@@ -5,7 +5,7 @@ import pytest
 from memock.contract_tests.reports.text import describe
 from memock.contract_tests.results import Verdict
 from memock.contract_tests.suite import Suite
-from memock.contract_tests.target import Kind
+from memock.contract_tests.target import Kind, why_left_out
 from memock.schemas.contract import load_apis
 
 
@@ -17,10 +17,11 @@ def test_operation_conforms(_memock_suite: Suite, api: str, operation: str) -> N
     if api not in _memock_suite.target.apis:
         pytest.skip(f"--memock-api does not name {api}")
     if operation not in _memock_suite.selected:
-        pytest.skip("it writes, so it needs --memock-write")
+        reason = why_left_out(_memock_suite.target.operations[operation][1])
+        pytest.skip(f"it {reason}".replace(" --", " --memock-"))
     result = _memock_suite.check(operation)
     is_private = _memock_suite.target.kind is Kind.PRIVATE_MOCK
-    if result.verdict is Verdict.NOT_EXERCISED and result.needs_id and not is_private:
+    if result.verdict is Verdict.NOT_EXERCISED and result.is_beyond_account and not is_private:
         pytest.skip(result.reason.replace(" --", " --memock-"))
     if result.verdict is not Verdict.CONFORMS:
         pytest.fail(describe(result), pytrace=False)

@@ -26,6 +26,8 @@ class Call(Store):
     credential: str = field(repr=False)
     hints: list[str] = field(default_factory=list)
     """What the handler has to tell the developer about a reply that is no error."""
+    headers: dict[str, str] = field(default_factory=dict)
+    """Those that the handler adds to its reply."""
 
 
 @dataclass(frozen=True)

@@ -23,11 +23,15 @@ class Listing(Generic[R]):
     """What it is sorted by. Records that tie are in the order of their arrival."""
     descending: bool = False
     keep: Callable[[R], bool] | None = None
-    """A test that SQL cannot make. Only `after` applies it."""
+    """A test that SQL cannot make. `count` and `page` do not apply it."""
 
     def where(self, condition: str, *values: object) -> "Listing[R]":
         condition = f"{self.condition} AND ({condition})"
         return replace(self, condition=condition, values=self.values + values)
+
+    def having(self, key: str, value: str | None) -> "Listing[R]":
+        """With no value, keep all."""
+        return self.where(f"{key} = ?", value) if value else self
 
     def holding(self, text: str | None, *columns: str) -> "Listing[R]":
         """Keep the records that have `text` in one of the columns, in any case."""
@@ -38,6 +42,9 @@ class Listing(Generic[R]):
         # A null would compare as neither before nor after a mark. Times are never null.
         key = key if key.endswith("_at") else f"coalesce({key}, '')"
         return replace(self, key=key, descending=descending)
+
+    def __iter__(self) -> Iterator[R]:
+        return filter(self.keep, self._select())
 
     def count(self) -> int:
         query = f"SELECT count(*) FROM {self.kind.table} WHERE {self.condition}"
@@ -53,11 +60,13 @@ class Listing(Generic[R]):
         """A page, and the mark of its end if more follows. No write can shift a mark."""
         beyond = f"({self.key}, position) {'<' if self.descending else '>'} (?, ?)"
         rest = self.where(beyond, *mark) if mark else self
-        records = list(islice(filter(self.keep, rest._select()), size + 1))
-        if len(records) <= size:
-            return records, None
+        records = list(islice(rest, min(size, 2**62) + 1))
+        return records[:size], self.mark_of(records[size - 1]) if len(records) > size else None
+
+    def mark_of(self, record: R) -> Mark:
         query = f"SELECT {self.key}, position FROM {self.kind.table} WHERE position = ?"
-        return records[:size], self.db.execute(query, records[size - 1].position).fetchone()
+        key, position = self.db.execute(query, record.position).fetchone()
+        return key, position
 
     def _select(self, limit: str = "", *values: int) -> Iterator[R]:
         way = "DESC" if self.descending else "ASC"

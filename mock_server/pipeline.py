@@ -144,7 +144,11 @@ class Passage:
     def _handle(self, call: Call) -> Reply:
         success = call.operation.success
         if handler := self._vendor.handlers.get(call.operation.id):
-            return Reply(success.status, handler(call)).with_hint(*call.hints)
+            body = handler(call)
+            reply = (
+                Reply(success.status, body) if success.bodies else Reply(success.status, "", None)
+            )
+            return reply.with_headers(call.headers).with_hint(*call.hints)
         headers = {"X-Memock-Source": "generated"}
         if not success.bodies:
             return Reply(success.status, "", None, headers)

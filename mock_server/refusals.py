@@ -5,7 +5,7 @@ from typing import Any
 
 from memock.mock_server.throttle import WINDOW, Quota
 from memock.schemas.contract import Parameter
-from memock.schemas.phrasing import show_place, show_value
+from memock.schemas.phrasing import Place, show_place, show_value
 from memock.schemas.validation import Violation
 
 
@@ -43,6 +43,13 @@ class BadBody(Refusal):
         super().__init__(f"request body: {violation}")
         self.field = show_place(violation.place)
         self.violation = violation
+
+
+class BrokenRule(BadBody):
+    """A body fits its schema, and breaks a rule that no schema can state."""
+
+    def __init__(self, place: Place, expected: str, seen: str) -> None:
+        super().__init__(Violation(place, "rule", expected, seen))
 
 
 class BodyTooLarge(Refusal):

@@ -54,8 +54,11 @@ class Store:
         """Note a deletion, so that --generate does not undo it."""
         self.db.insert(_Tombstone(key=json.dumps(key)))
 
+    def is_buried(self, *key: object) -> bool:
+        return bool(self.db.find(_Tombstone, key=json.dumps(key)))
+
     def may_make_up(self, *key: object) -> bool:
-        return self.generate and not self.db.find(_Tombstone, key=json.dumps(key))
+        return self.generate and not self.is_buried(*key)
 
 
 @dataclass(frozen=True, kw_only=True)

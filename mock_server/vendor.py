@@ -3,7 +3,7 @@
 import importlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from memock.fixtures.entry import Entry
 from memock.fixtures.seed import Seed
@@ -17,13 +17,18 @@ from memock.schemas.contract import Api
 
 Handler = Callable[[Call], Any]
 """Returns the body of the successful reply."""
+H = TypeVar("H", bound=Handler)
 
 
 class Handlers(dict[str, Handler]):
     """By `operationId`."""
 
-    def of(self, operation_id: str) -> Callable[[Handler], Handler]:
-        return lambda handler: self.setdefault(operation_id, handler)
+    def of(self, operation_id: str) -> Callable[[H], H]:
+        def bind(handler: H) -> H:
+            self[operation_id] = handler
+            return handler
+
+        return bind
 
 
 @dataclass(frozen=True, kw_only=True)

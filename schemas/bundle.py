@@ -15,8 +15,8 @@ class ContractError(Exception):
 def bundle(path: Path) -> JsonObject:
     """Read `path`, with each model it reaches by `$ref` moved to `components/schemas/TITLE`.
 
-    A file with no `$schema` is not a model, but holds parts of OpenAPI that several documents
-    share. Such a part is copied to where it is used.
+    A file with no `$schema` is not a model, but holds parts of OpenAPI, such as paths. Such a part
+    is copied to where it is used, and joins the keys beside its `$ref`.
     """
     root = path.resolve()
     read = cache(_read)
@@ -38,7 +38,8 @@ def bundle(path: Path) -> JsonObject:
             return linked | {"$ref": f"#{pointer}"}
         if "$schema" in read(target):
             return linked | {"$ref": f"#/components/schemas/{add_model(target)}{pointer}"}
-        return relink(_follow(read(target), node["$ref"]), target)
+        del linked["$ref"]
+        return relink(_follow(read(target), node["$ref"]), target) | linked
 
     def add_model(file: Path) -> str:
         if file not in titles:

@@ -50,6 +50,8 @@ class Response:
     evidence: str
     bodies: Mapping[str, Schema]
     """By media type."""
+    is_plan_limit: bool
+    """True if it says that the account's plan lacks the operation."""
 
 
 @dataclass(frozen=True)
@@ -229,4 +231,5 @@ def _response(document: JsonObject, status: str, node: JsonObject, evidence: str
             media_type: Schema(document, body["schema"])
             for media_type, body in node.get("content", {}).items()
         },
+        is_plan_limit=node.get("x-not-in-plan", False),
     )

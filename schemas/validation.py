@@ -20,11 +20,12 @@ _EXPECTATIONS = {
     "maximum": "at most {}",
     "minLength": "a length of at least {}",
     "maxLength": "a length of at most {}",
+    "minItems": "at least {} items",
     "maxItems": "at most {} items",
     "maxProperties": "at most {} keys",
     "pattern": "text that matches {}",
 }
-_SIZE_RULES = ("maxLength", "maxItems", "maxProperties")
+_SIZE_RULES = ("maxLength", "minItems", "maxItems", "maxProperties")
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ class Violation:
     """The `x-evidence` of the broken rule, where the rule has a mark of its own."""
     code: str | None = None
     """Its `x-error-code`, where the vendor has a name for breaking it."""
+    message: str | None = None
+    """Its `x-error-message`, where the vendor's words for that are known."""
 
     @property
     def problem(self) -> str:
@@ -142,7 +145,8 @@ def _explain(errors: Iterable["ValidationError"]) -> Iterator[Violation]:
             yield from _explain(inner)
         else:
             seen = str(len(value)) if keyword in _SIZE_RULES else show_value(value)
-            yield Violation(place, keyword, _expectation(error), seen, evidence, code)
+            message = marks.get("x-error-message") if keyword == "pattern" else None
+            yield Violation(place, keyword, _expectation(error), seen, evidence, code, message)
 
 
 def _causes(error: "ValidationError") -> list["ValidationError"]:
@@ -162,6 +166,8 @@ def _expectation(error: "ValidationError") -> str:
         return name_types([rule] if isinstance(rule, str) else rule)
     if error.validator == "const":
         return show_value(rule)
+    if error.validator == "not" and "enum" in rule:
+        return "none of " + ", ".join(map(str, rule["enum"]))
     if error.validator == "enum":
         return "one of " + ", ".join(str(option) for option in rule if option is not None)
     return _EXPECTATIONS.get(str(error.validator), f"{error.validator} {{}}").format(rule)

@@ -4,13 +4,20 @@ from functools import partial
 from typing import Any
 
 from memock.contract_tests import interruptions
-from memock.contract_tests.behaviours.read_back import Written, eventually, read_back
-from memock.contract_tests.behaviours.replies import FIELD_KEPT, show
+from memock.contract_tests.behaviours.read_back import (
+    Written,
+    echoes,
+    eventually,
+    fields,
+    read_back,
+)
+from memock.contract_tests.behaviours.replies import FIELD_KEPT, keeps_creation_time, show
 from memock.contract_tests.client import Client, StopError
 from memock.contract_tests.exchange import Exchange, Ids, Purpose, is_id
 from memock.contract_tests.guard import ForbiddenError
 from memock.contract_tests.ledger import Entry, Resource
 from memock.contract_tests.observations import Rule
+from memock.contract_tests.paths import values_at
 from memock.contract_tests.transport import UnavailableError
 
 
@@ -19,7 +26,8 @@ def create(
 ) -> tuple[Entry, Exchange]:
     """The entry comes before the request, so a lost reply cannot hide an object."""
     chosen = {resource.id_name: values[resource.id_field]} if resource.id_field in values else {}
-    entry = Entry(resource, {**ids, **values}[resource.mark_field], {**ids, **chosen})
+    [mark] = values_at({**ids, **values}, resource.mark_field)
+    entry = Entry(resource, mark, {**ids, **chosen})
     with interruptions.put_off():
         client.ledger.entries.append(entry)
         try:
@@ -63,6 +71,26 @@ def _take_id(client: Client, entry: Entry, reply: Exchange) -> None:
         raise StopError(f"the reply to {resource.create} does not prove that its id is ours")
     client.ledger.adopt(returned)
     entry.ids = {**entry.ids, resource.id_name: returned}
+
+
+def change(
+    client: Client, write: str, read: str, ids: Ids, /, *, at: str = "$", **values: Any
+) -> None:
+    """Change an object, and find the new values at `at`, in the reply and in a later read."""
+    before, wanted = client.ok(read, ids), fields(values, at)
+    changed = client.require_success(client.write(write, ids, **values))
+    echoes(client, changed, wanted)
+    after = read_back(client, Written(changed), partial(client.call, read, ids), wanted, before)
+    keeps_creation_time(client, after, before)
+
+
+def adopt(client: Client, reply: Exchange, items: str, field: str, mark: str) -> str:
+    """The `uuid` of an item that is surely the run's, since `field` holds its random name."""
+    for item in reply.values(items):
+        if isinstance(item, dict) and is_id(item.get("uuid")) and mark in str(item.get(field)):
+            client.ledger.adopt(item["uuid"])
+            return str(item["uuid"])
+    raise StopError(f"{reply.operation.id} gave no id of an object that is surely the run's")
 
 
 def remove(client: Client, entry: Entry, evidence: str | None = None) -> Exchange:

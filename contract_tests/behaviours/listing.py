@@ -10,8 +10,6 @@ from memock.contract_tests.client import Client, UndecidedError
 from memock.contract_tests.exchange import Exchange, Ids, is_id
 from memock.contract_tests.observations import Rule
 
-_NONSENSE = "zqxjmemocknomatch"
-
 
 @dataclass(frozen=True)
 class Order:
@@ -26,7 +24,9 @@ class Order:
 
     def __call__(self, client: Client, ids: Ids) -> None:
         is_asked = "order_by" in self.values
-        rule = Rule(f"order-by-{self.by}" if is_asked else "default-order", self.evidence)
+        rule = Rule(
+            f"order-by-{self.by.rpartition('.')[2]}" if is_asked else "default-order", self.evidence
+        )
         reply = client.ok(self.operation, ids, **self.values)
         keys = self._keys(reply)
         if len(set(keys)) < 2:
@@ -46,7 +46,7 @@ class Order:
         if self.by.endswith("_id"):
             # Collations differ on case and punctuation, but agree on these first characters.
             return [text[0] for text in values if re.match("[a-z0-9]", str(text)) and is_id(text)]
-        kind = str if self.by == "uuid" else int | float
+        kind = str if self.by.endswith("uuid") else int | float
         return [value for value in values if isinstance(value, kind)]
 
 
@@ -76,17 +76,20 @@ class Filter:
 
 
 @dataclass(frozen=True)
-class TextSearch:
-    """`search` narrows a list. No source says how it matches, so nonsense must find nothing."""
+class NoMatch:
+    """A parameter narrows a list. However it matches, nonsense must find nothing."""
 
     operation: str
     items: str
+    name: str = "search"
+    value: Any = "zqxjmemocknomatch"
+    evidence: str = "assumed"
 
     def __call__(self, client: Client, ids: Ids) -> None:
-        rule, path = Rule("filter-search", "assumed"), f"{self.items}[*]"
+        rule, path = Rule(f"filter-{self.name}", self.evidence), f"{self.items}[*]"
         if not client.ok(self.operation, ids).values(path):
             raise UndecidedError(rule)
-        reply = client.ok(self.operation, ids, search=_NONSENSE)
+        reply = client.ok(self.operation, ids, **{self.name: self.value})
         count = len(reply.values(path))
         client.expect(rule, not count, reply, self.items, "no item to match nonsense", str(count))
 

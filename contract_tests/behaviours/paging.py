@@ -25,6 +25,7 @@ class Paging:
     number: str | None = None
     """The parameter that counts pages from 1. Without one, the reply has a cursor."""
     cursor: tuple[str, str] = ("cursor", "$.next_cursor")
+    """Its parameter, and where a reply has it: a header, or the last value at a path."""
     evidence: str = "assumed"
     total: str | None = None
     """The path of the number of items in all."""
@@ -57,7 +58,8 @@ class Paging:
             raise UndecidedError(rule)
         if not self.number:
             holds, expected = len(pages) * size >= count, "a cursor, since more items follow"
-            if not client.expect(rule, holds, pages[-1], self.cursor[1], expected, "none"):
+            path = self.cursor[1] if self.cursor[1].startswith("$") else ""
+            if not client.expect(rule, holds, pages[-1], path, expected, "none"):
                 return
         self._compare(client, rule, pages[-1], paged, keys)
 
@@ -85,8 +87,9 @@ class Paging:
     def _onward(self, pages: list[Exchange]) -> dict[str, Any]:
         if self.number:
             return {self.number: len(pages) + 1}
-        cursor = pages[-1].value(self.cursor[1])
-        return {self.cursor[0]: cursor} if is_id(cursor) else {}
+        (name, place), last = self.cursor, pages[-1]
+        found = last.values(place) if place.startswith("$") else [last.response.headers.get(place)]
+        return next(({name: c} for c in found[-1:] if is_id(c) or type(c) is int), {})
 
     def _keys(self, page: Exchange) -> list[str]:
         return list(filter(is_id, page.values(f"{self.items}[*].{self.key}")))

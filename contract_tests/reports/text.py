@@ -30,7 +30,8 @@ def summary(report: Report) -> str:
     reasons = {r.reason for r in report.results if r.verdict is Verdict.NOT_EXERCISED}
     ending = [counts, *(f"But {doubt}" for doubt in report.doubts if doubt not in reasons)]
     if report.left_out:
-        ending.append(f"Not sent: {len(report.left_out)} operations that write (see --write)")
+        which = "change the whole project" if report.may_write else "write (see --write)"
+        ending.append(f"Not sent: {len(report.left_out)} operations that {which}")
     ending.append(f"Result: {_styled(report.outcome)}")
     return "\n\n".join([*filter(None, blocks), "\n".join(ending)])
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from memock.contract_tests.behaviours.listing import Order, TextSearch, Variant
+from memock.contract_tests.behaviours.listing import NoMatch, Order, Variant
 from memock.contract_tests.behaviours.paging import Paging
 from memock.contract_tests.behaviours.read_back import (
     Written,
@@ -12,11 +12,14 @@ from memock.contract_tests.behaviours.read_back import (
 from memock.contract_tests.behaviours.replies import ErrorField, Subjects
 from memock.contract_tests.client import Client
 from memock.contract_tests.plan import Plan, ReadCheck, Source, story
+from memock.contract_tests.zep import graph_stories
 from memock.contract_tests.zep.reads import MESSAGES, Scope
 from memock.contract_tests.zep.stories import EPISODE, USER, new_user, tell_of_user
 
 QUERIES = ("plans", "Where does the user live and work?")
 NO_EDGES = {"edge_types": ["MEMOCK_NO_SUCH_TYPE"]}
+NO_NODES = {"node_labels": ["MemockNoSuchType"]}
+_ITEMS = ("episode", "node", "edge")
 _SCOPES = ("nodes", "episodes", "thread_summaries")
 
 
@@ -54,6 +57,54 @@ def numbered_pages(operation: str, items: str, size: str, number: str, id_: str)
     ]
 
 
+def graph_pages(
+    operation: str, *, direction: str = "direction", key: str = "uuid"
+) -> list[ReadCheck]:
+    """SDK 2 has neither this cursor nor an order."""
+    at = key.removesuffix("uuid")
+    return [
+        Paging(
+            operation=operation,
+            items="$",
+            key=key,
+            size="limit",
+            size_evidence="sdk",
+            cursor=("cursor", "Zep-Next-Cursor"),
+            evidence="sdk",
+        ),
+        *(
+            Order(operation, "$", at + by, down, "sdk", {"order_by": by, direction: way})
+            for by, way, down in (("uuid", "desc", True), ("created_at", "asc", False))
+        ),
+    ]
+
+
+def pages_by_uuid(operation: str) -> ReadCheck:
+    cursor = ("uuid_cursor", "$[*].uuid")
+    return Paging(
+        operation=operation,
+        items="$",
+        size="limit",
+        size_evidence="sdk",
+        cursor=cursor,
+        evidence="sdk",
+    )
+
+
+def graph_reads(owner: str) -> list[ReadCheck]:
+    """`owner` is User, Group or Graph, as in the operations' ids."""
+    return [
+        *(pages_by_uuid(f"list{owner}{kind}") for kind in ("Nodes", "Edges")),
+        Paging(
+            operation=f"get{owner}Episodes",
+            items="$.episodes",
+            key=None,
+            size="lastn",
+            size_evidence="sdk",
+        ),
+    ]
+
+
 def best_few(operation: str, items: str) -> list[ReadCheck]:
     return [
         Paging(operation=operation, items=items, key=None, size="limit", size_evidence="sdk"),
@@ -80,14 +131,21 @@ def _episode(client: Client) -> None:
 
 
 SHARED = Plan(
-    sources={"user_id": [Source("listUsers", "$.users", "user_id", {"pageSize": 20})]},
+    sources={
+        "user_id": [Source("listUsers", "$.users", "user_id", {"pageSize": 20})],
+        "episode_uuid": [Source("searchGraph", "$.episodes", "uuid", {"scope": "episodes"})],
+        "node_uuid": [Source("listUserEdges", "$", "source_node_uuid", {"limit": 20})],
+        "edge_uuid": [Source("listUserEdges", "$", "uuid", {"limit": 20})],
+    },
     reply_checks=[
         ErrorField("$.message", "observed"),
         Subjects({name: {"user_id": "$.user_id"} for name in ("getUser", "updateUser")}),
+        Subjects({f"get{kind.title()}": {f"{kind}_uuid": "$.uuid"} for kind in _ITEMS}),
     ],
     read_checks=[
         *numbered_pages("listUsers", "$.users", "pageSize", "pageNumber", "user_id"),
-        TextSearch("listUsers", "$.users"),
+        NoMatch("listUsers", "$.users"),
+        *graph_reads("User"),
         *best_few("searchGraph", "$.edges"),
         *(Scope("searchGraph", scope) for scope in _SCOPES),
         *(
@@ -102,5 +160,5 @@ SHARED = Plan(
             for query in QUERIES
         ),
     ],
-    stories=[_user, _episode],
+    stories=[_user, _episode, *graph_stories.STORIES],
 )

@@ -57,22 +57,23 @@ class MinRating:
     """No source says what becomes of a fact with no rating, or of one right on the bound."""
 
     operation: str
+    facts: str = "$.relevant_facts"
 
     def __call__(self, client: Client, ids: Ids) -> None:
-        rule, path = Rule("minRating", "documented"), "$.relevant_facts"
+        rule, path = Rule("minRating", "documented"), self.facts
         whole = client.ok(self.operation, ids)
-        if len(ratings := sorted(set(_ratings(whole)))) < 2:
+        if len(ratings := sorted(set(_ratings(whole, path)))) < 2:
             raise UndecidedError(rule)
         least = (ratings[0] + ratings[-1]) / 2
         reply = client.ok(self.operation, ids, minRating=least)
-        kept = _ratings(reply)
+        kept = _ratings(reply, path)
         expected = f"the facts that are rated {least:g} or more"
         seen = f"one rated {min(kept):g}" if kept else "none"
         client.expect(rule, bool(kept) and min(kept) >= least, reply, path, expected, seen)
 
 
-def _ratings(reply: Exchange) -> list[float]:
-    ratings = reply.values("$.relevant_facts[*].rating")
+def _ratings(reply: Exchange, facts: str) -> list[float]:
+    ratings = reply.values(f"{facts}[*].rating")
     return [rating for rating in ratings if isinstance(rating, int | float) and abs(rating) < 1e9]
 
 

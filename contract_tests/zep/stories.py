@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from memock.contract_tests.behaviours.lifecycle import create, remove
+from memock.contract_tests.behaviours.lifecycle import change, create, remove
 from memock.contract_tests.behaviours.read_back import (
     Wanted,
     Written,
@@ -31,6 +31,13 @@ METADATA = {"made_by": "memock"}
 PROFILE = {"first_name": "Memock", "last_name": "Check", "email": "check@example.com"}
 GRAPH = {"description": "Made by memock check", "time_zone": "Europe/Lisbon"}
 EPISODE_DETAILS: JsonObject = {"source_description": "memock check", "metadata": METADATA}
+UNFINISHED = ("pending", "queued", "processing")
+PERSON = {"name": "Person", "description": "A human being."}
+KNOWS = {"name": "KNOWS", "description": "One person has met another."}
+ONTOLOGY: JsonObject = {"entity_types": [PERSON], "edge_types": [KNOWS]}
+TYPE_NAMES = {"$.entity_types[*].name": ["Person"], "$.edge_types[*].name": ["KNOWS"]}
+INSTRUCTIONS = [{"name": "diet", "text": "What does the user eat?"}]
+INSTRUCTION_NAMES = {"$.instructions[*].name": ["diet"]}
 
 USER = Resource(
     noun="user",
@@ -48,6 +55,20 @@ def id_at(reply: Exchange, path: str) -> str:
     if not is_id(value := reply.value(path)):
         raise StopError(f"{reply.operation.id} gave no id")
     return value
+
+
+def with_task(client: Client, write: Exchange) -> Written:
+    """Before v4. Where there is no task to poll, nothing can say that ingestion is over."""
+
+    def is_finished() -> bool:
+        task_id = write.value("$.task_id") or write.value("$[*].task_id")
+        return (
+            is_id(task_id)
+            and "getTask" in client.target.operations
+            and client.call("getTask", {"task_id": task_id}).value("$.status") not in UNFINISHED
+        )
+
+    return Written(client.require_success(write), is_finished)
 
 
 def new_user(client: Client, resource: Resource = USER) -> tuple[Entry, Exchange]:
@@ -68,6 +89,45 @@ def tell_of_user(client: Client, resource: Resource, update: str) -> None:
     after = read_back(client, Written(changed), read, fields(changes), before)
     keeps_creation_time(client, after, made)
     remove(client, user)
+
+
+def tell_of_template(
+    client: Client, resource: Resource, update: str, context: Callable[[str], Exchange]
+) -> None:
+    """`context` reads the context of a thread that has a message, in the template of this id."""
+    assert resource.read
+    name = client.ledger.new_name()
+    given = {resource.mark_field: name, "template": "%{edges limit=3}"}
+    template, made = create(client, resource, {}, **given)
+    echoes(client, made, fields(given))
+    kept = {} if resource.mark_field == resource.id_name else {resource.mark_field: name}
+    change(client, update, resource.read, template.ids, **kept, template=f"# {name}\n%{{edges}}")
+    reply, rule = client.require_success(context(str(template.id))), Rule("template", "documented")
+    holds = name in str(reply.value("$.context"))
+    client.expect(rule, holds, reply, "$.context", "the template's own text", "other text")
+    remove(client, template)
+
+
+def process(client: Client, batch: Entry, operation: str) -> None:
+    """A processed batch cannot be deleted, so this is for a private mock alone."""
+    assert batch.resource.read
+    read = partial(client.call, batch.resource.read, batch.ids)
+    before = read()
+    started = client.require_success(client.write(operation, batch.ids))
+    client.ledger.entries.remove(batch)
+    written = Written(started, lambda: read().value("$.status") not in UNFINISHED)
+    read_back(
+        client, written, read, {"$.status": "succeeded", "$.progress.succeeded_items": 1}, before
+    )
+
+
+def set_and_see(
+    client: Client, write: str, read: str, ids: Ids, wanted: Wanted, /, **values: Any
+) -> None:
+    """For a setting, which can be read before it is written."""
+    before = client.ok(read, ids)
+    written = Written(client.require_success(client.write(write, ids, **values)))
+    read_back(client, written, partial(client.call, read, ids), wanted, before)
 
 
 def conversation(role_key: str, name_key: str) -> tuple[list[dict[str, object]], Wanted]:

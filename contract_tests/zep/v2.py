@@ -2,15 +2,16 @@
 
 from functools import partial
 
-from memock.contract_tests.behaviours.lifecycle import create, remove
+from memock.contract_tests.behaviours.lifecycle import change, check_gone, create, remove
 from memock.contract_tests.behaviours.listing import Order, Variant
+from memock.contract_tests.behaviours.paging import Paging
 from memock.contract_tests.behaviours.read_back import Written, echoes, fields, read_back
 from memock.contract_tests.behaviours.replies import Subjects, keeps_creation_time, stamped
 from memock.contract_tests.client import Client, StopError
 from memock.contract_tests.exchange import Exchange, Ids, is_id
 from memock.contract_tests.ledger import Resource
 from memock.contract_tests.plan import Plan, Source, story
-from memock.contract_tests.zep import common, stories
+from memock.contract_tests.zep import common, graph_stories, stories
 from memock.contract_tests.zep.reads import MESSAGES, LastN, MinRating
 from memock.contract_tests.zep.stories import LINES, METADATA, under
 
@@ -22,6 +23,15 @@ _SESSION = Resource(
     id_name="sessionId",
     id_field="session_id",
     mark_field="session_id",
+)
+_GROUP = Resource(
+    noun="group",
+    create="addGroup",
+    delete="deleteGroup",
+    read="getGroup",
+    id_name="group_id",
+    id_field="group_id",
+    mark_field="group_id",
 )
 _CHANGES = {"metadata": {"changed": True}}
 
@@ -85,9 +95,42 @@ def _change_message(client: Client, ids: Ids) -> None:
     stamped(client, after, "$.updated_at", before)
 
 
+@story("addSessionFacts getSessionFacts getUserFacts")
+def _facts(client: Client) -> None:
+    user, _ = stories.new_user(client)
+    session, _ = create(client, _SESSION, user.ids, session_id=client.ledger.new_name())
+    read = partial(client.call, "getSessionFacts", session.ids)
+    before = read()
+    added = client.write("addSessionFacts", session.ids, facts=[{"fact": stories.EPISODE}])
+    written = Written(client.require_success(added), evidence="assumed")
+    read_back(client, written, read, {"$.facts[*].fact": [stories.EPISODE]}, before)
+    client.call("getUserFacts", user.ids)
+
+
+@story(
+    "addGroup getGroup updateGroup deleteGroup listGroupNodes listGroupEdges getGroupEpisodes "
+    "getGroupFacts getFact deleteFact"
+)
+def _group(client: Client) -> None:
+    given = {"group_id": client.ledger.new_name(), "name": "Handbook", "description": "Ours"}
+    group, made = create(client, _GROUP, {}, **given)
+    echoes(client, made, fields(given))
+    change(client, "updateGroup", "getGroup", group.ids, name="Changed")
+    triple = graph_stories.add_triple(client, group.ids, "Group")
+    for name in ("listGroupNodes", "getGroupEpisodes", "getGroupFacts"):
+        client.call(name, group.ids)
+    fact = {"fact_uuid": triple["edge_uuid"]}
+    echoes(client, client.ok("getFact", fact), {"$.fact.name": stories.KNOWS["name"]})
+    deleted = client.require_success(client.write("deleteFact", fact))
+    check_gone(client, Written(deleted), "getFact", fact)
+    remove(client, group)
+
+
 PLAN = common.SHARED | Plan(
     sources={
         "sessionId": [Source("listSessions", "$.sessions", "session_id", {"page_size": 20})],
+        "group_id": [Source("listGroups", "$.groups", "group_id", {"pageSize": 20})],
+        "fact_uuid": [Source("listUserEdges", "$", "uuid", {"limit": 20})],
         "message_uuid": [Source("listSessionMessages", MESSAGES, "uuid", {"limit": 3})],
     },
     reply_checks=[
@@ -97,6 +140,8 @@ PLAN = common.SHARED | Plan(
                 "updateSession": {"sessionId": "$.session_id"},
                 "getSessionMessage": {"message_uuid": "$.uuid"},
                 "updateSessionMessage": {"message_uuid": "$.uuid"},
+                "getGroup": {"group_id": "$.group_id"},
+                "getFact": {"fact_uuid": "$.fact.uuid"},
                 "listUserSessions": {"user_id": "$[*].user_id"},
             }
         )
@@ -110,6 +155,17 @@ PLAN = common.SHARED | Plan(
             "listSessions", "$.sessions", "page_size", "page_number", "session_id"
         ),
         Order("listUserSessions", "$", "created_at", False, "assumed"),
+        MinRating("getSessionFacts", "$.facts"),
+        Paging(
+            operation="listGroups",
+            items="$.groups",
+            size="pageSize",
+            size_evidence="sdk",
+            number="pageNumber",
+            evidence="sdk",
+            total="$.total_count",
+        ),
+        *common.graph_reads("Group"),
         *common.message_pages("listSessionMessages"),
         *common.best_few("searchSession", "$"),
         *common.best_few("searchSessions", "$.results"),
@@ -118,5 +174,5 @@ PLAN = common.SHARED | Plan(
             for q in common.QUERIES
         ),
     ],
-    stories=[_session, _messages],
+    stories=[_session, _messages, _facts, _group],
 )

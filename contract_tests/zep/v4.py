@@ -1,32 +1,41 @@
 """Zep's v4 API: its reads."""
 
-from memock.contract_tests.behaviours.listing import Filter, Order, TextSearch, Variant
+from memock.contract_tests.behaviours.listing import Filter, NoMatch, Order, Variant
 from memock.contract_tests.behaviours.paging import Paging
 from memock.contract_tests.behaviours.replies import ErrorField, Subjects, stamped
 from memock.contract_tests.client import Client
 from memock.contract_tests.exchange import Exchange
 from memock.contract_tests.plan import Plan, ReadCheck, Source
-from memock.contract_tests.zep.common import NO_EDGES, QUERIES
+from memock.contract_tests.zep import v4_graph_stories, v4_project_stories
+from memock.contract_tests.zep.common import NO_EDGES, NO_NODES, QUERIES
 from memock.contract_tests.zep.reads import MalformedUuid
 from memock.contract_tests.zep.v4_stories import ITEMS, SEARCHES, STORIES
+
+_BY_UUID = ("Episode", "Message", "Node", "Edge", "Batch", "Task", "Template")
+_UNSORTED = ("ThreadEpisodes", "Batches", "BatchItems", "Tasks", "Templates")
+_NEWEST_FIRST = ("Users", "Threads", "Graphs", "Episodes", "Messages", "Batches", "Tasks")
 
 
 def _source(operation: str, id_field: str) -> Source:
     return Source(operation, ITEMS, id_field, {"page_size": 20})
 
 
+def _paged(operation: str, key: str = "uuid") -> ReadCheck:
+    return Paging(
+        operation=operation,
+        items=ITEMS,
+        key=key,
+        size="page_size",
+        size_evidence="documented",
+        evidence="documented",
+        total="$.total_size",
+    )
+
+
 def _listed(operation: str, *, by_uuid: bool = True) -> list[ReadCheck]:
     by_time = {"order_by": "created_at"}
     checks: list[ReadCheck] = [
-        Paging(
-            operation=operation,
-            items=ITEMS,
-            size="page_size",
-            size_evidence="documented",
-            evidence="documented",
-            total="$.total_size",
-        ),
-        Order(operation, ITEMS, "created_at", True, "assumed"),
+        _paged(operation),
         Order(operation, ITEMS, "created_at", False, "sdk", by_time | {"order": "asc"}),
         Order(operation, ITEMS, "created_at", True, "sdk", by_time | {"order": "desc"}),
     ]
@@ -63,6 +72,12 @@ PLAN = Plan(
         "graph_uuid": [_source("listGraphsV4", "uuid"), _source("listUsersV4", "graph_uuid")],
         "graph_id": [_source("listGraphsV4", "graph_id")],
         "episode_uuid": [_source("listEpisodesV4", "uuid")],
+        "message_uuid": [_source("listMessagesV4", "uuid")],
+        "node_uuid": [_source("listEdgesV4", "source_node_uuid")],
+        "edge_uuid": [_source("listEdgesV4", "uuid")],
+        "batch_uuid": [_source("listBatchesV4", "uuid")],
+        "task_uuid": [_source("listTasksV4", "uuid")],
+        "template_uuid": [_source("listTemplatesV4", "uuid")],
     },
     reply_checks=[
         _finished_task_has_its_times,
@@ -80,10 +95,9 @@ PLAN = Plan(
                 # A user's UUID may stand for their graph.
                 "getGraphV4": {"graph_uuid": "$.uuid $.user_uuid"},
                 "lookUpGraphV4": {"graph_id": "$.graph_id"},
-                "getEpisodeV4": {"episode_uuid": "$.uuid"},
-                "getTaskV4": {"task_uuid": "$.uuid"},
             }
         ),
+        Subjects({f"get{kind}V4": {f"{kind.lower()}_uuid": "$.uuid"} for kind in _BY_UUID}),
     ],
     read_checks=[
         *_listed("listUsersV4"),
@@ -91,15 +105,28 @@ PLAN = Plan(
         *_listed("listGraphsV4"),
         *_listed("listEpisodesV4"),
         *_listed("listMessagesV4", by_uuid=False),
+        *_listed("listNodesV4"),
+        *_listed("listEdgesV4"),
+        *(_paged(f"list{kind}V4") for kind in _UNSORTED),
+        _paged("listNeighborsV4", "node.uuid"),
+        *(Order(f"list{kind}V4", ITEMS, "created_at", True, "assumed") for kind in _NEWEST_FIRST),
+        *(Order(f"list{kind}V4", ITEMS, "uuid", True, "sdk") for kind in ("Nodes", "Edges")),
+        NoMatch("listNodesV4", ITEMS, "filters", NO_NODES, "sdk"),
+        NoMatch("listEdgesV4", ITEMS, "filters", NO_EDGES, "sdk"),
+        NoMatch("listNeighborsV4", ITEMS, "filters", NO_EDGES, "sdk"),
+        NoMatch("listTemplatesV4", ITEMS, "name", evidence="sdk"),
+        Filter("listBatchesV4", ITEMS, "status", "sdk"),
+        Filter("listTasksV4", ITEMS, "status", "sdk"),
+        Filter("listTasksV4", ITEMS, "type", "sdk"),
         *(check for search in SEARCHES for check in _ranked(search)),
         Filter("listThreadsV4", ITEMS, "user_uuid", "sdk"),
-        TextSearch("listUsersV4", ITEMS),
-        TextSearch("listGraphsV4", ITEMS),
+        NoMatch("listUsersV4", ITEMS),
+        NoMatch("listGraphsV4", ITEMS),
         Variant("searchEdgesV4", {"filters": NO_EDGES}),
         *(Variant("getGraphContextV4", {"include_results": True, "query": q}) for q in QUERIES),
         MalformedUuid("getUserV4", "user_uuid"),
         MalformedUuid("getThreadV4", "thread_uuid"),
         MalformedUuid("getGraphV4", "graph_uuid"),
     ],
-    stories=STORIES,
+    stories=[*STORIES, *v4_graph_stories.STORIES, *v4_project_stories.STORIES],
 )

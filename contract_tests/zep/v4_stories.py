@@ -3,11 +3,11 @@
 from contextlib import suppress
 from functools import partial
 
-from memock.contract_tests.behaviours.lifecycle import create, remove
+from memock.contract_tests.behaviours.lifecycle import adopt, change, create, remove
 from memock.contract_tests.behaviours.read_back import Written, echoes, fields, read_back
 from memock.contract_tests.client import Client, StopError
 from memock.contract_tests.exchange import Exchange, is_id
-from memock.contract_tests.ledger import Resource
+from memock.contract_tests.ledger import Entry, Resource
 from memock.contract_tests.plan import story
 from memock.contract_tests.zep import stories
 from memock.contract_tests.zep.stories import EPISODE, NAMES, ROLES, under
@@ -23,10 +23,10 @@ def _is_task_finished(client: Client, write: Exchange) -> bool:
     if not is_id(uuid := write.value("$.task.uuid")):
         return True
     task = client.call("getTaskV4", {"task_uuid": uuid})
-    return task.value("$.status") not in ("pending", "processing")
+    return task.value("$.status") not in stories.UNFINISHED
 
 
-_USER = Resource(
+USER = Resource(
     noun="user",
     create="createUserV4",
     delete="deleteUserV4",
@@ -36,7 +36,7 @@ _USER = Resource(
     mark_field="user_id",
     is_finished=_is_task_finished,
 )
-_THREAD = Resource(
+THREAD = Resource(
     noun="thread",
     create="createThreadV4",
     delete="deleteThreadV4",
@@ -46,7 +46,7 @@ _THREAD = Resource(
     mark_field="user_uuid",
     is_finished=_is_task_finished,
 )
-_GRAPH = Resource(
+GRAPH = Resource(
     noun="graph",
     create="createGraphV4",
     delete="deleteGraphV4",
@@ -58,13 +58,13 @@ _GRAPH = Resource(
 )
 
 
-def _with_task(client: Client, reply: Exchange) -> Written:
+def with_task(client: Client, reply: Exchange) -> Written:
     return Written(client.require_success(reply), partial(_is_task_finished, client, reply))
 
 
 @story("createUserV4 getUserV4 updateUserV4 deleteUserV4")
 def _user(client: Client) -> None:
-    stories.tell_of_user(client, _USER, "updateUserV4")
+    stories.tell_of_user(client, USER, "updateUserV4")
 
 
 @story(
@@ -72,16 +72,16 @@ def _user(client: Client) -> None:
     "getTaskV4 lookUpUserV4 getGraphV4 listEpisodesV4"
 )
 def _thread(client: Client) -> None:
-    user, owner = stories.new_user(client, _USER)
+    user, owner = stories.new_user(client, USER)
     client.call("lookUpUserV4", {"user_id": user.mark})
-    thread, made = create(client, _THREAD, user.ids)
+    thread, made = create(client, THREAD, user.ids)
     read = partial(client.call, "getThreadV4", thread.ids)
     read_back(client, Written(made), read, {"$.user_uuid": user.id})
     messages, wanted = stories.conversation("role", "name")
     listed = partial(client.call, "listMessagesV4", thread.ids)
     before = listed()
     added = client.write("addMessagesV4", thread.ids, messages=messages, return_context=True)
-    written = _with_task(client, added)
+    written = with_task(client, added)
     echoes(client, added, under("$.messages", wanted))
     written.is_finished()  # even if no wait is needed, so that the task's shape is seen
     read_back(client, written, listed, under(ITEMS, wanted), before)
@@ -102,12 +102,14 @@ def _thread(client: Client) -> None:
     remove(client, thread)
 
 
-@story("createGraphV4 getGraphV4 deleteGraphV4")
+@story("createGraphV4 getGraphV4 updateGraphV4 warmGraphV4 deleteGraphV4")
 def _graph(client: Client) -> None:
     given = stories.GRAPH | {"name": client.ledger.new_name()}
-    graph, made = create(client, _GRAPH, {}, **given)
+    graph, made = create(client, GRAPH, {}, **given)
     echoes(client, made, fields(given))
     read_back(client, Written(made), partial(client.call, "getGraphV4", graph.ids), fields(given))
+    change(client, "updateGraphV4", "getGraphV4", graph.ids, description="Changed")
+    client.require_success(client.write("warmGraphV4", graph.ids))
     remove(client, graph)
 
 
@@ -116,13 +118,13 @@ def _graph(client: Client) -> None:
     "searchEpisodesV4 searchObservationsV4 searchThreadSummariesV4"
 )
 def _episode(client: Client) -> None:
-    graph, _ = create(client, _GRAPH, {}, name=client.ledger.new_name())
+    graph, _ = create(client, GRAPH, {}, name=client.ledger.new_name())
     for name in SEARCHES:
         # Shows a baseline how the deployment writes that it found nothing.
         client.call(name, graph.ids, query=EPISODE)
     given = stories.EPISODE_DETAILS
     added = client.write("addEpisodeV4", graph.ids, type="text", data=EPISODE, **given)
-    written, wanted = _with_task(client, added), given | {"content": EPISODE, "source": "text"}
+    written, wanted = with_task(client, added), given | {"content": EPISODE, "source": "text"}
     echoes(client, added, fields(wanted, "$.episode"))
     ids = {**graph.ids, "episode_uuid": stories.id_at(added, "$.episode.uuid")}
     read_back(client, written, partial(client.call, "getEpisodeV4", ids), fields(wanted))
@@ -135,4 +137,36 @@ def _episode(client: Client) -> None:
     client.call("getGraphContextV4", graph.ids, query=EPISODE)
 
 
-STORIES = [_user, _thread, _graph, _episode]
+@story(
+    "getMessageV4 updateMessageV4 listThreadEpisodesV4 getThreadSummaryV4 getUserNodeV4 "
+    "getUserInstructionsV4 setUserInstructionsV4"
+)
+def _message(client: Client) -> None:
+    thread, message_uuid = new_thread(client)
+    ids = {**thread.ids, "message_uuid": message_uuid}
+    change(client, "updateMessageV4", "getMessageV4", ids, metadata={"changed": True})
+    for name in ("listThreadEpisodesV4", "getThreadSummaryV4", "getUserNodeV4"):
+        client.call(name, ids)
+    write, read = "setUserInstructionsV4", "getUserInstructionsV4"
+    stories.set_and_see(
+        client, write, read, ids, stories.INSTRUCTION_NAMES, instructions=stories.INSTRUCTIONS
+    )
+
+
+def new_thread(client: Client) -> tuple[Entry, str]:
+    """It has one message, whose id is returned too."""
+    user, _ = stories.new_user(client, USER)
+    thread, _ = create(client, THREAD, user.ids)
+    message = {"role": "user", "content": f"I like {user.mark}."}
+    written = with_task(client, client.write("addMessagesV4", thread.ids, messages=[message]))
+    uuid = adopt(client, written.reply, "$.messages[*]", "content", user.mark)
+    read_back(
+        client,
+        written,
+        partial(client.call, "getMessageV4", {**thread.ids, "message_uuid": uuid}),
+        {},
+    )
+    return thread, uuid
+
+
+STORIES = [_user, _thread, _graph, _episode, _message]

@@ -11,6 +11,7 @@ from memock.mock_server.refusals import (
     phrase_of,
 )
 from memock.mock_server.throttle import Quota
+from memock.mock_server.zep.model.batches import NoDraft
 from memock.schemas.contract import Api
 from memock.schemas.phrasing import show_value
 
@@ -25,6 +26,10 @@ class OwnerNotFound(NotFound):
 
 class KeyReused(Refusal):
     status = 409
+
+
+class NotPermitted(Refusal):
+    status = 403
 
 
 def error_reply(api: Api, refusal: Refusal, request_id: str) -> Reply:
@@ -58,7 +63,7 @@ def _v4_reply(refusal: Refusal, request_id: str) -> Reply:
     error = {"code": phrase.replace(" ", "_"), "message": phrase, "request_id": request_id}
     match refusal:
         case BadParameter() | BadBody():
-            problem = refusal.violation.problem
+            problem = refusal.violation.message or refusal.violation.problem
             error["code"] = refusal.violation.code or "invalid_request"
             error["message"] = f"{refusal.field or 'request body'}: {problem}"
             error |= {"param": refusal.field} if refusal.field else {}
@@ -68,6 +73,10 @@ def _v4_reply(refusal: Refusal, request_id: str) -> Reply:
             error["message"] = f"{refusal.kind} already exists"
         case KeyReused():
             error["message"] = "this Idempotency-Key was used for another request"
+        case NoDraft():
+            error["message"] = _message(refusal)
+        case NotPermitted():
+            error["code"] = "permission_denied"
         case Refusal(status=413):
             error |= {"code": "request_too_large", "message": _message(refusal)}
     return Reply(refusal.status, {"error": error}, _JSON)
@@ -81,6 +90,10 @@ def _message(refusal: Refusal) -> str:
             return f"bad request: {kind} already exists with {kind}_id: {refusal.name}"
         case BadParameter():
             return _parameter_message(refusal)
+        case BadBody() if refusal.violation.message:
+            return f"{refusal.violation.place[-1]} {refusal.violation.message}"
+        case NoDraft():
+            return "batch was already processed"
         case BadBody():
             return f"bad request: {refusal.violation}"
         case Refusal(status=413):

@@ -7,16 +7,31 @@ from itertools import pairwise
 
 from memock.fixtures.entry import Entry
 from memock.fixtures.times import fill_times
+from memock.mock_server.refusals import BrokenRule
 from memock.mock_server.store import Loading
-from memock.mock_server.zep.model import tasks, threads, users
-from memock.mock_server.zep.model.learning import learn, new_fact
+from memock.mock_server.zep.model import batches, ontology, tasks, threads, users
+from memock.mock_server.zep.model.learning import learn
 from memock.mock_server.zep.model.nodes import Nodes
-from memock.mock_server.zep.model.records import Episode, Fact, Graph, Message, Thread, User
-from memock.mock_server.zep.model.statements import in_own_words, read_text
+from memock.mock_server.zep.model.records import (
+    Batch,
+    Episode,
+    Fact,
+    Graph,
+    Message,
+    Template,
+    Thread,
+    User,
+)
 from memock.mock_server.zep.model.summaries import summarise_thread, write_summary
+from memock.mock_server.zep.model.template_text import parse
+from memock.mock_server.zep.model.written_facts import written
 
 
 def load(section: Entry, loading: Loading) -> None:
+    if "ontology" in section.values:
+        _load_ontology(section.section("ontology"), loading)
+    for template in section.each("templates"):
+        _load_template(template, loading)
     for user in section.each("users"):
         load_user(user, loading)
     for thread in section.each("threads"):
@@ -38,6 +53,7 @@ def load_user(entry: Entry, loading: Loading) -> User:
     )
     user = loading.insert(user, entry, "user_id")
     loading.insert(users.graph_of(user), entry, "user_id")
+    users.node_of(replace(loading, now=created_at), user)
     _load_knowledge(entry, user.graph_uuid, loading)
     for thread in entry.each("threads"):
         load_thread(thread, user, loading)
@@ -55,6 +71,8 @@ def load_graph(entry: Entry, loading: Loading) -> Graph:
     )
     graph = loading.insert(graph, entry, "graph_id")
     _load_knowledge(entry, graph.uuid, loading)
+    if "draft_batch" in entry.values:
+        _load_batch(entry.section("draft_batch"), graph, loading)
     return graph
 
 
@@ -83,6 +101,31 @@ def load_thread(entry: Entry, user: User | None, loading: Loading) -> Thread:
     else:
         summarise_thread(loading, thread, thread.updated_at)
     return thread
+
+
+def _load_ontology(entry: Entry, loading: Loading) -> None:
+    kinds = {
+        key: [kind.values for kind in entry.each(key, short_for="name")] for key in entry.values
+    }
+    ontology.declare(loading.db, None, kinds)
+
+
+def _load_template(entry: Entry, loading: Loading) -> None:
+    try:
+        parse(entry["template"])
+    except BrokenRule as mistake:
+        raise entry.error("template", mistake.violation.problem) from None
+    uuid = _uuid(entry, loading, "zep template", name := entry["template_id"])
+    template = Template(uuid=uuid, name=name, text=entry["template"], created_at=loading.now)
+    loading.insert(template, entry, "template_id")
+
+
+def _load_batch(entry: Entry, graph: Graph, loading: Loading) -> None:
+    uuid = str(entry.get("uuid") or loading.new_uuid("zep batch")).lower()
+    batch = Batch(uuid=uuid, created_at=loading.now, updated_at=loading.now)
+    batch = loading.insert(batch, entry, "uuid")
+    for text in entry["episodes"]:
+        batches.append(loading, batch, graph, {"data": text}, None)
 
 
 def _uuid(entry: Entry, loading: Loading, *key: object) -> str:
@@ -150,7 +193,6 @@ def _load_knowledge(owner: Entry, graph_uuid: str, loading: Loading) -> None:
 
 
 def _fact(entry: Entry, uuid: str, nodes: Nodes, loading: Loading) -> Fact:
-    """It keeps its words and ends no other. The rules fill in its relation and its nodes."""
     invalid_at, expired_at = entry.time("invalid_at"), entry.time("expired_at")
     created_at = (
         entry.time("created_at")
@@ -162,22 +204,8 @@ def _fact(entry: Entry, uuid: str, nodes: Nodes, loading: Loading) -> Fact:
         raise entry.error("invalid_at", "is earlier than valid_at")
     if expired_at and expired_at < created_at:
         raise entry.error("expired_at", "is earlier than the fact itself")
-    text, speaker = entry["fact"], nodes.speaker(None)
-    read = next(read_text(text, speaker), None) or in_own_words(text, speaker)
-    statement = replace(
-        read,
-        sentence=text,
-        relation=entry.get("name", read.relation),
-        subject=entry.get("source_node_name") or read.subject,
-        target=entry.get("target_node_name") or read.target,
-    )
-    fact = new_fact(nodes, statement, uuid, created_at)
     return replace(
-        fact,
-        is_written=True,
-        rating=float(entry["rating"]) if "rating" in entry.values else None,
-        source_node_name=entry.get("source_node_name", fact.source_node_name),
-        target_node_name=entry.get("target_node_name", fact.target_node_name),
+        written(loading, nodes, entry.values, uuid, created_at),
         valid_at=valid_at,
         invalid_at=invalid_at,
         expired_at=expired_at or (invalid_at and max(invalid_at, created_at)),

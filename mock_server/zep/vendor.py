@@ -4,8 +4,35 @@ from memock.fixtures.zep.demo import demo_section
 from memock.mock_server.database import Database
 from memock.mock_server.vendor import Vendor
 from memock.mock_server.zep import errors, loading
-from memock.mock_server.zep.dialects import common, v2, v2_search, v3, v4, v4_search
+from memock.mock_server.zep.dialects import (
+    common,
+    common_graphs,
+    common_search,
+    common_walking,
+    v2,
+    v2_facts,
+    v2_groups,
+    v2_search,
+    v3,
+    v3_batches,
+    v3_graphs,
+    v3_project,
+    v4,
+    v4_batches,
+    v4_graphs,
+    v4_lookup,
+    v4_nodes,
+    v4_project,
+    v4_search,
+)
 from memock.mock_server.zep.model import backlog, records, tables, threads
+
+_DIALECTS = (
+    *(common, common_graphs, common_search, common_walking),
+    *(v2, v2_facts, v2_groups, v2_search),
+    *(v3, v3_batches, v3_graphs, v3_project),
+    *(v4, v4_batches, v4_graphs, v4_lookup, v4_nodes, v4_project, v4_search),
+)
 
 
 def _sample_parameters(db: Database) -> dict[str, str] | None:
@@ -16,7 +43,7 @@ def _sample_parameters(db: Database) -> dict[str, str] | None:
 VENDOR = Vendor(
     handlers={
         operation_id: handler
-        for dialect in (common, v2, v2_search, v3, v4, v4_search)
+        for dialect in _DIALECTS
         for operation_id, handler in dialect.handlers.items()
     },
     error_reply=errors.error_reply,

@@ -46,7 +46,10 @@ class Comparison:
             self._model(operation.body.schema, method["body"])
         elif method["body"]:
             self.differences.add(f"{operation.id}: the SDK sends a body")
-        self._value(operation.id, operation.success.bodies["application/json"], method["reply"])
+        if reply := operation.success.bodies.get("application/json"):
+            self._value(operation.id, reply, method["reply"] or {})
+        elif method["reply"]:
+            self.differences.add(f"{operation.id}: the SDK reads a reply")
 
     def conclude(self):
         for (title, names, required), models in self._fields.items():
@@ -82,7 +85,7 @@ class Comparison:
             self._value(f"{title}.{name}", properties[name], shape)
 
     def _value(self, place, schema, shape):
-        schema = next(iter(schema.alternatives), schema)
+        schema = schema.model
         if name := shape.get("model"):
             if (key := (id(self._models), place, name)) not in self._done:
                 self._done.add(key)
@@ -130,8 +133,8 @@ PLANTED = [
     ("v4/role.json", '"tool"', '"tool", "bot"', "Role: bot is not in the SDK"),
     ("v3/message.json", '["role", ', "[", "Message.role: the SDK requires it"),
     ("v3/graph.json", '["integer", "null"]', '"integer"', "Graph.id: the SDK allows null"),
-    ("v3/openapi.json", "/context", "/recall", "getThreadContext: the SDK calls GET"),
-    ("v2/openapi.json", '"minRating"', '"rating"', "getSessionMemory.minRating: not in the"),
+    ("v3/openapi.json", "}/context", "}/recall", "getThreadContext: the SDK calls GET"),
+    ("v2/paths/sessions.json", '"minRating"', '"rating"', "getSessionMemory.minRating: not in"),
 ]
 
 

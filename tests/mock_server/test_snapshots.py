@@ -19,17 +19,24 @@ def say(mock, text):
 
 
 def fill(mock):
-    """Puts a row in every table, and leaves one message waiting."""
+    """Puts a row in every table, and leaves some input waiting."""
     mock.ok("POST /v2/users", {"user_id": "ada", "first_name": "Ada", "metadata": METADATA})
     mock.ok("POST /v2/threads", {"thread_id": "t", "user_id": "ada"})
     say(mock, "I live in Lisbon")
     mock.ok("POST /v4/graphs", {"name": "Staff"}, Idempotency_Key="once")
     mock.ok("POST /v2/users", {"user_id": "gone"})
     mock.ok("DELETE /v2/users/gone")
+    mock.ok("PUT /v2/entity-types", {"entity_types": [{"name": "City", "description": ""}]})
+    mock.ok("POST /v2/context-templates", {"template_id": "short", "template": "%{edges}"})
+    batch = mock.ok("POST /v2/batches")["batch_id"]
+    item = {"type": "graph_episode", "user_id": "ada", "data": "I work at Acme."}
+    mock.ok(f"POST /v2/batches/{batch}/items", {"items": [item]})
     pack = {"name": "sales", "memories": [{"name": "arr"}]}
     mock.control("POST /fixtures", {"emergence": {"packs": [pack]}})
     mock.emergence("arr", "sales")
     mock.control("POST /ingest", {"mode": "delayed", "seconds": 30})
+    mock.ok(f"POST /v2/batches/{batch}/process")
+    mock.ok("POST /v2/graph/nodes", {"user_id": "ada", "nodes": [{"name": "Miso"}]})
     say(mock, "I moved to Porto")
     return mock
 
@@ -49,6 +56,8 @@ def replies(mock):
         mock.call("POST /v2/users", {"user_id": "gone"}),
         say(mock, "I like tea"),
         mock.call("GET /v2/threads/t/context"),
+        mock.call("GET /v2/threads/t/context?template_id=short"),
+        mock.call("GET /v2/batches"),
         mock.emergence("arr", "sales"),
         mock.call("GET /_memock/state"),
     ]

@@ -138,7 +138,7 @@ def test_emergence_times_must_be_date_times():
         ("openapi.json", "#/users-ordered", "#/users-sorted", "users-sorted leads nowhere"),
         ("memory.json", "fact.json", "#/$defs/nope", "nope"),
         ("message.json", '"type": "string"', '"type": "str"', "not valid.*Message.*content"),
-        ("openapi.json", "operationId", "id", "'operationId' is missing"),
+        ("paths/sessions.json", "operationId", "id", "'operationId' is missing"),
         ("../common/parts.json", '"Authorization"', '"X-API-Key"', "Authorization header only"),
     ],
 )

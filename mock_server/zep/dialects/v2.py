@@ -6,7 +6,7 @@ from memock.mock_server.exchange import Call
 from memock.mock_server.vendor import Handlers
 from memock.mock_server.zep.dialects import common
 from memock.mock_server.zep.dialects.wire import or_default, pick, wire
-from memock.mock_server.zep.model import context, finding, recall, threads
+from memock.mock_server.zep.model import context, finding, project, recall, threads
 from memock.mock_server.zep.model.records import Fact, Message, Summary, Thread
 from memock.schemas.bundle import JsonObject
 
@@ -103,7 +103,7 @@ def _session(call: Call, thread: Thread) -> JsonObject:
         id=thread.position,
         session_id=thread.thread_id,
         user_id=user and user.user_id,
-        project_uuid=common.project_uuid(call),
+        project_uuid=project.uuid_of(call),
     )
 
 

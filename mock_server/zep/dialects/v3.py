@@ -1,11 +1,12 @@
-"""The threads dialect, which zep-cloud 3 speaks."""
+"""The dialect that zep-cloud 3 speaks: threads and their messages."""
 
 from memock.mock_server.exchange import Call
 from memock.mock_server.vendor import Handlers
 from memock.mock_server.zep.dialects import common
-from memock.mock_server.zep.dialects.wire import pick, wire
-from memock.mock_server.zep.model import finding, graphs, recall, threads
-from memock.mock_server.zep.model.records import Episode, Graph, Thread
+from memock.mock_server.zep.dialects.common_records import render
+from memock.mock_server.zep.dialects.wire import pick, summary_fields, template_of, wire
+from memock.mock_server.zep.model import finding, project, recall, tasks, threads, walking
+from memock.mock_server.zep.model.records import Message, Thread
 from memock.schemas.bundle import JsonObject
 
 handlers = Handlers()
@@ -29,8 +30,14 @@ def list_user_threads(call: Call) -> list[JsonObject]:
 
 @handlers.of("deleteThread")
 def delete_thread(call: Call) -> JsonObject:
-    threads.delete(call, _named_thread(call))
+    threads.delete(call, _named_thread(call), with_episodes=True)
     return common.OK
+
+
+@handlers.of("addThreadMessagesBatch")
+def add_thread_messages_batch(call: Call) -> JsonObject:
+    task = tasks.record(call, "thread.add_messages", _named_thread(call).uuid)
+    return add_thread_messages(call) | {"task_id": task.uuid}
 
 
 @handlers.of("addThreadMessages")
@@ -49,15 +56,7 @@ def list_thread_messages(call: Call) -> JsonObject:
     user = threads.user_of(call.db, thread)
     page, counts = common.page_of_messages(call, thread)
     return wire(
-        messages=[
-            pick(
-                m,
-                "uuid role name content metadata",
-                created_at=m.happened_at,
-                processed=m.processed,
-            )
-            for m in page
-        ],
+        messages=[_message(message) for message in page],
         **counts,
         user_id=user and user.user_id,
         user_uuid=thread.user_uuid,
@@ -67,28 +66,32 @@ def list_thread_messages(call: Call) -> JsonObject:
 
 @handlers.of("getThreadContext")
 def get_thread_context(call: Call) -> JsonObject:
-    return {"context": recall.for_thread(call.db, _named_thread(call))}
+    thread, template = _named_thread(call), template_of(call, call.parameters["template_id"])
+    return {"context": recall.for_thread(call.db, thread, template)}
 
 
-@handlers.of("createGraph")
-def create_graph(call: Call) -> JsonObject:
-    return _graph(call, graphs.create(call, call.body["graph_id"], call.body))
+@handlers.of("getThreadEpisodes")
+def get_thread_episodes(call: Call) -> JsonObject:
+    episodes = walking.episodes_of(call.db, _named_thread(call))
+    return {"episodes": [render(call.db, episode) for episode in episodes]}
 
 
-@handlers.of("getGraph")
-def get_graph(call: Call) -> JsonObject:
-    return _graph(call, finding.graph(call, call.parameters["graph_id"]))
+@handlers.of("getThreadSummary")
+def get_thread_summary(call: Call) -> JsonObject:
+    summary = threads.summary_of(call.db, thread := _named_thread(call))
+    return summary_fields(summary) | {"thread_id": thread.thread_id}
 
 
-@handlers.of("deleteGraph")
-def delete_graph(call: Call) -> JsonObject:
-    graphs.delete(call, finding.graph(call, call.parameters["graph_id"]))
+@handlers.of("updateMessage")
+def update_message(call: Call) -> JsonObject:
+    message = finding.part(call.db, Message, call.parameters["message_uuid"])
+    return _message(threads.update_message(call, message, call.body["metadata"]))
+
+
+@handlers.of("warmUser")
+def warm_user(call: Call) -> JsonObject:
+    common.named_user(call)
     return common.OK
-
-
-@handlers.of("getEpisode")
-def get_episode(call: Call) -> JsonObject:
-    return common.render(call.db, finding.part(call.db, Episode, call.parameters["episode_uuid"]))
 
 
 def _named_thread(call: Call) -> Thread:
@@ -102,18 +105,14 @@ def _thread(call: Call, thread: Thread) -> JsonObject:
         "uuid thread_id user_uuid created_at",
         user_id=user and user.user_id,
         graph_uuid=user and user.graph_uuid,
-        project_uuid=common.project_uuid(call),
+        project_uuid=project.uuid_of(call),
     )
 
 
-def _graph(call: Call, graph: Graph) -> JsonObject:
+def _message(message: Message) -> JsonObject:
     return pick(
-        graph,
-        "graph_id name description time_zone created_at",
-        # As at Zep, code that takes this uuid to v4 finds nothing there.
-        uuid=call.seed.uuid("zep group", graph.uuid),
-        canonical_graph_uuid=graph.uuid,
-        id=graph.position,
-        project_uuid=common.project_uuid(call),
-        updated_at=graph.created_at,
+        message,
+        "uuid role name content metadata",
+        created_at=message.happened_at,
+        processed=message.processed,
     )

@@ -1,17 +1,16 @@
-"""v4's cursors. Each holds where a page ended, and names the list that it belongs to."""
+"""v4's pages of lists and of searches."""
 
-import base64
-import json
 from collections.abc import Callable, Iterable
 from itertools import islice
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from memock.mock_server.bodies import parse_json
 from memock.mock_server.database import R
 from memock.mock_server.exchange import Call
 from memock.mock_server.listing import Listing, Mark
 from memock.mock_server.refusals import BadParameter
+from memock.mock_server.zep.dialects.cursors import read_cursor, write_cursor
 from memock.mock_server.zep.dialects.wire import wire
+from memock.mock_server.zep.model import walking
 from memock.schemas.bundle import JsonObject
 from memock.schemas.validation import Violation
 
@@ -23,9 +22,12 @@ _MOST_RANKED = 100
 def list_page(
     call: Call, listing: Listing[R], render: Callable[[R], JsonObject], *, counted: bool = True
 ) -> JsonObject:
+    """A list that has no `order_by` is in the order that `listing` has."""
     given = call.parameters
-    ordered = listing.by(given["order_by"], descending=given["order"] == "desc")
-    records, end = ordered.after(_read_cursor(call), given["page_size"])
+    if "order_by" in given:
+        key = walking.sort_key(listing.kind, given["order_by"])
+        listing = listing.by(key, descending=given["order"] == "desc")
+    records, end = listing.after(_read_cursor(call), given["page_size"])
     return wire(
         items=[render(record) for record in records],
         next_cursor=_cursor(call, end) if end else None,
@@ -47,24 +49,19 @@ def _list_name(call: Call) -> str:
         for name, value in call.parameters.items()
         if name.startswith("order") or name.endswith("_uuid")
     }
-    return call.seed.uuid(call.operation.id, naming)[:8]
+    return call.seed.uuid(call.operation.id, naming)
 
 
 def _cursor(call: Call, mark: Mark) -> str:
-    text = json.dumps([_list_name(call), *mark], separators=(",", ":"))
-    return base64.urlsafe_b64encode(text.encode()).decode().rstrip("=")
+    return write_cursor(_list_name(call), mark)
 
 
 def _read_cursor(call: Call) -> Mark | None:
-    if not (text := call.parameters["cursor"]):
-        return None
-    parts: Any
+    text = call.parameters["cursor"]
     try:
-        parts = parse_json(base64.urlsafe_b64decode(text + "=="))
+        return read_cursor(_list_name(call), text)
     except ValueError:
-        parts = None
-    match parts:
-        case [name, str(key), int(number)] if name == _list_name(call) and 0 <= number < 2**62:
-            return key, number
-    violation = Violation((), "format", "a next_cursor of this list in this order", "other text")
-    raise BadParameter(call.operation.parameters["cursor"], text, text, violation)
+        violation = Violation(
+            (), "format", "a next_cursor of this list in this order", "other text"
+        )
+        raise BadParameter(call.operation.parameters["cursor"], text, text, violation) from None

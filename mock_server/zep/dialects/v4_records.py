@@ -1,7 +1,14 @@
 """Zep's records as v4 writes them."""
 
 from memock.mock_server.database import Database
-from memock.mock_server.zep.dialects.wire import edge_fields, node_episodes, pick, wire
+from memock.mock_server.zep.dialects.wire import (
+    edge_fields,
+    node_episodes,
+    pick,
+    summary_fields,
+    task_fields,
+    wire,
+)
 from memock.mock_server.zep.model.filters import episode_uuids
 from memock.mock_server.zep.model.records import (
     Episode,
@@ -35,7 +42,7 @@ def graph(graph: Graph) -> JsonObject:
         graph,
         "uuid graph_id user_uuid name description time_zone created_at",
         type="user" if graph.user_uuid else "standard",
-        updated_at=graph.created_at,
+        updated_at=graph.updated_at or graph.created_at,
     )
 
 
@@ -50,21 +57,13 @@ def message(message: Message) -> JsonObject:
 
 
 def task(task: Task) -> JsonObject:
-    if not task.completed_at:
-        return pick(task, "uuid type created_at", status="pending", updated_at=task.created_at)
-    times = dict.fromkeys(("started_at", "updated_at", "completed_at"), task.completed_at)
-    return pick(task, "uuid type result created_at", status="succeeded", **times)
+    result = task.result if task.completed_at else None
+    return pick(task, "uuid", result=result) | task_fields(task)
 
 
 def item(db: Database, item: GraphItem) -> JsonObject:
     if isinstance(item, Summary):
-        return pick(
-            item,
-            "uuid graph_uuid thread_uuid created_at",
-            summary=item.content,
-            last_summarized_at=item.updated_at,
-            last_summarized_episode_valid_at=item.covers_until,
-        )
+        return summary_fields(item) | pick(item, "graph_uuid thread_uuid")
     home = pick(item, "uuid graph_uuid", user_uuid=db.get(Graph, uuid=item.graph_uuid).user_uuid)
     if isinstance(item, Fact):
         return home | edge_fields(db, item) | {"episode_uuids": list(episode_uuids(db, item))}

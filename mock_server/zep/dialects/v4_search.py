@@ -11,6 +11,7 @@ from memock.mock_server.zep.dialects.wire import (
     metadata_group,
     ranked,
     selected,
+    template_of,
     time_of,
     wire,
 )
@@ -40,12 +41,17 @@ handlers = Handlers(
 @handlers.of("getGraphContextV4")
 def get_graph_context(call: Call) -> JsonObject:
     query, length = call.body["query"], call.body["max_characters"]
-    recalled = recall.for_query(call.db, named_graph(call), query, read_filters(call), length)
+    graph, filters = named_graph(call), read_filters(call)
+    if template := template_of(call, (call.body.get("template_uuid") or "").lower(), by="uuid"):
+        recalled = recall.by_template(call.db, template, graph.uuid, query, filters, length)
+    else:
+        recalled = recall.for_query(call.db, graph, query, filters, length)
     reply: JsonObject = {"context": recalled.text, "truncated": recalled.is_truncated}
     if call.body.get("include_results"):
-        reply["results"] = {"episodes": [], "observations": []} | {
+        kinds = {"edges": Fact, "nodes": Node, "thread_summaries": Summary, "episodes": Episode}
+        reply["results"] = {"observations": []} | {
             name: selected(call.db, recalled.hits, kind, render.item)
-            for name, kind in (("edges", Fact), ("nodes", Node), ("thread_summaries", Summary))
+            for name, kind in kinds.items()
         }
     return reply
 

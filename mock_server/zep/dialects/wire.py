@@ -8,8 +8,10 @@ from typing import Any
 from memock.fixtures.times import format_time, nearest_time
 from memock.mock_server.database import Database
 from memock.mock_server.exchange import Call
+from memock.mock_server.refusals import NotFound
+from memock.mock_server.zep.model import finding, tasks, templates, walking
 from memock.mock_server.zep.model.filters import Comparison, Group, episode_uuids
-from memock.mock_server.zep.model.records import Fact, GraphItem, Node
+from memock.mock_server.zep.model.records import Fact, GraphItem, Node, Summary, Task, Template
 from memock.mock_server.zep.model.search import Hit
 from memock.schemas.bundle import JsonObject
 
@@ -26,6 +28,8 @@ _LIST_FILTERS = (
     "exclude_node_labels",
     "episode_uuids",
 )
+
+STALE_SUMMARIES = "as Zep's docs say, the summaries of nodes that remain may still tell of it"
 
 Render = Callable[[Database, GraphItem], JsonObject]
 
@@ -68,6 +72,43 @@ def edge_fields(db: Database, fact: Fact) -> JsonObject:
         target_node_name=target.name,
         target_node_labels=target.labels,
     ) | pick(fact, "created_at valid_at invalid_at expired_at")
+
+
+def summary_fields(summary: Summary) -> JsonObject:
+    return pick(
+        summary,
+        "uuid created_at",
+        summary=summary.content,
+        last_summarized_at=summary.updated_at,
+        last_summarized_episode_valid_at=summary.covers_until,
+    )
+
+
+def task_fields(task: Task) -> JsonObject:
+    end = task.completed_at
+    times = {"started_at": end, "updated_at": end or task.created_at, "completed_at": end}
+    return pick(task, "status created_at", type=tasks.type_of(task), **times)
+
+
+def listed(db: Database, item: GraphItem, order_by: str, render: Render) -> JsonObject:
+    """A node shows its degree only in a list that is sorted by that."""
+    degree = walking.degree(db, item) if isinstance(item, Node) and order_by == "degree" else None
+    return render(db, item) | wire(degree=degree)
+
+
+def neighbor(db: Database, around: walking.Neighbourhood, render: Render, node: Node) -> JsonObject:
+    return {"node": render(db, node), "edges": [render(db, e) for e in around.edges_to(node)]}
+
+
+def template_of(call: Call, name: str | None, *, by: str = "name") -> Template | None:
+    """An agent's templates may exist only at Zep, and it should run here all the same."""
+    try:
+        return finding.template(call, name, by=by) if name else None
+    except NotFound as missing:
+        if templates.are_in_use(call):
+            raise
+        call.hints.append(f"the default layout is used, as there is {missing.hint}")
+        return None
 
 
 def node_episodes(db: Database, node: Node) -> tuple[list[str], bool]:

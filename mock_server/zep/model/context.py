@@ -1,5 +1,6 @@
 """The `context` strings. Their tags and line shapes are Zep's; the other words are ours."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import datetime
@@ -52,24 +53,49 @@ def of_graph(items: Sequence[GraphItem]) -> str:
     return _joined(*(_section(tag, "", lines) for tag, lines in sections.items() if lines))
 
 
+def template_line(item: GraphItem, with_attributes: bool) -> str:
+    """What stands for an item in a template. Zep's docs show the shapes of edges and nodes."""
+    attributes = getattr(item, "attributes", None) if with_attributes else None
+    more = f", attributes: {json.dumps(attributes, ensure_ascii=False)}" if attributes else ""
+    match item:
+        case Fact():
+            times = f"{_time(item.valid_at)} - {_time(item.invalid_at)}"
+            return one_line(f"- ({times}) [{item.name}] <{item.content}>{more}")
+        case Node():
+            types = f"types: [{','.join(item.labels)}]"
+            return one_line(f"- {{ name: {item.name}, {types}, summary: {item.summary}{more} }}")
+        case Episode():
+            return one_line(f"- ({_time(item.happened_at)}) {_spoken(item)}")
+    assert isinstance(item, Summary)
+    return one_line(f"- {item.content}")
+
+
+def one_line(text: str) -> str:
+    """So that no user's text can pass for a tag or for another item."""
+    return " ".join(text.splitlines())
+
+
 def _fact_line(fact: Fact) -> str:
     times = (_time(moment) for moment in (fact.valid_at, fact.invalid_at) if moment)
     return f"  - {fact.content} ({' - '.join(times)})"
 
 
 def _episode_lines(episode: Episode) -> list[str]:
-    speaker = episode.name or episode.role
     return [
         f"  - Created At: {_time(episode.happened_at)}",
         f"    Source: {episode.source}",
-        f"    Content: {f'{speaker}: ' if speaker else ''}{episode.content}",
+        f"    Content: {_spoken(episode)}",
     ]
 
 
+def _spoken(episode: Episode) -> str:
+    speaker = episode.name or episode.role
+    return f"{speaker}: {episode.content}" if speaker else episode.content
+
+
 def _section(tag: str, note: str, lines: Iterable[str]) -> str:
-    """Each line stays one line, so no user's text can pass for a tag or for another item."""
     block = [*([f"# {note}"] if note else []), f"<{tag}>", *lines, f"</{tag}>"]
-    return "".join(" ".join(line.splitlines()) + "\n" for line in block)
+    return "".join(one_line(line) + "\n" for line in block)
 
 
 def _joined(*sections: str) -> str:

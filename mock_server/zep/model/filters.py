@@ -58,6 +58,9 @@ class Group:
     members: Sequence["Comparison | Group"] = ()
     needs_all: bool = True
 
+    def __bool__(self) -> bool:
+        return bool(self.members)
+
     def holds(self, values: Mapping[str, Any]) -> bool:
         results = (member.holds(values) for member in self.members)
         return all(results) if self.needs_all or not self.members else any(results)
@@ -96,6 +99,14 @@ class Filters:
         return any(
             _among(self.episode_uuids, episode.uuid) and self.metadata.holds(episode.metadata or {})
             for episode in episodes_behind(db, item)
+        )
+
+    def of_edges_alone(self) -> "Filters":
+        return Filters(
+            edge_types=self.edge_types,
+            exclude_edge_types=self.exclude_edge_types,
+            edge_uuids=self.edge_uuids,
+            dates=self.dates,
         )
 
     def _keep_fact(self, db: Database, fact: Fact) -> bool:

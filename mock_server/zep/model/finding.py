@@ -6,7 +6,7 @@ from memock.mock_server.database import Database, R
 from memock.mock_server.refusals import NotFound
 from memock.mock_server.store import Loading, Store
 from memock.mock_server.zep.loading import load_graph, load_thread, load_user
-from memock.mock_server.zep.model.records import Graph, Thread, User
+from memock.mock_server.zep.model.records import Episode, Fact, Graph, Node, Template, Thread, User
 
 
 def user(store: Store, name: str, *, by: str = "user_id", for_v4: bool = False) -> User:
@@ -48,10 +48,20 @@ def graph_of(db: Database, owner: User | Thread) -> Graph:
 
 
 def part(db: Database, kind: type[R], uuid: str, **within: str) -> R:
-    """A message, an episode or a task. These are never made up."""
+    """Any other kind of record. These are never made up."""
     if found := db.find(kind, uuid=uuid, **within):
         return found
-    raise NotFound(kind.__name__.lower(), uuid, "take its id from the reply that added it")
+    noun = "edge" if kind is Fact else kind.__name__.lower()
+    advice = "take its id from a list, or from the reply that added it"
+    if kind in (Node, Fact) and db.first(Episode, "WHERE NOT processed"):
+        advice += ", and wait for its ingestion"
+    raise NotFound(noun, uuid, advice)
+
+
+def template(store: Store, name: str, *, by: str = "name") -> Template:
+    if found := store.db.find(Template, **{by: name}):
+        return found
+    raise NotFound("template", name, "create it, or list it under a fixture's templates")
 
 
 def _may_make_up(store: Store, kind: str, name: str, called: str = "") -> None:

@@ -1,15 +1,15 @@
 """Graphs and their episodes."""
 
-from dataclasses import replace
 from datetime import datetime
+from typing import Any
 
 from memock.mock_server.database import Database
 from memock.mock_server.listing import Listing
 from memock.mock_server.refusals import AlreadyExists
 from memock.mock_server.store import Store
-from memock.mock_server.zep.model.filters import Filters
 from memock.mock_server.zep.model.learning import learn
-from memock.mock_server.zep.model.records import Episode, Fact, Graph, Node, Summary
+from memock.mock_server.zep.model.nodes import Nodes
+from memock.mock_server.zep.model.records import Episode, Graph, Node, Summary, Task
 from memock.schemas.bundle import JsonObject
 
 
@@ -20,12 +20,21 @@ def create(store: Store, graph_id: str | None, fields: JsonObject) -> Graph:
         uuid=store.new_uuid("zep graph", graph_id, fields.get("name")),
         kind="standard",
         graph_id=graph_id,
-        name=fields.get("name"),
-        description=fields.get("description"),
-        time_zone=fields.get("time_zone"),
         created_at=store.now,
+        **_details(fields),
     )
     return store.db.insert(graph)
+
+
+def update(store: Store, graph: Graph, fields: JsonObject) -> Graph:
+    """A null leaves a field alone, but clears the time zone."""
+    changes = _details(fields) | {"time_zone": fields.get("time_zone", graph.time_zone)}
+    return store.db.update(graph, updated_at=store.now, **changes)
+
+
+def _details(fields: JsonObject) -> dict[str, Any]:
+    names = ("name", "description", "time_zone", "fact_rating_instruction")
+    return {name: fields[name] for name in names if fields.get(name) is not None}
 
 
 def delete(store: Store, graph: Graph) -> None:
@@ -35,26 +44,37 @@ def delete(store: Store, graph: Graph) -> None:
         for name in (graph.graph_id, graph.uuid):
             store.bury("zep", "graph", name)
         return
-    for kind in (Episode, Fact, Node, Summary):
+    for kind in (Episode, Node, Summary):
         store.db.execute(f"DELETE FROM {kind.table} WHERE graph_uuid = ?", graph.uuid)
+    Nodes(store, graph.uuid).named(None)
 
 
-def listing(db: Database, search: str | None) -> Listing[Graph]:
-    standalone = Listing(db, Graph, "kind = 'standard'")
+def listing(db: Database, search: str | None, *, for_v4: bool = False) -> Listing[Graph]:
+    standalone = Listing(db, Graph, "kind = 'standard'" if for_v4 else "graph_id NOTNULL")
     return standalone.holding(search, "graph_id", "name", "description")
 
 
 def add_episode(
-    store: Store, graph: Graph, fields: JsonObject, reference_time: datetime | None
+    store: Store,
+    graph: Graph,
+    fields: JsonObject,
+    reference_time: datetime | None,
+    *,
+    uuid: str | None = None,
+    task: Task | None = None,
+    assertion: JsonObject | None = None,
 ) -> Episode:
     episode = Episode(
-        uuid=store.new_uuid("zep episode", graph.uuid),
+        uuid=uuid or store.new_uuid("zep episode", graph.uuid),
         graph_uuid=graph.uuid,
         content=fields["data"],
         source=fields["type"],
         source_description=fields.get("source_description"),
         document_id=fields.get("document_id"),
         metadata=fields.get("metadata"),
+        is_strict=bool(fields.get("strict_ontology")),
+        task_uuid=task.uuid if task else None,
+        assertion=assertion,
         reference_time=reference_time,
         processed=store.ingestion.is_instant,
         created_at=store.now,
@@ -63,8 +83,3 @@ def add_episode(
     if episode.processed:
         learn(store, [episode])
     return episode
-
-
-def episodes(db: Database, graph: Graph, filters: Filters) -> Listing[Episode]:
-    in_graph = Listing(db, Episode).where("graph_uuid = ?", graph.uuid)
-    return replace(in_graph, keep=lambda episode: filters.keep(db, episode))

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
@@ -39,18 +40,33 @@ class Nodes:
     def named(self, name: str | None, label: str | None = None) -> Node:
         """None names the owner of the graph."""
         db = self._store.db
-        key = OWNER_KEY if name is None or self._names_user(name) else name.casefold()
+        key = self._key_of(name)
         node = db.find(Node, graph_uuid=self.graph.uuid, key=key) or self._add(key, name or "")
         if label and node.labels == ["Entity"]:
             node = db.update(node, labels=["Entity", label])
         self.touch(node.uuid)
         return node
 
+    def add(self, uuid: str, name: str, created_at: datetime) -> Node:
+        """A new node, even if another has its name."""
+        return self._insert(uuid, self.free_key(uuid, name), name, ["Entity"], created_at)
+
+    def free_key(self, uuid: str, name: str) -> str:
+        """Of the nodes that share a name, the rules find the first."""
+        key = self._key_of(name)
+        holder = self._store.db.find(Node, graph_uuid=self.graph.uuid, key=key)
+        return key if key != OWNER_KEY and (not holder or holder.uuid == uuid) else uuid
+
     def is_user(self, speaker: str) -> bool:
         return speaker.casefold() in _ROLES_AS_NAMES or self._names_user(speaker)
 
     def touch(self, uuid: str) -> None:
         self._touched.add(uuid)
+
+    def write_summary(self, node: Node, text: str) -> Node:
+        """It stands alone until the node gets another fact."""
+        self._touched.discard(node.uuid)
+        return self._store.db.update(node, summary=text, opening=text)
 
     def describe(self, facts: Iterable[Fact]) -> None:
         """Give their subjects the attributes of one episode's facts. A repeated key is a list."""
@@ -72,16 +88,26 @@ class Nodes:
         if owner and self._user and self._user.first_name:
             self._store.db.update(owner, name=self._owner_name)
 
+    def _key_of(self, name: str | None) -> str:
+        return OWNER_KEY if name is None or self._names_user(name) else name.casefold()
+
     def _add(self, key: str, name: str) -> Node:
-        is_owner = key == OWNER_KEY
+        store, is_owner = self._store, key == OWNER_KEY
+        uuid = store.seed.uuid("zep node", self.graph.uuid, key)
+        if store.db.find(Node, uuid=uuid):  # it was renamed
+            uuid = store.new_uuid("zep node", self.graph.uuid, key)
+        labels = ["Entity", "User"] if is_owner and self.graph.kind != "standard" else ["Entity"]
+        return self._insert(uuid, key, self._owner_name if is_owner else name, labels, store.now)
+
+    def _insert(self, uuid: str, key: str, name: str, labels: list[str], at: datetime) -> Node:
         node = Node(
-            uuid=self._store.seed.uuid("zep node", self.graph.uuid, key),
+            uuid=uuid,
             graph_uuid=self.graph.uuid,
             key=key,
-            name=self._owner_name if is_owner else name,
-            labels=["Entity", "User"] if is_owner and self.graph.kind != "standard" else ["Entity"],
+            name=name,
+            labels=labels,
             attributes={},
-            created_at=self._store.now,
+            created_at=at,
         )
         return self._store.db.insert(node)
 

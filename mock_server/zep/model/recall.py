@@ -1,5 +1,7 @@
 """Chooses what goes into a context."""
 
+import sys
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -16,9 +18,11 @@ from memock.mock_server.zep.model.records import (
     Message,
     Node,
     Summary,
+    Template,
     Thread,
 )
 from memock.mock_server.zep.model.search import Hit, search
+from memock.mock_server.zep.model.template_text import Variable, parse
 from memock.mock_server.zep.model.threads import latest_messages
 
 _QUERY_MESSAGES = 4
@@ -50,13 +54,15 @@ def relevant_facts(db: Database, thread: Thread, min_rating: float | None = None
     return sorted(filter(keep, [*written, *learnt]), key=lambda fact: fact.position)
 
 
-def for_thread(db: Database, thread: Thread) -> str:
+def for_thread(db: Database, thread: Thread, template: Template | None = None) -> str:
     messages = latest_messages(db, thread, _QUERY_MESSAGES)
+    if template:
+        return by_template(db, template, thread.graph_uuid, _query(messages), Filters()).text
     asked = {message.uuid for message in messages}
     hits = search(db, Episode, [thread.graph_uuid], _query(messages), lambda e: e.uuid not in asked)
-    user = db.find(Node, graph_uuid=thread.graph_uuid, key=OWNER_KEY)
     episodes = [hit.item for hit in islice(hits, _MOST[Episode])]
-    return context.of_thread(user.summary if user else "", episodes, relevant_facts(db, thread))
+    user_summary = _user_summary(db, thread.graph_uuid)
+    return context.of_thread(user_summary, episodes, relevant_facts(db, thread))
 
 
 def for_query(
@@ -79,6 +85,53 @@ def for_query(
                 text = longer
                 chosen.append(hit)
     return Recollection(text, chosen, is_truncated)
+
+
+def by_template(
+    db: Database,
+    template: Template,
+    graph_uuid: str,
+    query: str,
+    filters: Filters,
+    max_characters: int = sys.maxsize,
+) -> Recollection:
+    """Fills the variables from first to last, and skips the lines that would not fit."""
+    parts = parse(template.text)
+    room = max_characters - sum(len(part) for part in parts if isinstance(part, str))
+    chosen: list[Hit[GraphItem]] = []
+    text, is_truncated = "", room < 0
+    for part in parts:
+        if isinstance(part, str):
+            text += part
+            continue
+        separator = ""
+        for line, hit in _lines(db, part, graph_uuid, query, filters):
+            if len(separator + line) > room:
+                is_truncated = True
+                continue
+            text, room, separator = text + separator + line, room - len(separator + line), "\n"
+            chosen += [hit] if hit and hit not in chosen else []
+    return Recollection(text[:max_characters], chosen, is_truncated)
+
+
+def _lines(
+    db: Database, variable: Variable, graph_uuid: str, query: str, filters: Filters
+) -> Iterator[tuple[str, Hit[GraphItem] | None]]:
+    def keep(item: GraphItem) -> bool:
+        is_aside = isinstance(item, Fact) and item.is_aside
+        return not is_aside and variable.takes(item) and filters.keep(db, item)
+
+    if variable.name == "user_summary":
+        yield context.one_line(_user_summary(db, graph_uuid)), None
+    elif kind := variable.kind:
+        hits = search(db, kind, [graph_uuid], query, keep)
+        for hit in islice(hits, variable.limit or _MOST[kind]):
+            yield context.template_line(hit.item, variable.with_attributes), hit
+
+
+def _user_summary(db: Database, graph_uuid: str) -> str:
+    owner = db.find(Node, graph_uuid=graph_uuid, key=OWNER_KEY)
+    return owner.summary if owner and owner.is_user else ""
 
 
 def _query(messages: list[Message]) -> str:

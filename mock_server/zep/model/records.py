@@ -41,7 +41,10 @@ class Graph(Record):
     name: str | None = None
     description: str | None = None
     time_zone: str | None = None
+    fact_rating_instruction: JsonObject | None = None
     created_at: datetime
+    updated_at: datetime | None = None
+    """None until it is changed."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,17 +103,28 @@ class Episode(Input):
     role: str | None = None
     source_description: str | None = None
     document_id: str | None = None
+    is_strict: bool = False
+    """If so, what has no entity type is not learnt."""
+    task_uuid: str | None = None
+    assertion: JsonObject | None = None
+    """The node or edge that the caller added as it is. The rules do not read such an episode."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Node(GraphItem):
     table: ClassVar[str] = "zep_node"
     key: str
-    """The name without its case, or `OWNER_KEY`."""
+    """The name without its case, or `OWNER_KEY`. If another node has that key, the `uuid`."""
     name: str
     labels: list[str]
     attributes: JsonObject
     summary: str = ""
+    opening: str = ""
+    """The summary that the caller wrote. It stays at the start when facts are added."""
+
+    @property
+    def is_user(self) -> bool:
+        return self.key == OWNER_KEY and "User" in self.labels
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -129,7 +143,7 @@ class Fact(GraphItem):
     is_aside: bool = False
     """True if an assistant, a tool or the system said it."""
     is_written: bool = False
-    """True if a fixture lists it under `facts`."""
+    """True if a fixture lists it under `facts`, or if it was added to a session as a fact."""
     valid_at: datetime
     invalid_at: datetime | None = None
     expired_at: datetime | None = None
@@ -157,14 +171,73 @@ class Summary(GraphItem):
 
 @dataclass(frozen=True, kw_only=True)
 class Task(Record):
-    """It is pending until it is completed, and never fails."""
-
     table: ClassVar[str] = "zep_task"
     uuid: str
     type: str
+    """Read it with `tasks.type_of`, since older snapshots have other names."""
     result: JsonObject | None
+    outcome: Literal["succeeded", "partial", "failed"] = "succeeded"
     created_at: datetime
     completed_at: datetime | None
+
+    @property
+    def status(self) -> str:
+        return self.outcome if self.completed_at else "pending"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Batch(Record):
+    """It is a draft until it has a task."""
+
+    table: ClassVar[str] = "zep_batch"
+    uuid: str
+    metadata: JsonObject | None = None
+    ignore_roles: list[str] | None = None
+    is_strict: bool = False
+    task_uuid: str | None = None
+    created_at: datetime
+    updated_at: datetime
+
+
+@dataclass(frozen=True, kw_only=True)
+class BatchItem(Record):
+    """A message if it has a thread, and otherwise an episode."""
+
+    table: ClassVar[str] = "zep_batch_item"
+    uuid: str
+    batch_uuid: str
+    sequence_index: int
+    episode_uuid: str
+    graph_uuid: str
+    thread_uuid: str | None
+    fields: JsonObject
+    reference_time: datetime | None
+    is_lost: bool = False
+    """True if its graph or thread was gone when the batch was processed."""
+    created_at: datetime
+
+    @property
+    def kind(self) -> str:
+        return "thread_message" if self.thread_uuid else "graph_episode"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Template(Record):
+    table: ClassVar[str] = "zep_template"
+    uuid: str
+    name: str | None
+    """v3 calls it `template_id`."""
+    text: str
+    created_at: datetime
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setting(Record):
+    table: ClassVar[str] = "zep_setting"
+    graph_uuid: str | None
+    """None for the project's."""
+    name: str
+    value: JsonObject
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -177,4 +250,7 @@ class Receipt(Record):
     reply: JsonObject
 
 
-KINDS = (User, Graph, Thread, Message, Episode, Node, Fact, Mention, Summary, Task, Receipt)
+KINDS = (
+    *(User, Graph, Thread, Message, Episode, Node, Fact, Mention, Summary),
+    *(Task, Batch, BatchItem, Template, Setting, Receipt),
+)

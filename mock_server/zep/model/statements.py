@@ -20,11 +20,13 @@ class Statement:
     sentence: str
     subject: str | None
     """None stands for the owner of the graph."""
+    subject_label: str | None = None
     relation: str = OWN_WORDS
     target: str | None = None
     target_label: str | None = None
     is_sole: bool = False
     """True if the subject has this relation to one thing at a time."""
+    is_aside: bool = False
     attributes: JsonObject = field(default_factory=dict)
 
 
@@ -68,6 +70,10 @@ _NO_NAME = (
 )
 _SUBJECT = re.compile(rf"([Ii]|(?!(?:{_NO_NAME})\b){_NAME}) (.+)")
 _LATER_NAME = re.compile(rf"(?<=[\w,] ){_NAME}")
+_FIRST_NAME = re.compile(
+    rf"(?!(?:{_NO_NAME}|An?|Our|Your|His|Her|Their|In|On|At|After|Before|Each|Every|Please)\b)"
+    rf"{_NAME}(?='s |, an? | and [A-Z]| (?:\w+(?:s|ed)|had|met|led|won|left|sold|wrote|built)\b)"
+)
 _MYSELF = re.compile(r"\b(?:i|me|myself)\b", re.IGNORECASE)
 _ONE_OF_MINE = re.compile(r"my (name|favou?rite \w+) is (.+)", re.IGNORECASE)
 
@@ -85,20 +91,31 @@ _COMMON_NOUN = re.compile(
 )
 
 
-def read_text(text: str, speaker: str | None) -> Iterator[Statement]:
+def read_text(text: str, speaker: str | None, looks_harder: bool = False) -> Iterator[Statement]:
     """`speaker` is who "I" is."""
     for sentence in sentences(text):
         understood = [_understand(clause, speaker) for clause in clauses(sentence)]
         yield from filter(None, understood)
         remark = _REMARK.search(sentence)
         if not all(understood) or (remark and _MYSELF.search(remark[0])):
-            yield in_own_words(sentence, speaker)
+            yield in_own_words(sentence, speaker, looks_harder)
 
 
-def in_own_words(sentence: str, speaker: str | None) -> Statement:
-    """It links the first two of the speaker and the names in the sentence."""
-    names = filter(None, [speaker, *_LATER_NAME.findall(sentence)])
+def in_own_words(sentence: str, speaker: str | None, looks_harder: bool = False) -> Statement:
+    """It links the first two of the speaker and the names in the sentence.
+
+    Every sentence starts with a capital, so only a harder look takes its first words for a name.
+    """
+    first = _FIRST_NAME.match(sentence) if looks_harder else None
+    later = _LATER_NAME.findall(sentence, first.end() if first else 0)
+    names = filter(None, [speaker, first[0] if first else None, *later])
     return Statement(sentence=sentence, subject=next(names, None), target=next(names, None))
+
+
+def relation_of_verb(verb: str) -> str | None:
+    """Of "works for" it is WORKS_AT."""
+    statement = _understand(f"Ada {verb} Acme", None)
+    return statement.relation if statement and statement.target == "Acme" else None
 
 
 def _understand(clause: str, speaker: str | None) -> Statement | None:

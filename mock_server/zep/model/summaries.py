@@ -25,9 +25,16 @@ def summarise_node(db: Database, node: Node) -> None:
         for fact in db.select(Fact, f"WHERE {end}_node_uuid = ? AND {_HOLDS} {_BEST}", node.uuid)
     }
     best = sorted(facts.values(), key=lambda fact: (fact.name != OWN_WORDS, fact.position))
-    summary = _prose_of(best[-_MOST_FACTS:])
+    summary = as_prose([node.opening, _prose_of(best[-_MOST_FACTS:])])
     if summary != node.summary:
         db.update(node, summary=summary)
+
+
+def summarise_ends(db: Database, edges: Iterable[Fact]) -> None:
+    """Those that are still there."""
+    for uuid in {end for edge in edges for end in (edge.source_node_uuid, edge.target_node_uuid)}:
+        if node := db.find(Node, uuid=uuid):
+            summarise_node(db, node)
 
 
 def summarise_thread(store: Store, thread: Thread, now: datetime) -> None:

@@ -6,6 +6,7 @@ from memock.mock_server.zep.model.statements import OWN_WORDS
 _IDS = "position INTEGER PRIMARY KEY AUTOINCREMENT, uuid TEXT NOT NULL UNIQUE"
 _ITEM = f"{_IDS}, graph_uuid TEXT NOT NULL REFERENCES zep_graph (uuid) ON DELETE CASCADE"
 _OF_THREAD = "thread_uuid TEXT NOT NULL REFERENCES zep_thread (uuid) ON DELETE CASCADE"
+_END = "TEXT NOT NULL REFERENCES zep_node (uuid) ON DELETE CASCADE"
 _INPUT = """content TEXT NOT NULL, metadata TEXT, name TEXT, reference_time TEXT,
     processed INTEGER NOT NULL"""
 
@@ -19,7 +20,8 @@ CREATE TABLE zep_user (
 CREATE TABLE zep_graph (
     {_IDS}, kind TEXT NOT NULL, graph_id TEXT UNIQUE,
     user_uuid TEXT UNIQUE REFERENCES zep_user (uuid) ON DELETE CASCADE,
-    name TEXT, description TEXT, time_zone TEXT, created_at TEXT NOT NULL
+    name TEXT, description TEXT, time_zone TEXT, fact_rating_instruction TEXT,
+    created_at TEXT NOT NULL, updated_at TEXT
 );
 CREATE TABLE zep_thread (
     {_ITEM}, thread_id TEXT UNIQUE, user_uuid TEXT, metadata TEXT, fact_rating_instruction TEXT,
@@ -36,19 +38,21 @@ CREATE INDEX zep_message_by_time ON zep_message (thread_uuid, created_at);
 CREATE INDEX zep_message_waiting ON zep_message (created_at) WHERE NOT processed;
 CREATE TABLE zep_episode (
     {_ITEM}, {_INPUT}, source TEXT NOT NULL, thread_uuid TEXT, role TEXT,
-    source_description TEXT, document_id TEXT, created_at TEXT NOT NULL
+    source_description TEXT, document_id TEXT, is_strict INTEGER NOT NULL, task_uuid TEXT,
+    assertion TEXT, created_at TEXT NOT NULL
 );
+CREATE INDEX zep_episode_by_task ON zep_episode (task_uuid) WHERE task_uuid NOTNULL;
 CREATE INDEX zep_episode_by_graph ON zep_episode (graph_uuid);
 CREATE INDEX zep_episode_by_thread ON zep_episode (thread_uuid);
 CREATE INDEX zep_episode_waiting ON zep_episode (created_at) WHERE NOT processed;
 CREATE TABLE zep_node (
     {_ITEM}, key TEXT NOT NULL, name TEXT NOT NULL, labels TEXT NOT NULL,
-    attributes TEXT NOT NULL, summary TEXT NOT NULL, created_at TEXT NOT NULL,
-    UNIQUE (graph_uuid, key)
+    attributes TEXT NOT NULL, summary TEXT NOT NULL, opening TEXT NOT NULL,
+    created_at TEXT NOT NULL, UNIQUE (graph_uuid, key)
 );
 CREATE TABLE zep_fact (
     {_ITEM}, content TEXT NOT NULL, name TEXT NOT NULL, rating REAL, attributes TEXT NOT NULL,
-    source_node_uuid TEXT NOT NULL, target_node_uuid TEXT NOT NULL,
+    source_node_uuid {_END}, target_node_uuid {_END},
     source_node_name TEXT NOT NULL, target_node_name TEXT, is_aside INTEGER NOT NULL,
     is_written INTEGER NOT NULL,
     created_at TEXT NOT NULL, valid_at TEXT NOT NULL, invalid_at TEXT, expired_at TEXT
@@ -58,6 +62,7 @@ CREATE INDEX zep_fact_by_graph ON zep_fact
 CREATE INDEX zep_fact_written ON zep_fact (graph_uuid) WHERE is_written;
 CREATE INDEX zep_fact_by_content ON zep_fact (source_node_uuid, content, invalid_at);
 CREATE INDEX zep_fact_by_relation ON zep_fact (source_node_uuid, name, invalid_at);
+CREATE INDEX zep_fact_by_end ON zep_fact (target_node_uuid);
 CREATE INDEX zep_fact_by_source ON zep_fact (source_node_uuid, name != '{OWN_WORDS}')
     WHERE invalid_at IS NULL AND NOT is_aside;
 CREATE INDEX zep_fact_by_target ON zep_fact (target_node_uuid, name != '{OWN_WORDS}')
@@ -68,15 +73,36 @@ CREATE TABLE zep_mention (
     UNIQUE (episode_uuid, item_uuid) ON CONFLICT IGNORE
 );
 CREATE INDEX zep_mention_by_item ON zep_mention (item_uuid);
+CREATE TRIGGER zep_fact_unmentioned AFTER DELETE ON zep_fact
+    BEGIN DELETE FROM zep_mention WHERE item_uuid = old.uuid; END;
+CREATE TRIGGER zep_node_unmentioned AFTER DELETE ON zep_node
+    BEGIN DELETE FROM zep_mention WHERE item_uuid = old.uuid; END;
 CREATE TABLE zep_summary (
     {_ITEM}, {_OF_THREAD} UNIQUE, content TEXT NOT NULL, opening TEXT NOT NULL,
     message_uuids TEXT NOT NULL,
     created_at TEXT NOT NULL, updated_at TEXT NOT NULL, covers_until TEXT NOT NULL
 );
 CREATE TABLE zep_task (
-    {_IDS}, type TEXT NOT NULL, result TEXT, created_at TEXT NOT NULL, completed_at TEXT
+    {_IDS}, type TEXT NOT NULL, result TEXT, outcome TEXT NOT NULL,
+    created_at TEXT NOT NULL, completed_at TEXT
 );
 CREATE INDEX zep_task_waiting ON zep_task (created_at) WHERE completed_at IS NULL;
+CREATE TABLE zep_batch (
+    {_IDS}, metadata TEXT, ignore_roles TEXT, is_strict INTEGER NOT NULL,
+    task_uuid TEXT REFERENCES zep_task (uuid), created_at TEXT NOT NULL, updated_at TEXT NOT NULL
+);
+CREATE TABLE zep_batch_item (
+    {_IDS}, batch_uuid TEXT NOT NULL REFERENCES zep_batch (uuid) ON DELETE CASCADE,
+    sequence_index INTEGER NOT NULL, episode_uuid TEXT NOT NULL, graph_uuid TEXT NOT NULL,
+    thread_uuid TEXT, fields TEXT NOT NULL, reference_time TEXT, is_lost INTEGER NOT NULL,
+    created_at TEXT NOT NULL
+);
+CREATE INDEX zep_batch_item_by_batch ON zep_batch_item (batch_uuid);
+CREATE TABLE zep_template ({_IDS}, name TEXT UNIQUE, text TEXT NOT NULL, created_at TEXT NOT NULL);
+CREATE TABLE zep_setting (
+    position INTEGER PRIMARY KEY, graph_uuid TEXT REFERENCES zep_graph (uuid) ON DELETE CASCADE,
+    name TEXT NOT NULL, value TEXT NOT NULL, UNIQUE (graph_uuid, name)
+);
 CREATE TABLE zep_receipt (
     position INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, request_digest TEXT NOT NULL,
     reply TEXT NOT NULL

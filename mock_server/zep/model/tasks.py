@@ -2,27 +2,70 @@
 
 import uuid
 from collections.abc import Sequence
+from datetime import datetime
 
+from memock.mock_server.database import Database
+from memock.mock_server.listing import Listing
 from memock.mock_server.store import Store
-from memock.mock_server.zep.model.records import Episode, Message, Task, Thread
+from memock.mock_server.zep.model.records import Episode, Fact, Message, Task, Thread
+from memock.mock_server.zep.model.walking import mentioned
 from memock.schemas.bundle import JsonObject
+
+STATUS = "CASE WHEN completed_at NOTNULL THEN outcome ELSE 'pending' END"
+
+_OLDER_TYPES = {
+    "graph.add": "add_episode",
+    "graph.delete": "delete_graph",
+    "thread.add_messages": "add_messages",
+    "thread.delete": "delete_thread",
+    "user.delete": "delete_user",
+}
+"""Zep's names, and what older snapshots hold in their place."""
+
+
+def start(store: Store, kind: str, about_uuid: str, result: JsonObject | None = None) -> Task:
+    """Store its input next, and then `settle` it."""
+    uuid = store.new_uuid("zep task", kind, about_uuid)
+    task = Task(uuid=uuid, type=kind, result=result, created_at=store.now, completed_at=None)
+    return store.db.insert(task)
+
+
+def settle(store: Store, task: Task) -> Task:
+    """Unless ingestion is instant, it waits in the backlog."""
+    return complete(store.db, task, store.now) if store.ingestion.is_instant else task
+
+
+def complete(db: Database, task: Task, now: datetime) -> Task:
+    """The ends of an added edge may not be known until it is stored."""
+    edges = [
+        {"edge_uuid": edge.uuid}
+        | {"source_node_uuid": edge.source_node_uuid, "target_node_uuid": edge.target_node_uuid}
+        for episode in db.select(Episode, "WHERE task_uuid = ? AND assertion NOTNULL", task.uuid)
+        for edge in mentioned(db, Fact, episode)
+    ]
+    return db.update(task, completed_at=now, result={"edges": edges} if edges else task.result)
+
+
+def record(store: Store, kind: str, about_uuid: str, result: JsonObject | None = None) -> Task:
+    return settle(store, start(store, kind, about_uuid, result))
 
 
 def record_deletion(store: Store, kind: str, about_uuid: str) -> Task:
-    return _record(store, kind, about_uuid, None, is_done=True)
+    """A delete is no ingestion, so it never waits."""
+    return complete(store.db, start(store, kind, about_uuid), store.now)
 
 
 def record_messages(store: Store, thread: Thread, messages: Sequence[Message]) -> Task:
     kept = [message for message in messages if store.db.find(Episode, uuid=message.uuid)]
     result = {"episodes": [{"episode_uuid": message.uuid} for message in kept]}
-    return _record(store, "add_messages", thread.uuid, result, is_done=store.ingestion.is_instant)
+    return record(store, "thread.add_messages", thread.uuid, result)
 
 
 def record_episode(store: Store, episode: Episode) -> Task:
     """Its id follows from the episode's alone, so the demo world's is the same for every seed."""
     task = Task(
         uuid=str(uuid.uuid5(uuid.UUID(episode.uuid), "task")),
-        type="add_episode",
+        type="graph.add",
         result={"episode_uuid": episode.uuid},
         created_at=episode.created_at,
         completed_at=episode.created_at if episode.processed else None,
@@ -33,14 +76,11 @@ def record_episode(store: Store, episode: Episode) -> Task:
     return store.db.insert(task)
 
 
-def _record(
-    store: Store, kind: str, about_uuid: str, result: JsonObject | None, *, is_done: bool
-) -> Task:
-    task = Task(
-        uuid=store.new_uuid("zep task", kind, about_uuid),
-        type=kind,
-        result=result,
-        created_at=store.now,
-        completed_at=store.now if is_done else None,
-    )
-    return store.db.insert(task)
+def type_of(task: Task) -> str:
+    return next((name for name, older in _OLDER_TYPES.items() if older == task.type), task.type)
+
+
+def listing(db: Database, status: str | None, kind: str | None) -> Listing[Task]:
+    """Newest first."""
+    found = Listing(db, Task, descending=True).having(STATUS, status)
+    return found.where("type IN (?, ?)", kind, _OLDER_TYPES.get(kind)) if kind else found

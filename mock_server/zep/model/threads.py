@@ -1,16 +1,18 @@
 """Threads and their messages."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 
 from memock.mock_server.database import Database
 from memock.mock_server.listing import Listing
-from memock.mock_server.refusals import AlreadyExists
+from memock.mock_server.refusals import AlreadyExists, NotFound
 from memock.mock_server.store import Store
+from memock.mock_server.zep.model.forgetting import delete_episode
 from memock.mock_server.zep.model.learning import learn
-from memock.mock_server.zep.model.metadata import merged
-from memock.mock_server.zep.model.records import Episode, Graph, Message, Thread, User
+from memock.mock_server.zep.model.metadata import merged, merged_within_limit
+from memock.mock_server.zep.model.records import Episode, Graph, Message, Summary, Thread, User
 from memock.mock_server.zep.model.summaries import summarise_thread
 from memock.schemas.bundle import JsonObject
 
@@ -29,6 +31,19 @@ class Draft:
     content: str
     metadata: JsonObject | None
     reference_time: datetime | None
+    uuid: str | None = None
+    """The id that a batch promised for it."""
+
+    @classmethod
+    def of(cls, given: JsonObject, time: datetime | None, uuid: str | None = None) -> "Draft":
+        return cls(
+            role=given.get("role") or "norole",
+            name=given.get("name"),
+            content=given.get("content") or "",
+            metadata=given.get("metadata"),
+            reference_time=time,
+            uuid=uuid,
+        )
 
 
 def graph_for(store: Store, user: User | None, thread_uuid: str) -> str:
@@ -71,8 +86,9 @@ def update(store: Store, thread: Thread, fields: JsonObject) -> Thread:
     )
 
 
-def delete(store: Store, thread: Thread) -> None:
-    """What its user's graph learnt from it stays."""
+def delete(store: Store, thread: Thread, *, with_episodes: bool = False) -> None:
+    for episode in store.db.all(Episode, thread_uuid=thread.uuid) if with_episodes else ():
+        delete_episode(store.db, episode)
     store.db.delete(thread if thread.user_uuid else store.db.get(Graph, uuid=thread.graph_uuid))
     for name in (thread.thread_id, thread.uuid):
         store.bury("zep", "thread", name)
@@ -85,6 +101,13 @@ def listing(db: Database, user: User | None = None, *, for_v4: bool = False) -> 
 
 def sort_key(field: str) -> str:
     return _SORT_KEYS.get(field, field)
+
+
+def summary_of(db: Database, thread: Thread) -> Summary:
+    if summary := db.find(Summary, thread_uuid=thread.uuid):
+        return summary
+    advice = "a thread has none until a fact is learnt from its messages"
+    raise NotFound("summary", thread.thread_id or thread.uuid, advice)
 
 
 def user_of(db: Database, thread: Thread) -> User | None:
@@ -101,23 +124,25 @@ def latest_messages(db: Database, thread: Thread, count: int) -> list[Message]:
 
 
 def add_messages(
-    store: Store, thread: Thread, drafts: Sequence[Draft], ignore_roles: Collection[str]
+    store: Store, thread: Thread, drafts: Sequence[Draft], options: JsonObject
 ) -> list[Message]:
+    """`options` may hold `ignore_roles` and `strict_ontology`."""
+    ignored, is_strict = options.get("ignore_roles") or (), bool(options.get("strict_ontology"))
+    new_uuid = partial(store.new_uuid, "zep message", thread.uuid)
     added = [
         store.db.insert(
             Message(
-                uuid=store.new_uuid("zep message", thread.uuid),
                 graph_uuid=thread.graph_uuid,
                 thread_uuid=thread.uuid,
                 created_at=store.now,
                 updated_at=store.now,
                 processed=store.ingestion.is_instant,
-                **vars(draft),
+                **vars(replace(draft, uuid=draft.uuid or new_uuid())),
             )
         )
         for draft in drafts
     ]
-    episodes = [store.db.insert(episode_of(m)) for m in added if m.role not in ignore_roles]
+    episodes = [store.db.insert(episode_of(m, is_strict)) for m in added if m.role not in ignored]
     if store.ingestion.is_instant:
         learn(store, episodes)
         summarise_thread(store, thread, store.now)
@@ -125,13 +150,15 @@ def add_messages(
     return added
 
 
-def episode_of(message: Message) -> Episode:
+def episode_of(message: Message, is_strict: bool = False) -> Episode:
     shared = {name: value for name, value in vars(message).items() if name != "updated_at"}
-    return Episode(source="message", **shared)
+    return Episode(source="message", is_strict=is_strict, **shared)
 
 
-def update_message(store: Store, message: Message, changes: JsonObject) -> Message:
-    metadata = merged(message.metadata, changes)
+def update_message(
+    store: Store, message: Message, changes: JsonObject, *, for_v4: bool = False
+) -> Message:
+    metadata = (merged_within_limit if for_v4 else merged)(message.metadata, changes)
     if episode := store.db.find(Episode, uuid=message.uuid):
         store.db.update(episode, metadata=metadata)
     return store.db.update(message, metadata=metadata, updated_at=store.now)

@@ -9,7 +9,7 @@ from memock.mock_server.store import Store
 from memock.mock_server.zep.model import threads
 from memock.mock_server.zep.model.metadata import merged
 from memock.mock_server.zep.model.nodes import Nodes
-from memock.mock_server.zep.model.records import Graph, Thread, User
+from memock.mock_server.zep.model.records import Graph, Node, Thread, User
 from memock.schemas.bundle import JsonObject
 
 _DETAILS = (
@@ -46,7 +46,7 @@ def create(store: Store, fields: JsonObject, *, made_by_v4: bool = False) -> Use
         **details(fields),
     )
     user = store.db.insert(user)
-    store.db.insert(graph_of(user))
+    Nodes(store, store.db.insert(graph_of(user)).uuid).named(None)
     return user
 
 
@@ -60,6 +60,10 @@ def update(store: Store, user: User, fields: JsonObject, *, null_removes: bool =
     user = store.db.update(user, updated_at=store.now, **changes)
     Nodes(store, user.graph_uuid).follow_rename()
     return user
+
+
+def node_of(store: Store, user: User) -> Node:
+    return Nodes(store, user.graph_uuid).named(None)
 
 
 def delete(store: Store, user: User) -> None:

@@ -68,7 +68,7 @@ def describe(name):
         "path": "/".join("{}" if step.startswith("~") else step for step in steps),
         "query": {key: shapes[value[1:]] for key, value in request.url.params.items()},
         "body": {key: shapes[key] for key in json.loads(request.content or "{}")},
-        "reply": shape(hints["return"]),
+        "reply": None if hints["return"] is type(None) else shape(hints["return"]),
     }
 
 

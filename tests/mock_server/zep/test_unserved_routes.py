@@ -10,11 +10,12 @@ from memock.schemas.contract import load_apis
     [
         ("GET /v1/sessions/demo/memory", 404),
         ("POST /v2/collections/docs/search", 404),
-        ("POST /v2/graph/node/user/demo", 404),
-        ("GET /v2/graph/list-all", 404),
-        ("PATCH /v2/graph/demo", 405),
-        ("PUT /v4/project/ontology", 404),
-        ("POST /v4/graphs/x/edges/list", 404),
+        ("GET /v2/user-groups", 404),
+        ("POST /v2/graph/subgraph", 405),
+        ("POST /v4/agents/list", 404),
+        ("GET /v4/trace-connections", 404),
+        ("PUT /v4/project/content-policy", 404),
+        ("POST /v4/graphs/x/hyperedges/list", 404),
     ],
 )
 def test_a_route_that_only_zep_has_gets_a_hint_that_says_so(mock, route, status):

@@ -1,0 +1,86 @@
+"""The writes to a graph that SDKs 2 and 3 share."""
+
+from dataclasses import replace
+from functools import partial
+
+from memock.contract_tests.behaviours.lifecycle import adopt, check_gone, create
+from memock.contract_tests.behaviours.read_back import (
+    Written,
+    echoes,
+    read_back,
+)
+from memock.contract_tests.client import Client
+from memock.contract_tests.exchange import Ids
+from memock.contract_tests.plan import story
+from memock.contract_tests.zep import stories
+
+_COPY = replace(
+    stories.USER, create="cloneGraph", id_field="target_user_id", mark_field="target_user_id"
+)
+
+
+def add_triple(client: Client, graph: Ids, owner: str) -> Ids:
+    """Returns the ids of the edge and of its source. `owner` is User, Group or Graph."""
+    source, target = client.ledger.new_name(), client.ledger.new_name()
+    fact, relation = f"{source} knows {target}", stories.KNOWS["name"]
+    read = partial(client.call, f"list{owner}Edges", graph)
+    before = read()
+    ends = {"source_node_name": source, "target_node_name": target}
+    added = client.write("addTriple", graph, fact=fact, fact_name=relation, **ends)
+    wanted = {"$[*].fact": [fact], "$[*].name": [relation]}
+    edges = read_back(client, stories.with_task(client, added), read, wanted, before)
+    edge_uuid = adopt(client, edges, "$[*]", "fact", source)
+    return {"edge_uuid": edge_uuid, "node_uuid": stories.id_at(edges, "$[*].source_node_uuid")}
+
+
+def add_episodes(client: Client, graph: Ids) -> Ids:
+    mark = client.ledger.new_name()
+    episode = {"type": "text", "data": f"Acme is based in Porto, says {mark}."}
+    written = stories.with_task(client, client.write("addEpisodes", graph, episodes=[episode]))
+    ids = {"episode_uuid": adopt(client, written.reply, "$[*]", "content", mark)}
+    read = partial(client.call, "getEpisode", ids)
+    read_back(
+        client, replace(written, is_finished=lambda: True), read, {"$.content": episode["data"]}
+    )
+    return ids
+
+
+@story(
+    "addTriple listUserNodes listUserEdges getUserNode getNode getNodeEdges getNodeEpisodes "
+    "getEdge deleteEdge cloneGraph"
+)
+def _triple(client: Client) -> None:
+    user, _ = stories.new_user(client)
+    ids = add_triple(client, user.ids, "User")
+    for name in ("listUserNodes", "getUserNode", "getNode", "getNodeEpisodes", "getEdge"):
+        client.call(name, {**user.ids, **ids})
+    echoes(client, client.ok("getNodeEdges", ids), {"$[*].uuid": [ids["edge_uuid"]]})
+    names = {"source_user_id": user.id, "target_user_id": client.ledger.new_name()}
+    copy, cloned = create(client, _COPY, {}, **names)
+    read = partial(client.call, "listUserEdges", copy.ids)
+    read_back(
+        client, stories.with_task(client, cloned), read, {"$[*].name": [stories.KNOWS["name"]]}
+    )
+    deleted = client.require_success(client.write("deleteEdge", ids))
+    check_gone(client, Written(deleted), "getEdge", ids)
+
+
+@story("addEpisodes getEpisode getUserEpisodes getEpisodeMentions deleteEpisode")
+def _episodes(client: Client) -> None:
+    user, _ = stories.new_user(client)
+    ids = add_episodes(client, user.ids)
+    client.call("getUserEpisodes", user.ids)
+    client.call("getEpisodeMentions", ids)
+    deleted = client.require_success(client.write("deleteEpisode", ids))
+    check_gone(client, Written(deleted), "getEpisode", ids)
+
+
+@story("setOntology")
+def _ontology(client: Client) -> None:
+    stories.set_and_see(
+        client, "setOntology", "getOntology", {}, stories.TYPE_NAMES, **stories.ONTOLOGY
+    )
+    client.ok("setOntology", {})
+
+
+STORIES = [_triple, _episodes, _ontology]

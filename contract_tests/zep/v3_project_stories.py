@@ -1,0 +1,83 @@
+"""The threads API: batches, templates and the project's settings."""
+
+from functools import partial
+
+from memock.contract_tests.behaviours.lifecycle import change, create, remove
+from memock.contract_tests.behaviours.read_back import Written
+from memock.contract_tests.client import Client
+from memock.contract_tests.exchange import Exchange
+from memock.contract_tests.ledger import Entry, Resource
+from memock.contract_tests.plan import story
+from memock.contract_tests.zep import stories
+from memock.contract_tests.zep.stories import EPISODE
+from memock.contract_tests.zep.v3_stories import GRAPH, new_thread
+
+_BATCH = Resource(
+    noun="batch",
+    create="createBatch",
+    delete="deleteBatch",
+    read="getBatch",
+    id_name="batch_id",
+    id_field="batch_id",
+    mark_field="metadata.name",
+)
+_TEMPLATE = Resource(
+    noun="template",
+    create="createTemplate",
+    delete="deleteTemplate",
+    read="getTemplate",
+    id_name="template_id",
+    id_field="template_id",
+    mark_field="template_id",
+)
+
+
+def _draft(client: Client) -> Entry:
+    graph, _ = create(client, GRAPH, {}, graph_id=client.ledger.new_name())
+    batch, _ = create(client, _BATCH, {}, metadata={"name": client.ledger.new_name()})
+    item = {"type": "graph_episode", "data": EPISODE, "data_type": "text", **graph.ids}
+    wanted = {"$.items[*].graph_id": [graph.id], "$.items[*].kind": ["graph_episode"]}
+    stories.set_and_see(client, "addBatchItems", "listBatchItems", batch.ids, wanted, items=[item])
+    return batch
+
+
+@story("createBatch getBatch addBatchItems listBatchItems deleteBatch")
+def _batch(client: Client) -> None:
+    remove(client, _draft(client))
+
+
+@story("processBatch")
+def _processing(client: Client) -> None:
+    stories.process(client, _draft(client), "processBatch")
+
+
+@story("createTemplate getTemplate updateTemplate deleteTemplate")
+def _template(client: Client) -> None:
+    thread = new_thread(client)
+
+    def context(template_id: str) -> Exchange:
+        return client.call("getThreadContext", thread.ids, template_id=template_id)
+
+    stories.tell_of_template(client, _TEMPLATE, "updateTemplate", context)
+
+
+@story("updateProject addInstructions deleteInstructions")
+def _settings(client: Client) -> None:
+    change(
+        client, "updateProject", "getProject", {}, at="$.project", default_time_zone="Europe/Lisbon"
+    )
+    see = partial(stories.set_and_see, client)
+    see(
+        "addInstructions",
+        "listInstructions",
+        {},
+        stories.INSTRUCTION_NAMES,
+        instructions=stories.INSTRUCTIONS,
+    )
+    before = client.ok("listInstructions", {})
+    deleted = client.require_success(client.write("deleteInstructions", {}))
+    holds, rule = client.ok("listInstructions", {}).body != before.body, Written(deleted).rule
+    client.expect(rule, holds, deleted, "", "the instructions to go", "no change")
+
+
+STORIES = [_batch, _processing, _template, _settings]

@@ -1,0 +1,131 @@
+"""The threads API: its writes to threads and graphs."""
+
+from functools import partial
+
+from memock.contract_tests.behaviours.lifecycle import adopt, change, check_gone, create, remove
+from memock.contract_tests.behaviours.read_back import Written, echoes, fields, read_back
+from memock.contract_tests.client import Client
+from memock.contract_tests.ledger import Entry, Resource
+from memock.contract_tests.plan import story
+from memock.contract_tests.zep import graph_stories, stories
+from memock.contract_tests.zep.reads import MESSAGES
+from memock.contract_tests.zep.stories import EPISODE, under
+
+THREAD = Resource(
+    noun="thread",
+    create="createThread",
+    delete="deleteThread",
+    read="listThreadMessages",
+    id_name="thread_id",
+    id_field="thread_id",
+    mark_field="thread_id",
+)
+GRAPH = Resource(
+    noun="graph",
+    create="createGraph",
+    delete="deleteGraph",
+    read="getGraph",
+    id_name="graph_id",
+    id_field="graph_id",
+    mark_field="graph_id",
+)
+
+
+@story(
+    "createThread listUserThreads addThreadMessages listThreadMessages getThreadContext "
+    "searchGraph deleteThread"
+)
+def _thread(client: Client) -> None:
+    user, owner = stories.new_user(client)
+    given = {"thread_id": client.ledger.new_name(), "user_id": user.id}
+    thread, made = create(client, THREAD, {}, **given)
+    echoes(client, made, fields(given))
+    owners = {"user_uuid": owner.value("$.uuid"), "graph_uuid": owner.value("$.graph_uuid")}
+    echoes(client, made, fields(owners), "assumed")
+    read = partial(client.call, "listThreadMessages", thread.ids)
+    before = read_back(client, Written(made), read, {"$.user_id": user.id})
+    echoes(client, before, fields({"user_uuid": owners["user_uuid"]}), "assumed")
+    listed = partial(client.call, "listUserThreads", user.ids)
+    read_back(client, Written(made), listed, {"$[*].thread_id": [thread.id]})
+    messages, wanted = stories.conversation("role", "name")
+    added = client.write("addThreadMessages", thread.ids, messages=messages, return_context=True)
+    read_back(client, Written(client.require_success(added)), read, under(MESSAGES, wanted), before)
+    stories.check_newest(client, "listThreadMessages", thread.ids)
+    client.call("getThreadContext", thread.ids)
+    stories.find_messages_by_search(client, added, read, user, thread_id=thread.id)
+    remove(client, thread)
+
+
+@story("createGraph getGraph updateGraph warmGraph deleteGraph")
+def _graph(client: Client) -> None:
+    given = stories.GRAPH | {"graph_id": client.ledger.new_name(), "name": "Handbook"}
+    graph, made = create(client, GRAPH, {}, **given)
+    echoes(client, made, fields(given))
+    read_back(client, Written(made), partial(client.call, "getGraph", graph.ids), fields(given))
+    change(client, "updateGraph", "getGraph", graph.ids, name="Changed")
+    client.call("warmGraph", graph.ids)
+    remove(client, graph)
+
+
+@story("addEpisode getEpisode searchGraph")
+def _episode(client: Client) -> None:
+    graph, _ = create(client, GRAPH, {}, graph_id=client.ledger.new_name())
+    given = stories.EPISODE_DETAILS
+    added = client.write("addEpisode", graph.ids, type="text", data=EPISODE, **given)
+    uuid = stories.id_at(client.require_success(added), "$.uuid")
+    read = partial(client.call, "getEpisode", {"episode_uuid": uuid})
+    read_back(client, Written(added), read, fields(given | {"content": EPISODE, "source": "text"}))
+    search = partial(client.call, "searchGraph", graph.ids, query=EPISODE, scope="episodes")
+    written = Written(added, lambda: read().value("$.processed") is True)
+    stories.find_episode(client, written, search, "$.episodes")
+
+
+@story("addThreadMessagesBatch updateMessage getTask warmUser getThreadEpisodes getThreadSummary")
+def _message(client: Client) -> None:
+    thread, mark = new_thread(client), client.ledger.new_name()
+    read = partial(client.call, "listThreadMessages", thread.ids)
+    before, message = read(), {"role": "user", "content": f"I like {mark}."}
+    written = stories.with_task(
+        client, client.write("addThreadMessagesBatch", thread.ids, messages=[message])
+    )
+    written.is_finished()  # even if no wait is needed, so that the task's shape is seen
+    listed = read_back(
+        client, written, read, {f"{MESSAGES}[*].content": [message["content"]]}, before
+    )
+    ids = {"message_uuid": adopt(client, listed, f"{MESSAGES}[*]", "content", mark)}
+    changed = client.require_success(client.write("updateMessage", ids, metadata=stories.METADATA))
+    echoes(client, changed, fields({"metadata": stories.METADATA}))
+    read_back(
+        client, Written(changed), read, {f"{MESSAGES}[*].metadata.made_by": ["memock"]}, listed
+    )
+    for name in ("warmUser", "getThreadEpisodes", "getThreadSummary"):
+        client.call(name, thread.ids)
+
+
+@story(
+    "addNodes updateNode deleteNode updateEdge updateEpisode listNeighbors listGraphNodes "
+    "listGraphEdges getGraphEpisodes listGraphEpisodes"
+)
+def _nodes(client: Client) -> None:
+    graph, _ = create(client, GRAPH, {}, graph_id=client.ledger.new_name())
+    node = {"name": client.ledger.new_name(), "label": "Person", "summary": "Made up."}
+    written = stories.with_task(client, client.write("addNodes", graph.ids, nodes=[node]))
+    ids = {"node_uuid": adopt(client, written.reply, "$.nodes[*]", "name", node["name"])}
+    read_back(client, written, partial(client.call, "getNode", ids), {"$.name": node["name"]})
+    change(client, "updateNode", "getNode", ids, summary="Changed.", attributes={"seen": True})
+    triple = graph_stories.add_triple(client, graph.ids, "Graph")
+    change(client, "updateEdge", "getEdge", triple, attributes={"seen": True})
+    for name in ("listNeighbors", "listGraphNodes", "listGraphEpisodes", "getGraphEpisodes"):
+        client.call(name, {**graph.ids, **triple})
+    deleted = client.require_success(client.write("deleteNode", ids))
+    check_gone(client, Written(deleted), "getNode", ids)
+    episode = graph_stories.add_episodes(client, graph.ids)
+    change(client, "updateEpisode", "getEpisode", episode, metadata={"changed": True})
+
+
+def new_thread(client: Client) -> Entry:
+    user, _ = stories.new_user(client)
+    return create(client, THREAD, user.ids, thread_id=client.ledger.new_name())[0]
+
+
+STORIES = [_thread, _graph, _episode, _message, _nodes]

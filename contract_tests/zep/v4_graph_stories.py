@@ -1,0 +1,73 @@
+"""Zep's v4 API: the writes to what a graph holds."""
+
+from functools import partial
+
+from memock.contract_tests.behaviours.lifecycle import adopt, change, check_gone, create
+from memock.contract_tests.behaviours.read_back import read_back
+from memock.contract_tests.client import Client
+from memock.contract_tests.exchange import Ids
+from memock.contract_tests.plan import story
+from memock.contract_tests.zep import stories
+from memock.contract_tests.zep.stories import EPISODE
+from memock.contract_tests.zep.v4_stories import GRAPH, ITEMS, with_task
+
+
+def _delete(client: Client, kind: str, ids: Ids) -> None:
+    check_gone(client, with_task(client, client.write(f"delete{kind}V4", ids)), f"get{kind}V4", ids)
+
+
+@story(
+    "addNodesV4 getNodeV4 updateNodeV4 deleteNodeV4 listNodesV4 listNeighborsV4 "
+    "addEdgesV4 getEdgeV4 updateEdgeV4 deleteEdgeV4 listEdgesV4"
+)
+def _nodes_and_edges(client: Client) -> None:
+    graph, _ = create(client, GRAPH, {}, name=client.ledger.new_name())
+    name = client.ledger.new_name()
+    node = {"name": name, "label": "Person", "summary": "Made up."}
+    written = with_task(client, client.write("addNodesV4", graph.ids, nodes=[node]))
+    ids = {**graph.ids, "node_uuid": adopt(client, written.reply, "$.nodes[*]", "name", name)}
+    read_back(client, written, partial(client.call, "getNodeV4", ids), {"$.name": name})
+    change(client, "updateNodeV4", "getNodeV4", ids, summary="Changed.")
+    said = {"fact": f"{name} knows Bob", "fact_name": stories.KNOWS["name"]}
+    ends = {"source_node": {"uuid": ids["node_uuid"]}, "target_node": {"name": "Bob"}}
+    written = with_task(client, client.write("addEdgesV4", graph.ids, edges=[said | ends]))
+    ids["edge_uuid"] = adopt(client, written.reply, "$.edges[*]", "fact", name)
+    wanted = {"$.fact": said["fact"], "$.source_node_uuid": ids["node_uuid"]}
+    read_back(client, written, partial(client.call, "getEdgeV4", ids), wanted)
+    neighbors = partial(client.call, "listNeighborsV4", ids)
+    read_back(client, written, neighbors, {f"{ITEMS}[*].node.name": ["Bob"]})
+    client.call("listNodesV4", graph.ids)
+    client.call("listEdgesV4", graph.ids)
+    change(client, "updateEdgeV4", "getEdgeV4", ids, fact=f"{name} has met Bob")
+    _delete(client, "Edge", ids)
+    _delete(client, "Node", ids)
+
+
+@story("updateEpisodeV4 deleteEpisodeV4 setGraphOntologyV4 getGraphOntologyV4")
+def _episode(client: Client) -> None:
+    graph, _ = create(client, GRAPH, {}, name=client.ledger.new_name())
+    write, read = "setGraphOntologyV4", "getGraphOntologyV4"
+    stories.set_and_see(client, write, read, graph.ids, stories.TYPE_NAMES, **stories.ONTOLOGY)
+    written = with_task(
+        client, client.write("addEpisodeV4", graph.ids, data=f"I like {graph.mark}.")
+    )
+    ids = {
+        **graph.ids,
+        "episode_uuid": adopt(client, written.reply, "$.episode", "content", graph.mark),
+    }
+    read_back(client, written, partial(client.call, "getEpisodeV4", ids), {"$.processed": True})
+    change(client, "updateEpisodeV4", "getEpisodeV4", ids, metadata={"changed": True})
+    _delete(client, "Episode", ids)
+
+
+@story("cloneGraphV4")
+def _clone(client: Client) -> None:
+    graph, _ = create(client, GRAPH, {}, name=client.ledger.new_name())
+    client.require_success(client.write("addEpisodeV4", graph.ids, data=EPISODE))
+    written = with_task(client, client.write("cloneGraphV4", graph.ids))
+    copy = {"graph_uuid": stories.id_at(written.reply, "$.graph.uuid")}
+    listed = partial(client.call, "listEpisodesV4", copy)
+    read_back(client, written, listed, {f"{ITEMS}[*].content": [EPISODE]})
+
+
+STORIES = [_nodes_and_edges, _episode, _clone]

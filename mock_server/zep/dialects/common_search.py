@@ -1,0 +1,92 @@
+"""The graph search that SDKs 2 and 3 both call, and its filters."""
+
+from itertools import islice
+from typing import Any
+
+from memock.mock_server.exchange import Call
+from memock.mock_server.vendor import Handlers
+from memock.mock_server.zep.dialects.common import named_graph
+from memock.mock_server.zep.dialects.common_records import render
+from memock.mock_server.zep.dialects.wire import (
+    list_filters,
+    metadata_group,
+    or_default,
+    ranked,
+    selected,
+    time_of,
+)
+from memock.mock_server.zep.model import recall
+from memock.mock_server.zep.model.filters import Comparison, Filters, Group
+from memock.mock_server.zep.model.records import (
+    Episode,
+    Fact,
+    Graph,
+    GraphItem,
+    Node,
+    Summary,
+)
+from memock.mock_server.zep.model.search import search
+from memock.schemas.bundle import JsonObject
+
+handlers = Handlers()
+
+_SCOPES: dict[str, type[GraphItem]] = {
+    "edges": Fact,
+    "nodes": Node,
+    "episodes": Episode,
+    "thread_summaries": Summary,
+}
+_OPERATORS = {"=": "eq", "<>": "ne", ">": "gt", "<": "lt", ">=": "gte", "<=": "lte"}
+
+
+@handlers.of("searchGraph")
+def search_graph(call: Call) -> JsonObject:
+    graph, scope = named_graph(call), call.body["scope"]
+    filters = read_filters(call.body.get("search_filters"), call.body.get("min_fact_rating"))
+    if scope == "auto":
+        return _search_all_scopes(call, graph, filters)
+    if scope == "observations":
+        return {scope: []}
+    query, least = call.body["query"], call.body.get("min_score") or 0
+    hits = search(call.db, _SCOPES[scope], [graph.uuid], query, lambda i: filters.keep(call.db, i))
+    best = (hit for hit in islice(hits, or_default(call, "limit")) if hit.score >= least)
+    return {scope: ranked(call, best, render)}
+
+
+def _search_all_scopes(call: Call, graph: Graph, filters: Filters) -> JsonObject:
+    length = or_default(call, "max_characters")
+    recalled = recall.for_query(call.db, graph, call.body["query"], filters, length)
+    scopes = _SCOPES if call.body.get("return_raw_results") else {}
+    results = {
+        name: selected(call.db, recalled.hits, kind, render) for name, kind in scopes.items()
+    }
+    return {"context": recalled.text} | results
+
+
+def read_filters(given: JsonObject | None, min_rating: float | None = None) -> Filters:
+    given = given or {}
+    dates = [
+        Group([Group([_date_test(name, test) for test in tests]) for tests in given[name]], False)
+        for name in ("created_at", "valid_at", "invalid_at", "expired_at")
+        if given.get(name)
+    ]
+    return Filters(
+        **list_filters(given),
+        dates=Group(dates),
+        properties=Group([_test(test) for test in given.get("property_filters") or ()]),
+        metadata=metadata_group(given.get("episode_metadata_filters"), _test),
+        min_rating=min_rating,
+    )
+
+
+def _test(given: JsonObject) -> Comparison:
+    return _comparison(given["property_name"], given, given.get("property_value"))
+
+
+def _date_test(name: str, given: JsonObject) -> Comparison:
+    return _comparison(name, given, time_of(given.get("date")))
+
+
+def _comparison(name: str, given: JsonObject, value: Any) -> Comparison:
+    operator = given["comparison_operator"]
+    return Comparison(name, _OPERATORS.get(operator, operator.lower().replace(" ", "_")), value)

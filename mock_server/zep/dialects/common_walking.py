@@ -1,0 +1,112 @@
+"""Reads and deletes the nodes, edges and episodes of a graph, for SDKs 2 and 3."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from memock.mock_server.exchange import Call
+from memock.mock_server.listing import Listing
+from memock.mock_server.vendor import Handlers
+from memock.mock_server.zep.dialects import common
+from memock.mock_server.zep.dialects.common_paging import page_of
+from memock.mock_server.zep.dialects.common_records import render
+from memock.mock_server.zep.dialects.common_search import read_filters
+from memock.mock_server.zep.dialects.wire import (
+    STALE_SUMMARIES,
+    listed,
+)
+from memock.mock_server.zep.model import (
+    finding,
+    forgetting,
+    walking,
+)
+from memock.mock_server.zep.model.filters import Filters
+from memock.mock_server.zep.model.records import (
+    Episode,
+    Fact,
+    GraphItem,
+    Node,
+)
+from memock.schemas.bundle import JsonObject
+
+
+def _list(kind: type[Node] | type[Fact], call: Call) -> list[JsonObject]:
+    found: Listing[GraphItem] = walking.items(
+        call.db, kind, common.named_graph(call), read_filters(call.body.get("filters"))
+    )
+    return [listed(call.db, item, call.body["order_by"], render) for item in page_of(call, found)]
+
+
+def _newest_episodes(call: Call) -> JsonObject:
+    found = walking.items(call.db, Episode, common.named_graph(call), Filters())
+    newest = found.by("created_at", descending=True).page(size=call.parameters["lastn"])
+    return {"episodes": _rendered(call, reversed(newest))}
+
+
+handlers = Handlers()
+for _owner in ("User", "Group", "Graph"):
+    handlers[f"list{_owner}Nodes"] = partial(_list, Node)
+    handlers[f"list{_owner}Edges"] = partial(_list, Fact)
+    handlers[f"get{_owner}Episodes"] = _newest_episodes
+
+
+@handlers.of("getNode")
+def get_node(call: Call) -> JsonObject:
+    return render(call.db, named_node(call))
+
+
+@handlers.of("getNodeEdges")
+def get_node_edges(call: Call) -> list[JsonObject]:
+    return _rendered(call, walking.edges_of(call.db, named_node(call)))
+
+
+@handlers.of("getNodeEpisodes")
+def get_node_episodes(call: Call) -> JsonObject:
+    return {"episodes": _rendered(call, walking.episodes_of(call.db, named_node(call)))}
+
+
+@handlers.of("getEdge")
+def get_edge(call: Call) -> JsonObject:
+    return render(call.db, named_edge(call))
+
+
+@handlers.of("deleteEdge")
+def delete_edge(call: Call) -> JsonObject:
+    forgetting.delete_edge(call.db, named_edge(call))
+    return common.OK
+
+
+@handlers.of("getEpisode")
+def get_episode(call: Call) -> JsonObject:
+    return render(call.db, named_episode(call))
+
+
+@handlers.of("getEpisodeMentions")
+def get_episode_mentions(call: Call) -> JsonObject:
+    episode = named_episode(call)
+    return {
+        "nodes": _rendered(call, walking.mentioned(call.db, Node, episode)),
+        "edges": _rendered(call, walking.mentioned(call.db, Fact, episode)),
+    }
+
+
+@handlers.of("deleteEpisode")
+def delete_episode(call: Call) -> JsonObject:
+    forgetting.delete_episode(call.db, named_episode(call))
+    call.hints.append(STALE_SUMMARIES)
+    return common.OK
+
+
+def named_node(call: Call) -> Node:
+    return finding.part(call.db, Node, call.parameters["node_uuid"])
+
+
+def named_edge(call: Call) -> Fact:
+    return finding.part(call.db, Fact, call.parameters["edge_uuid"])
+
+
+def named_episode(call: Call) -> Episode:
+    return finding.part(call.db, Episode, call.parameters["episode_uuid"])
+
+
+def _rendered(call: Call, items: Iterable[GraphItem]) -> list[JsonObject]:
+    return [render(call.db, item) for item in items]

@@ -1,0 +1,140 @@
+"""zep-cloud 3's batches and tasks."""
+
+from collections.abc import Callable
+from functools import partial
+
+from memock.mock_server.database import R
+from memock.mock_server.exchange import Call
+from memock.mock_server.listing import Listing
+from memock.mock_server.vendor import Handlers
+from memock.mock_server.zep.dialects import common
+from memock.mock_server.zep.dialects.wire import (
+    or_default,
+    pick,
+    task_fields,
+    time_of,
+    wire,
+)
+from memock.mock_server.zep.model import (
+    batches,
+    finding,
+)
+from memock.mock_server.zep.model.records import (
+    Batch,
+    BatchItem,
+    Graph,
+    Task,
+    Thread,
+    User,
+)
+from memock.schemas.bundle import JsonObject
+
+handlers = Handlers()
+
+
+@handlers.of("createBatch")
+def create_batch(call: Call) -> JsonObject:
+    return _batch(call, batches.create(call, call.body))
+
+
+@handlers.of("getBatch")
+def get_batch(call: Call) -> JsonObject:
+    return _batch(call, _named_batch(call))
+
+
+@handlers.of("deleteBatch")
+def delete_batch(call: Call) -> JsonObject:
+    call.db.delete(batches.check_draft(_named_batch(call)))
+    return common.OK
+
+
+@handlers.of("processBatch")
+def process_batch(call: Call) -> JsonObject:
+    batch, _ = batches.process(call, _named_batch(call))
+    return _batch(call, batch)
+
+
+@handlers.of("listBatches")
+def list_batches(call: Call) -> JsonObject:
+    return _page(
+        call, "batches", batches.listing(call.db, call.parameters["status"]), partial(_batch, call)
+    )
+
+
+@handlers.of("addBatchItems")
+def add_batch_items(call: Call) -> list[JsonObject]:
+    batch = batches.check_draft(_named_batch(call))
+    added = [
+        batches.append(call, batch, _home(call, given), given, time_of(given.get("created_at")))
+        for given in call.body["items"]
+    ]
+    return [_item(call, batch, item) for item in added]
+
+
+@handlers.of("listBatchItems")
+def list_batch_items(call: Call) -> JsonObject:
+    batch = _named_batch(call)
+    items = batches.items(call.db, batch, call.parameters["status"])
+    return _page(call, "items", items, partial(_item, call, batch))
+
+
+@handlers.of("getTask")
+def get_task(call: Call) -> JsonObject:
+    task = finding.part(call.db, Task, call.parameters["task_id"])
+    edges = (task.result or {}).get("edges")
+    return wire(task_id=task.uuid, params=edges[0] if edges else None) | task_fields(task)
+
+
+def _named_batch(call: Call) -> Batch:
+    return finding.part(call.db, Batch, call.parameters["batch_id"])
+
+
+def _home(call: Call, given: JsonObject) -> Graph | Thread:
+    graph = common.graph_in(call, given) if given["type"] == "graph_episode" else None
+    return graph or finding.thread(call, given["thread_id"])
+
+
+def _page(call: Call, key: str, found: Listing[R], render: Callable[[R], JsonObject]) -> JsonObject:
+    """The cursor is the position of the page's last record."""
+    cursor = call.parameters["cursor"]
+    records, end = found.after(("", cursor) if cursor else None, or_default(call, "limit"))
+    return {key: list(map(render, records))} | wire(next_cursor=end[1] if end else None)
+
+
+def _batch(call: Call, batch: Batch) -> JsonObject:
+    task, counts = call.db.find(Task, uuid=batch.task_uuid), batches.progress(call.db, batch)
+    statuses = ("queued", "processing", "succeeded", "failed", "skipped", "canceled")
+    progress = {"total_items": counts.total()} | {f"{s}_items": counts[s] for s in statuses}
+    done_at = task and task.completed_at
+    return pick(
+        batch,
+        "metadata ignore_roles created_at",
+        batch_id=batch.uuid,
+        status=batches.status_of(call.db, batch),
+        strict_ontology=batch.is_strict,
+        item_count=counts.total(),
+        progress=task and progress | {"percent_complete": 100.0 if done_at else 0.0},
+        updated_at=done_at or batch.updated_at,
+        processed_at=task and task.created_at,
+        completed_at=done_at,
+    )
+
+
+def _item(call: Call, batch: Batch, item: BatchItem) -> JsonObject:
+    db, status = call.db, batches.status_of_item(call.db, batch, item)
+    graph, user = db.find(Graph, uuid=item.graph_uuid), db.find(User, graph_uuid=item.graph_uuid)
+    thread = db.find(Thread, uuid=item.thread_uuid)
+    return pick(
+        item,
+        "kind sequence_index episode_uuid graph_uuid created_at",
+        item_id=item.uuid,
+        source_uuid=item.episode_uuid,
+        status=status,
+        graph_id=graph and graph.graph_id,
+        user_id=user and user.user_id,
+        user_uuid=user and user.uuid,
+        thread_id=thread and thread.thread_id,
+        document_id=item.fields.get("document_id"),
+        error={"message": "its graph or thread was deleted"} if status == "failed" else None,
+        updated_at=batch.updated_at,
+    )

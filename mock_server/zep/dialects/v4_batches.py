@@ -1,0 +1,136 @@
+"""v4's batches and tasks."""
+
+from functools import partial
+
+from memock.mock_server.exchange import Call
+from memock.mock_server.refusals import NotFound
+from memock.mock_server.vendor import Handlers
+from memock.mock_server.zep.dialects import v4_records as render
+from memock.mock_server.zep.dialects.v4_paging import list_page
+from memock.mock_server.zep.dialects.v4_replay import replayable
+from memock.mock_server.zep.dialects.wire import (
+    pick,
+    time_of,
+    wire,
+)
+from memock.mock_server.zep.model import (
+    batches,
+    finding,
+    tasks,
+)
+from memock.mock_server.zep.model.records import (
+    Batch,
+    BatchItem,
+    Graph,
+    Task,
+    Thread,
+)
+from memock.schemas.bundle import JsonObject
+
+handlers = Handlers()
+
+
+@handlers.of("createBatchV4")
+@replayable
+def create_batch(call: Call) -> JsonObject:
+    return _batch(call, batches.create(call, call.body))
+
+
+@handlers.of("getBatchV4")
+def get_batch(call: Call) -> JsonObject:
+    return _batch(call, _named_batch(call))
+
+
+@handlers.of("deleteBatchV4")
+@replayable
+def delete_batch(call: Call) -> JsonObject:
+    call.db.delete(batches.check_draft(_named_batch(call)))
+    return {}
+
+
+@handlers.of("processBatchV4")
+@replayable
+def process_batch(call: Call) -> JsonObject:
+    batch, task = batches.process(call, _named_batch(call))
+    return {"batch": _batch(call, batch), "task": render.task(task)}
+
+
+@handlers.of("listBatchesV4")
+def list_batches(call: Call) -> JsonObject:
+    return list_page(
+        call, batches.listing(call.db, call.parameters["status"]), partial(_batch, call)
+    )
+
+
+@handlers.of("addBatchItemsV4")
+@replayable
+def add_batch_items(call: Call) -> JsonObject:
+    batch, items, rejected = batches.check_draft(_named_batch(call)), [], []
+    for index, given in enumerate(call.body["items"]):
+        if home := _home(call, given):
+            item = batches.append(call, batch, home, given, time_of(given.get("reference_time")))
+            items.append(_item(call, batch, item))
+        else:
+            rejected.append({"index": index, "reason": "graph not found"})
+    if rejected:
+        call.hints.append(
+            f"no graph was found for {len(rejected)} of the items; see rejected_items"
+        )
+    return wire(items=items, rejected_items=rejected or None)
+
+
+@handlers.of("listBatchItemsV4")
+def list_batch_items(call: Call) -> JsonObject:
+    batch = _named_batch(call)
+    return list_page(call, batches.items(call.db, batch), partial(_item, call, batch))
+
+
+@handlers.of("getTaskV4")
+def get_task(call: Call) -> JsonObject:
+    return render.task(finding.part(call.db, Task, call.parameters["task_uuid"]))
+
+
+@handlers.of("listTasksV4")
+def list_tasks(call: Call) -> JsonObject:
+    found = tasks.listing(call.db, call.parameters["status"], call.parameters["type"])
+    return list_page(call, found, render.task)
+
+
+def _named_batch(call: Call) -> Batch:
+    return finding.part(call.db, Batch, call.parameters["batch_uuid"])
+
+
+def _home(call: Call, given: JsonObject) -> Graph | Thread | None:
+    if given["type"] == "thread_message":
+        return finding.thread(call, given["thread_uuid"].lower(), by="uuid")
+    try:
+        return finding.graph(
+            call, (given.get("graph_uuid") or given["user_uuid"]).lower(), by="uuid"
+        )
+    except NotFound:
+        return None
+
+
+def _batch(call: Call, batch: Batch) -> JsonObject:
+    status, counts = batches.status_of(call.db, batch), batches.progress(call.db, batch)
+    progress = {"stage": status, "total_items": counts.total()}
+    progress |= {f"{s}_items": counts[s] for s in ("processing", "succeeded", "failed")}
+    return pick(
+        batch,
+        "uuid metadata created_at",
+        status=status,
+        strict_ontology=batch.is_strict,
+        progress=progress if batch.task_uuid else None,
+    )
+
+
+def _item(call: Call, batch: Batch, item: BatchItem) -> JsonObject:
+    graph = call.db.find(Graph, uuid=item.graph_uuid)
+    return pick(
+        item,
+        "uuid sequence_index episode_uuid graph_uuid thread_uuid created_at",
+        type=item.kind,
+        source_uuid=item.episode_uuid,
+        user_uuid=graph and graph.user_uuid,
+        status=batches.status_of_item(call.db, batch, item),
+    )

@@ -1,0 +1,109 @@
+"""v4's graphs and their episodes."""
+
+from functools import partial
+
+from memock.mock_server.database import R
+from memock.mock_server.exchange import Call
+from memock.mock_server.vendor import Handlers
+from memock.mock_server.zep.dialects import v4_records as render
+from memock.mock_server.zep.dialects.v4_paging import list_page
+from memock.mock_server.zep.dialects.v4_replay import replayable
+from memock.mock_server.zep.dialects.v4_search import named_graph, read_filters
+from memock.mock_server.zep.dialects.wire import STALE_SUMMARIES, time_of
+from memock.mock_server.zep.model import (
+    cloning,
+    editing,
+    finding,
+    forgetting,
+    graphs,
+    tasks,
+    walking,
+)
+from memock.mock_server.zep.model.records import Episode
+from memock.schemas.bundle import JsonObject
+
+handlers = Handlers()
+
+
+@handlers.of("createGraphV4")
+@replayable
+def create_graph(call: Call) -> JsonObject:
+    return render.graph(graphs.create(call, None, call.body))
+
+
+@handlers.of("getGraphV4")
+def get_graph(call: Call) -> JsonObject:
+    return render.graph(named_graph(call))
+
+
+@handlers.of("deleteGraphV4")
+@replayable
+def delete_graph(call: Call) -> JsonObject:
+    graphs.delete(call, graph := named_graph(call))
+    return {"task": render.task(tasks.record_deletion(call, "graph.delete", graph.uuid))}
+
+
+@handlers.of("listGraphsV4")
+def list_graphs(call: Call) -> JsonObject:
+    return list_page(
+        call, graphs.listing(call.db, call.body.get("search"), for_v4=True), render.graph
+    )
+
+
+@handlers.of("updateGraphV4")
+@replayable
+def update_graph(call: Call) -> JsonObject:
+    return render.graph(graphs.update(call, named_graph(call), call.body))
+
+
+@handlers.of("cloneGraphV4")
+@replayable
+def clone_graph(call: Call) -> JsonObject:
+    graph, task = cloning.to_graph(call, named_graph(call), None)
+    return {"graph": render.graph(graph), "task": render.task(task)}
+
+
+@handlers.of("warmGraphV4")
+@replayable
+def warm_graph(call: Call) -> JsonObject:
+    return {"task": render.task(tasks.record(call, "graph.warm", named_graph(call).uuid))}
+
+
+@handlers.of("addEpisodeV4")
+@replayable
+def add_episode(call: Call) -> JsonObject:
+    time = time_of(call.body.get("reference_time"))
+    episode = graphs.add_episode(call, named_graph(call), call.body, time)
+    task = tasks.record_episode(call, episode)
+    return {"episode": render.item(call.db, episode), "task": render.task(task)}
+
+
+@handlers.of("getEpisodeV4")
+def get_episode(call: Call) -> JsonObject:
+    return render.item(call.db, named_item(call, Episode, "episode_uuid"))
+
+
+@handlers.of("listEpisodesV4")
+def list_episodes(call: Call) -> JsonObject:
+    episodes = walking.items(call.db, Episode, named_graph(call), read_filters(call))
+    return list_page(call, episodes, partial(render.item, call.db), counted=False)
+
+
+@handlers.of("updateEpisodeV4")
+@replayable
+def update_episode(call: Call) -> JsonObject:
+    episode, changes = named_item(call, Episode, "episode_uuid"), call.body.get("metadata") or {}
+    return render.item(call.db, editing.update_episode(call.db, episode, changes))
+
+
+@handlers.of("deleteEpisodeV4")
+@replayable
+def delete_episode(call: Call) -> JsonObject:
+    forgetting.delete_episode(call.db, episode := named_item(call, Episode, "episode_uuid"))
+    call.hints.append(STALE_SUMMARIES)
+    return {"task": render.task(tasks.record_deletion(call, "graph.episode.delete", episode.uuid))}
+
+
+def named_item(call: Call, kind: type[R], parameter: str) -> R:
+    uuid = call.parameters[parameter]
+    return finding.part(call.db, kind, uuid, graph_uuid=named_graph(call).uuid)

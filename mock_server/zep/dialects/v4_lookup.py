@@ -1,0 +1,64 @@
+"""v4's lookups, from the caller's own ids to UUIDs."""
+
+from collections.abc import Callable
+from functools import partial
+
+from memock.mock_server.exchange import Call
+from memock.mock_server.refusals import NotFound
+from memock.mock_server.vendor import Handlers
+from memock.mock_server.zep.dialects import v4_records as render
+from memock.mock_server.zep.dialects.v4 import user_of
+from memock.mock_server.zep.dialects.wire import wire
+from memock.mock_server.zep.model import finding
+from memock.mock_server.zep.model.records import Graph, Thread, User
+from memock.schemas.bundle import JsonObject
+
+handlers = Handlers()
+
+
+@handlers.of("lookUpUserV4")
+def look_up_user(call: Call) -> JsonObject:
+    graph = _graph_behind(call)
+    if not graph.user_uuid:
+        raise NotFound("user", graph.graph_id or call.body["thread_id"], "that id has no user")
+    return render.user(user_of(call, graph.user_uuid))
+
+
+@handlers.of("lookUpThreadV4")
+def look_up_thread(call: Call) -> JsonObject:
+    if not call.body.get("thread_id"):
+        other = call.body.get("user_id") or call.body["graph_id"]
+        raise NotFound("thread", other, "only a thread_id names a thread")
+    return render.thread(finding.thread(call, call.body["thread_id"]))
+
+
+@handlers.of("lookUpGraphV4")
+def look_up_graph(call: Call) -> JsonObject:
+    return render.graph(_graph_behind(call))
+
+
+@handlers.of("lookUpManyV4")
+def look_up_many(call: Call) -> JsonObject:
+    finders: dict[str, Callable[[Call, str], User | Thread | Graph]] = {
+        "user": partial(finding.user, for_v4=True),
+        "thread": finding.thread,
+        "graph": finding.graph,
+    }
+    items = []
+    for kind, find in finders.items():
+        for name in call.body.get(f"{kind}s") or ():
+            try:
+                uuid = find(call, name).uuid if name else None
+            except NotFound:
+                uuid = None
+            items.append(wire(resource_type=kind, legacy_id=name, found=bool(uuid), uuid=uuid))
+    return {"items": items}
+
+
+def _graph_behind(call: Call) -> Graph:
+    """The graph of whatever a lookup names."""
+    if user_id := call.body.get("user_id"):
+        return finding.graph_of(call.db, finding.user(call, user_id, for_v4=True))
+    if thread_id := call.body.get("thread_id"):
+        return finding.graph_of(call.db, finding.thread(call, thread_id))
+    return finding.graph(call, call.body["graph_id"])

@@ -1,0 +1,132 @@
+"""v4's nodes and edges."""
+
+from functools import partial
+
+from memock.mock_server.exchange import Call
+from memock.mock_server.vendor import Handlers
+from memock.mock_server.zep.dialects import v4_records as render
+from memock.mock_server.zep.dialects.v4_graphs import named_item
+from memock.mock_server.zep.dialects.v4_paging import list_page
+from memock.mock_server.zep.dialects.v4_replay import replayable
+from memock.mock_server.zep.dialects.v4_search import named_graph, read_filters
+from memock.mock_server.zep.dialects.wire import (
+    listed,
+    neighbor,
+    wire,
+)
+from memock.mock_server.zep.model import (
+    additions,
+    editing,
+    forgetting,
+    ontology,
+    tasks,
+    walking,
+)
+from memock.mock_server.zep.model.ontology import check_attributes
+from memock.mock_server.zep.model.records import (
+    Fact,
+    GraphItem,
+    Node,
+)
+from memock.schemas.bundle import JsonObject
+
+_ENDS = ("source_node", "target_node")
+
+
+def _list(kind: type[GraphItem], call: Call) -> JsonObject:
+    found = walking.items(call.db, kind, named_graph(call), read_filters(call))
+    show = partial(listed, call.db, order_by=call.parameters["order_by"], render=render.item)
+    return list_page(call, found, show, counted=False)
+
+
+handlers = Handlers(listNodesV4=partial(_list, Node), listEdgesV4=partial(_list, Fact))
+
+
+@handlers.of("addNodesV4")
+@replayable
+def add_nodes(call: Call) -> JsonObject:
+    declared = ontology.ontology_of(call.db, graph := named_graph(call))
+    given = [_only(node, "name label summary attributes metadata") for node in call.body["nodes"]]
+    for index, node in enumerate(given):
+        check_attributes(
+            declared.entity_types, [node.get("label", "Entity")], node, ("nodes", index)
+        )
+    nodes, task = additions.add_nodes(call, graph, given)
+    return {"nodes": nodes, "task": render.task(task)}
+
+
+@handlers.of("getNodeV4")
+def get_node(call: Call) -> JsonObject:
+    return render.item(call.db, _named_node(call))
+
+
+@handlers.of("updateNodeV4")
+@replayable
+def update_node(call: Call) -> JsonObject:
+    return render.item(call.db, editing.update_node(call, _named_node(call), call.body))
+
+
+@handlers.of("deleteNodeV4")
+@replayable
+def delete_node(call: Call) -> JsonObject:
+    forgetting.delete_node(call.db, node := _named_node(call))
+    return {"task": render.task(tasks.record_deletion(call, "graph.node.delete", node.uuid))}
+
+
+@handlers.of("listNeighborsV4")
+def list_neighbors(call: Call) -> JsonObject:
+    node, direction = _named_node(call), call.body["direction"]
+    around = walking.Neighbourhood(call.db, node, direction, read_filters(call))
+    show = partial(neighbor, call.db, around, render.item)
+    return list_page(call, around.nodes(), show, counted=False)
+
+
+@handlers.of("addEdgesV4")
+@replayable
+def add_edges(call: Call) -> JsonObject:
+    declared = ontology.ontology_of(call.db, graph := named_graph(call))
+    given, merges = list(map(_edge, call.body["edges"])), bool(call.body.get("deduplicate"))
+    for index, edge in enumerate(given):
+        check_attributes(declared.edge_types, [edge["fact_name"]], edge, ("edges", index))
+        for key in _ENDS:
+            stored = call.db.find(Node, uuid=edge[key].get("uuid", "").lower())
+            labels = edge[key].get("labels") or (stored.labels if stored else ["Entity"])
+            check_attributes(declared.entity_types, labels, edge[key], ("edges", index, key))
+    ids, task = additions.add_edges(call, graph, given, merges=merges, task_type="graph.edge.add")
+    edges = [edge | known for edge, known in zip(given, ids, strict=True)]
+    return {"edges": edges, "task": render.task(task)}
+
+
+@handlers.of("getEdgeV4")
+def get_edge(call: Call) -> JsonObject:
+    return render.item(call.db, _named_edge(call))
+
+
+@handlers.of("updateEdgeV4")
+@replayable
+def update_edge(call: Call) -> JsonObject:
+    return render.item(call.db, editing.update_edge(call.db, _named_edge(call), call.body))
+
+
+@handlers.of("deleteEdgeV4")
+@replayable
+def delete_edge(call: Call) -> JsonObject:
+    forgetting.delete_edge(call.db, edge := _named_edge(call))
+    return {"task": render.task(tasks.record_deletion(call, "graph.edge.delete", edge.uuid))}
+
+
+def _named_node(call: Call) -> Node:
+    return named_item(call, Node, "node_uuid")
+
+
+def _named_edge(call: Call) -> Fact:
+    return named_item(call, Fact, "edge_uuid")
+
+
+def _edge(given: JsonObject) -> JsonObject:
+    edge = _only(given, "fact fact_name attributes metadata valid_at invalid_at expired_at")
+    return edge | {key: _only(given[key], "uuid name labels summary attributes") for key in _ENDS}
+
+
+def _only(given: JsonObject, names: str) -> JsonObject:
+    return wire(**{name: given.get(name) for name in names.split()})

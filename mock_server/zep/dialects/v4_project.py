@@ -1,0 +1,125 @@
+"""v4's project, its context templates, and the settings that a graph or a user may override."""
+
+from memock.mock_server.exchange import Call
+from memock.mock_server.vendor import Handlers
+from memock.mock_server.zep.dialects.v4 import user_of
+from memock.mock_server.zep.dialects.v4_paging import list_page
+from memock.mock_server.zep.dialects.v4_replay import replayable
+from memock.mock_server.zep.dialects.v4_search import named_graph
+from memock.mock_server.zep.dialects.wire import pick, wire
+from memock.mock_server.zep.errors import NotPermitted
+from memock.mock_server.zep.model import (
+    finding,
+    instructions,
+    ontology,
+    project,
+    settings,
+    templates,
+)
+from memock.mock_server.zep.model.records import Graph, Template
+from memock.schemas.bundle import JsonObject
+
+handlers = Handlers()
+
+
+@handlers.of("getProjectV4")
+def get_project(call: Call) -> JsonObject:
+    flags = {"hyperedges_enabled": False, "include_policy_violating_episodes": False}
+    return flags | wire(**project.details(call))
+
+
+@handlers.of("updateProjectV4")
+@replayable
+def update_project(call: Call) -> JsonObject:
+    if call.body.get("hyperedges_enabled"):
+        raise NotPermitted("as at Zep, a project's API key may not enable hyperedges")
+    project.update(call, call.body, "default_time_zone", "include_policy_violating_episodes")
+    return get_project(call)
+
+
+@handlers.of("getProjectOntologyV4")
+@handlers.of("getGraphOntologyV4")
+def get_ontology(call: Call) -> JsonObject:
+    declared = ontology.ontology_of(call.db, graph := _scope(call))
+    return pick(
+        declared,
+        "entity_types edge_types",
+        entity_type_hierarchy=declared.hierarchy,
+        inherited=settings.is_inherited(call.db, graph, ontology.SETTING),
+    )
+
+
+@handlers.of("setProjectOntologyV4")
+@handlers.of("setGraphOntologyV4")
+@replayable
+def set_ontology(call: Call) -> JsonObject:
+    ontology.declare(call.db, _scope(call), _own_values(call))
+    return get_ontology(call)
+
+
+@handlers.of("getProjectInstructionsV4")
+@handlers.of("getUserInstructionsV4")
+def get_instructions(call: Call) -> JsonObject:
+    graph = _scope(call)
+    return {
+        "instructions": instructions.in_effect(call.db, graph),
+        "inherited": settings.is_inherited(call.db, graph, instructions.SETTING),
+    }
+
+
+@handlers.of("setProjectInstructionsV4")
+@handlers.of("setUserInstructionsV4")
+@replayable
+def set_instructions(call: Call) -> JsonObject:
+    instructions.put(call.db, _scope(call), _own_values(call).get("instructions") or ())
+    return get_instructions(call)
+
+
+@handlers.of("createTemplateV4")
+@replayable
+def create_template(call: Call) -> JsonObject:
+    name, text = call.body.get("name") or None, call.body.get("template") or ""
+    return _template(templates.create(call, name, text))
+
+
+@handlers.of("getTemplateV4")
+def get_template(call: Call) -> JsonObject:
+    return _template(_named_template(call))
+
+
+@handlers.of("updateTemplateV4")
+@replayable
+def update_template(call: Call) -> JsonObject:
+    name, text = call.body.get("name"), call.body.get("template")
+    return _template(templates.update(call, _named_template(call), name, text))
+
+
+@handlers.of("deleteTemplateV4")
+@replayable
+def delete_template(call: Call) -> JsonObject:
+    templates.delete(call, _named_template(call))
+    return {}
+
+
+@handlers.of("listTemplatesV4")
+def list_templates(call: Call) -> JsonObject:
+    return list_page(call, templates.listing(call.db, call.body.get("name")), _template)
+
+
+def _scope(call: Call) -> Graph | None:
+    """None for the project."""
+    if "user_uuid" in call.parameters:
+        return finding.graph_of(call.db, user_of(call, call.parameters["user_uuid"]))
+    return named_graph(call) if "graph_uuid" in call.parameters else None
+
+
+def _own_values(call: Call) -> JsonObject:
+    return {} if call.body.get("inherited") and _scope(call) else call.body
+
+
+def _named_template(call: Call) -> Template:
+    return finding.template(call, call.parameters["template_uuid"], by="uuid")
+
+
+def _template(template: Template) -> JsonObject:
+    return pick(template, "uuid name created_at", template=template.text)

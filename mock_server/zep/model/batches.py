@@ -1,0 +1,119 @@
+"""Batches: drafts that collect episodes and messages, and are then ingested in their order."""
+
+from collections import Counter
+from datetime import datetime
+
+from memock.mock_server.database import Database
+from memock.mock_server.listing import Listing
+from memock.mock_server.refusals import Refusal
+from memock.mock_server.store import Store
+from memock.mock_server.zep.model import graphs, tasks, threads
+from memock.mock_server.zep.model.records import Batch, BatchItem, Graph, Task, Thread
+from memock.schemas.bundle import JsonObject
+
+_STATUS = f"""coalesce(
+    (SELECT replace({tasks.STATUS}, 'pending', 'queued') FROM zep_task WHERE uuid = task_uuid),
+    'draft')"""
+_OF_MESSAGE = ("content", "role", "name", "metadata")
+_OF_EPISODE = ("data", "data_type", "source_description", "document_id", "metadata")
+
+
+class NoDraft(Refusal):
+    status = 409
+
+    def __init__(self) -> None:
+        super().__init__("this batch was processed, and only a draft can change; create another")
+
+
+def create(store: Store, fields: JsonObject) -> Batch:
+    batch = Batch(
+        uuid=store.new_uuid("zep batch"),
+        metadata=fields.get("metadata"),
+        ignore_roles=fields.get("ignore_roles"),
+        is_strict=bool(fields.get("strict_ontology")),
+        created_at=store.now,
+        updated_at=store.now,
+    )
+    return store.db.insert(batch)
+
+
+def check_draft(batch: Batch) -> Batch:
+    if batch.task_uuid:
+        raise NoDraft
+    return batch
+
+
+def append(
+    store: Store, batch: Batch, home: Graph | Thread, fields: JsonObject, time: datetime | None
+) -> BatchItem:
+    """An item for a thread is a message."""
+    db, is_message = store.db, isinstance(home, Thread)
+    last = db.first(BatchItem, "WHERE batch_uuid = ? ORDER BY position DESC", batch.uuid)
+    index = last.sequence_index + 1 if last else 0
+    item = BatchItem(
+        uuid=store.new_uuid("zep batch item", batch.uuid),
+        batch_uuid=batch.uuid,
+        sequence_index=index,
+        episode_uuid=store.new_uuid("zep batch episode", batch.uuid),
+        graph_uuid=home.graph_uuid if isinstance(home, Thread) else home.uuid,
+        thread_uuid=home.uuid if is_message else None,
+        fields={name: fields.get(name) for name in (_OF_MESSAGE if is_message else _OF_EPISODE)},
+        reference_time=time,
+        created_at=store.now,
+    )
+    db.update(batch, updated_at=store.now)
+    return db.insert(item)
+
+
+def process(store: Store, batch: Batch) -> tuple[Batch, Task]:
+    """An item whose graph or thread is gone fails, and does not stop the others."""
+    db, task = store.db, tasks.start(store, "batch.process", check_draft(batch).uuid)
+    waiting = items(db, batch).page()
+    lost = [db.update(item, is_lost=True) for item in waiting if not _send(store, batch, item)]
+    if lost:
+        task = db.update(task, outcome="partial" if len(lost) < len(waiting) else "failed")
+    return db.update(batch, task_uuid=task.uuid, updated_at=store.now), tasks.settle(store, task)
+
+
+def _send(store: Store, batch: Batch, item: BatchItem) -> bool:
+    options = {"ignore_roles": batch.ignore_roles, "strict_ontology": batch.is_strict}
+    given, time, uuid = item.fields, item.reference_time, item.episode_uuid
+    if thread := store.db.find(Thread, uuid=item.thread_uuid):
+        draft = threads.Draft.of(given, time, uuid=uuid)
+        return bool(threads.add_messages(store, thread, [draft], options))
+    if not item.thread_uuid and (graph := store.db.find(Graph, uuid=item.graph_uuid)):
+        fields = given | options | {"type": given["data_type"] or "text"}
+        return bool(graphs.add_episode(store, graph, fields, time, uuid=uuid))
+    return False
+
+
+def listing(db: Database, status: str | None) -> Listing[Batch]:
+    """Newest first."""
+    return Listing(db, Batch, descending=True).having(_STATUS, status)
+
+
+def status_of(db: Database, batch: Batch) -> str:
+    query = f"SELECT {_STATUS} FROM zep_batch WHERE uuid = ?"
+    return str(db.execute(query, batch.uuid).fetchone()[0])
+
+
+def items(db: Database, batch: Batch, status: str | None = None) -> Listing[BatchItem]:
+    of_batch = Listing(db, BatchItem).where("batch_uuid = ?", batch.uuid)
+    return of_batch.having(_item_status(db, batch), status)
+
+
+def status_of_item(db: Database, batch: Batch, item: BatchItem) -> str:
+    query = f"SELECT {_item_status(db, batch)} FROM zep_batch_item WHERE position = ?"
+    return str(db.execute(query, item.position).fetchone()[0])
+
+
+def progress(db: Database, batch: Batch) -> Counter[str]:
+    """How many items have each status."""
+    query = f"SELECT {_item_status(db, batch)}, count(*) FROM zep_batch_item WHERE batch_uuid = ?"
+    return Counter(dict(db.execute(f"{query} GROUP BY 1", batch.uuid)))
+
+
+def _item_status(db: Database, batch: Batch) -> str:
+    """As SQL."""
+    ended = "CASE WHEN is_lost THEN 'failed' ELSE 'succeeded' END"
+    return {"draft": "'pending'", "queued": "'queued'"}.get(status_of(db, batch), ended)

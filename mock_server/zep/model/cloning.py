@@ -1,0 +1,63 @@
+"""Copies a graph: its episodes, nodes, edges and settings, but not its user's threads."""
+
+from dataclasses import replace
+
+from memock.mock_server.store import Store
+from memock.mock_server.zep.model import graphs, tasks, users
+from memock.mock_server.zep.model.records import (
+    OWNER_KEY,
+    Episode,
+    Fact,
+    Graph,
+    Mention,
+    Node,
+    Setting,
+    Task,
+    User,
+)
+from memock.schemas.bundle import JsonObject
+
+
+def to_graph(store: Store, source: Graph, graph_id: str | None) -> tuple[Graph, Task]:
+    target = graphs.create(store, graph_id, vars(source))
+    return target, _copy(store, source, target)
+
+
+def to_user(store: Store, source: Graph, user_id: str) -> Task:
+    owner = store.db.find(User, uuid=source.user_uuid)
+    user = users.create(store, (vars(owner) if owner else {}) | {"user_id": user_id})
+    if owner:
+        store.db.delete(users.node_of(store, user))
+    return _copy(store, source, store.db.get(Graph, uuid=user.graph_uuid))
+
+
+def _copy(store: Store, source: Graph, target: Graph) -> Task:
+    db = store.db
+
+    def new(uuid: str) -> str:
+        return store.seed.uuid("zep copy", target.uuid, uuid)
+
+    def moved(part: JsonObject) -> JsonObject:
+        return part | {"uuid": new(part["uuid"])} if "uuid" in part else part
+
+    for episode in db.all(Episode, graph_uuid=source.uuid):
+        assertion = episode.assertion and {k: moved(v) for k, v in episode.assertion.items()}
+        copy = replace(episode, thread_uuid=None, task_uuid=None, assertion=assertion)
+        db.insert(replace(copy, uuid=new(episode.uuid), graph_uuid=target.uuid))
+    for node in db.all(Node, graph_uuid=source.uuid):
+        key = node.key
+        if key == OWNER_KEY and source.kind != target.kind:
+            # It owns the copy no longer, and is found by its name.
+            is_taken = db.find(Node, graph_uuid=source.uuid, key=node.name.casefold())
+            key = node.uuid if is_taken else node.name.casefold()
+        db.insert(replace(node, uuid=new(node.uuid), graph_uuid=target.uuid, key=key))
+    for fact in db.all(Fact, graph_uuid=source.uuid):
+        start, end = new(fact.source_node_uuid), new(fact.target_node_uuid)
+        edge = replace(fact, source_node_uuid=start, target_node_uuid=end)
+        db.insert(replace(edge, uuid=new(fact.uuid), graph_uuid=target.uuid))
+    of_graph = "WHERE episode_uuid IN (SELECT uuid FROM zep_episode WHERE graph_uuid = ?)"
+    for old in list(db.select(Mention, f"{of_graph} ORDER BY position", source.uuid)):
+        db.insert(Mention(episode_uuid=new(old.episode_uuid), item_uuid=new(old.item_uuid)))
+    for setting in db.all(Setting, graph_uuid=source.uuid):
+        db.insert(replace(setting, graph_uuid=target.uuid))
+    return tasks.record(store, "graph.clone", target.uuid)

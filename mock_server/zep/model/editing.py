@@ -1,0 +1,48 @@
+"""Changes episodes, nodes and edges. A field that is null stays as it is."""
+
+from datetime import datetime
+from typing import Any
+
+from memock.mock_server.database import Database
+from memock.mock_server.store import Store
+from memock.mock_server.zep.model.metadata import merged, merged_within_limit
+from memock.mock_server.zep.model.nodes import Nodes
+from memock.mock_server.zep.model.records import OWNER_KEY, Episode, Fact, Node
+from memock.mock_server.zep.model.summaries import summarise_ends
+from memock.schemas.bundle import JsonObject
+
+
+def update_episode(db: Database, episode: Episode, metadata: JsonObject) -> Episode:
+    return db.update(episode, metadata=merged_within_limit(episode.metadata, metadata))
+
+
+def update_node(
+    store: Store, node: Node, fields: JsonObject, labels: list[str] | None = None
+) -> Node:
+    db, nodes = store.db, Nodes(store, node.graph_uuid)
+    node = db.update(node, attributes=_attributes(node, fields))
+    if labels is not None:
+        kept = ["Entity", "User"] if node.is_user else ["Entity"]
+        node = db.update(node, labels=list(dict.fromkeys([*kept, *labels])))
+    if name := fields.get("name"):
+        key = node.key if node.key == OWNER_KEY else nodes.free_key(node.uuid, name)
+        node = db.update(node, name=name, key=key)
+        for end in ("source_node", "target_node"):
+            clauses = f"WHERE {end}_uuid = ? AND {end}_name NOTNULL"
+            db.execute(f"UPDATE zep_fact SET {end}_name = ? {clauses}", name, node.uuid)
+    return node if fields.get("summary") is None else nodes.write_summary(node, fields["summary"])
+
+
+def update_edge(
+    db: Database, edge: Fact, fields: JsonObject, **more: str | datetime | None
+) -> Fact:
+    changes: dict[str, Any] = {"content": fields.get("fact"), **more}
+    given = {name: value for name, value in changes.items() if value}
+    edge = db.update(edge, attributes=_attributes(edge, fields), **given)
+    if given:
+        summarise_ends(db, [edge])
+    return edge
+
+
+def _attributes(item: Node | Fact, fields: JsonObject) -> JsonObject:
+    return merged(item.attributes, fields.get("attributes") or {}, null_removes=True)

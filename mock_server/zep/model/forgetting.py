@@ -1,0 +1,33 @@
+"""Deletes episodes, nodes and edges. The tables remove a node's edges, and every mention."""
+
+from memock.mock_server.database import Database
+from memock.mock_server.zep.model import walking
+from memock.mock_server.zep.model.records import Episode, Fact, Mention, Node
+from memock.mock_server.zep.model.summaries import summarise_ends
+
+
+def delete_episode(db: Database, episode: Episode) -> None:
+    """What only it supported goes too.
+
+    As Zep's docs say, a fact that it ended stays ended, and what remains keeps its summary.
+    """
+    edges, nodes = walking.mentioned(db, Fact, episode), walking.mentioned(db, Node, episode)
+    db.delete(episode)
+    for edge in edges:
+        if not (edge.is_written or db.find(Mention, item_uuid=edge.uuid)):
+            db.delete(edge)
+    for node in nodes:
+        is_needed = node.is_user or db.find(Mention, item_uuid=node.uuid)
+        if not (is_needed or walking.edges_of(db, node).page(size=1)):
+            db.delete(node)
+
+
+def delete_edge(db: Database, edge: Fact) -> None:
+    db.delete(edge)
+    summarise_ends(db, [edge])
+
+
+def delete_node(db: Database, node: Node) -> None:
+    edges = walking.edges_of(db, node).page()
+    db.delete(node)
+    summarise_ends(db, edges)

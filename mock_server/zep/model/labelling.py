@@ -1,0 +1,118 @@
+"""Gives the statements of one episode the declared types. docs/recall.md describes the rules."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+
+from memock.mock_server.zep.model.clues import KINDS, PERSON, Clues, kind_of, stems
+from memock.mock_server.zep.model.ontology import Ontology
+from memock.mock_server.zep.model.statements import OWN_WORDS, Statement, opposite, relation_of_verb
+from memock.schemas.bundle import JsonObject
+
+
+def typed(
+    statements: Sequence[Statement], ontology: Ontology, *, is_strict: bool
+) -> Iterator[Statement]:
+    """A strict episode teaches nothing about what gets no entity type."""
+    if ontology.edge_types:
+        statements = [_with_relation(statement, ontology.edge_types) for statement in statements]
+    types = [kind for kind in ontology.entity_types if kind["name"]]
+    if not types:
+        yield from statements
+        return
+
+    @cache
+    def label(name: str | None) -> str | None:
+        clues = Clues(name, statements)
+        candidates = _allowed(types, ontology.edge_types, clues)
+        return _named(types, clues) or _guessed(candidates or types, clues, bool(candidates))
+
+    for statement in statements:
+        subject, target = statement.subject, statement.target
+        target_label = label(target) if target else None
+        if not is_strict or (target_label if target else subject):
+            yield replace(statement, subject_label=label(subject), target_label=target_label)
+
+
+def _with_relation(statement: Statement, edge_types: list[JsonObject]) -> Statement:
+    """A rule's relation is renamed in all its facts alike, so that they still end each other."""
+    names = [kind["name"] for kind in edge_types if kind["name"]]
+    if statement.relation in names or not statement.target:
+        return statement
+    said = f" {' '.join(stems(statement.sentence))} " if statement.relation == OWN_WORDS else ""
+    for name in sorted(names, key=len, reverse=True):
+        verb = name.lower().replace("_", " ")
+        if f" {' '.join(stems(verb))} " in said or relation_of_verb(verb) == statement.relation:
+            return replace(statement, relation=name)
+        if relation_of_verb(verb) == opposite(statement.relation) not in names:
+            return replace(statement, relation=opposite(name))
+    return statement
+
+
+def _named(types: list[JsonObject], clues: Clues) -> str | None:
+    """The type that the episode calls the node by, or whose properties its JSON has."""
+    for words in clues.descriptions:
+        matches = [kind["name"] for kind in types if _words(kind)[-1] in words]
+        if matches:
+            return str(max(matches, key=lambda name: len(words.intersection(_split(name)))))
+    shared = {
+        kind["name"]: sum(field["name"] in clues.fields for field in kind.get("properties", []))
+        for kind in types
+    }
+    return max(shared, key=shared.__getitem__) if any(shared.values()) else None
+
+
+def _allowed(
+    types: list[JsonObject], edge_types: list[JsonObject], clues: Clues
+) -> list[JsonObject]:
+    """Those that the node's declared edges may have at its end."""
+    names = {
+        pair.get(end)
+        for kind in edge_types
+        for pair in kind.get("source_targets", [])
+        for end in ("source", "target")
+        if (kind["name"], end) in clues.ends
+    }
+    return [kind for kind in types if kind["name"] in names]
+
+
+def _guessed(types: list[JsonObject], clues: Clues, must_choose: bool) -> str | None:
+    """A name always gets a label, since apps drop the nodes that have none."""
+    if clues.kind and (alike := _of_kind(types, clues.kind)):
+        return alike
+    if not must_choose and (clues.kind not in (None, PERSON) or not clues.is_name):
+        return clues.kind
+    # "Ada" and "Bob" are people more often than not, and other names are things.
+    ranking = [PERSON, None] if clues.seems_person else [None, "Organization"]
+
+    def fit(kind: JsonObject) -> tuple[bool, ...]:
+        is_spoken_of = _words(kind)[-1] in clues.context
+        return is_spoken_of and not clues.seems_person, *(_kind(kind) == k for k in ranking)
+
+    best = max(types, key=fit)
+    return _of_kind(types, PERSON) if _kind(best) == PERSON else str(best["name"])
+
+
+def _of_kind(types: list[JsonObject], wanted: str) -> str | None:
+    """The most general one: Person before Student."""
+    general = KINDS[wanted]
+
+    def rank(kind: JsonObject) -> int:
+        return general.index(word) if (word := _words(kind)[-1]) in general else len(general)
+
+    alike = [kind for kind in types if _kind(kind) == wanted]
+    return str(min(alike, key=rank)["name"]) if alike else None
+
+
+def _kind(kind: JsonObject) -> str | None:
+    # Later words of a description tell of other things, as in "A product that a customer buys".
+    return kind_of(_words(kind)[-1:]) or kind_of(stems(kind["description"])[:3])
+
+
+def _words(kind: JsonObject) -> list[str]:
+    return _split(kind["name"])
+
+
+def _split(name: str) -> list[str]:
+    return stems(re.sub("(?<=[a-z0-9])(?=[A-Z])", " ", name))

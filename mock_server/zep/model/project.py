@@ -1,0 +1,23 @@
+"""The one project that a workspace stands for."""
+
+from memock.fixtures.times import EPOCH
+from memock.mock_server.store import Store
+from memock.mock_server.zep.model import settings
+from memock.schemas.bundle import JsonObject
+
+_SETTING = "project"
+
+
+def uuid_of(store: Store) -> str:
+    return store.seed.uuid("zep project")
+
+
+def details(store: Store) -> JsonObject:
+    fixed = {"uuid": uuid_of(store), "name": "memock", "created_at": EPOCH}
+    return fixed | settings.in_effect(store.db, None, _SETTING)
+
+
+def update(store: Store, fields: JsonObject, *names: str) -> None:
+    """Of these names, a field that is null is cleared, and one that is absent stays."""
+    changes = {name: fields[name] for name in names if name in fields}
+    settings.put(store.db, None, _SETTING, settings.in_effect(store.db, None, _SETTING) | changes)

@@ -1,0 +1,43 @@
+"""Facts that are stored as they were written, by a fixture or through a session."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from memock.mock_server.store import Store
+from memock.mock_server.zep.model.labelling import typed
+from memock.mock_server.zep.model.learning import new_fact
+from memock.mock_server.zep.model.nodes import Nodes
+from memock.mock_server.zep.model.ontology import ontology_of
+from memock.mock_server.zep.model.records import Fact, Thread
+from memock.mock_server.zep.model.statements import in_own_words, read_text
+from memock.schemas.bundle import JsonObject
+
+
+def written(store: Store, nodes: Nodes, given: JsonObject, uuid: str, now: datetime) -> Fact:
+    """It keeps its words and ends no other. The rules fill in its relation and its nodes."""
+    text, speaker, ontology = given["fact"], nodes.speaker(None), ontology_of(store.db, nodes.graph)
+    read = next(read_text(text, speaker), None) or in_own_words(text, speaker)
+    statement = replace(
+        read,
+        sentence=text,
+        subject=given.get("source_node_name") or read.subject,
+        target=given.get("target_node_name") or read.target,
+    )
+    [statement] = typed([statement], ontology, is_strict=False)
+    fact = new_fact(nodes, statement, uuid, now)
+    return replace(
+        fact,
+        is_written=True,
+        name=given.get("name", fact.name),
+        rating=float(given["rating"]) if "rating" in given else None,
+        source_node_name=given.get("source_node_name", fact.source_node_name),
+        target_node_name=given.get("target_node_name", fact.target_node_name),
+    )
+
+
+def add_to_thread(store: Store, thread: Thread, texts: list[str]) -> None:
+    nodes = Nodes(store, thread.graph_uuid)
+    for text in texts:
+        uuid = store.new_uuid("zep written fact", thread.graph_uuid)
+        store.db.insert(written(store, nodes, {"fact": text}, uuid, store.now))
+    nodes.summarise_touched()
