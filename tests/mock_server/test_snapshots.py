@@ -102,6 +102,8 @@ def test_a_snapshot_of_version_1_opens_whole(start):
     assert mock.zep("t").json()["facts"] == ["Ada lives in Lisbon"]
     mock.control("POST /clock", {"advance": 30})
     assert "Ada moved to Porto" in mock.zep("t").json()["facts"]
+    [task] = mock.ok("GET /v4/tasks?type=user.delete")["items"]
+    assert task["type"] == "user.delete"
 
 
 def test_a_fixture_can_follow_a_snapshot_but_not_lead_one(start, write):

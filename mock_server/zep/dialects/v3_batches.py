@@ -123,7 +123,7 @@ def _batch(call: Call, batch: Batch) -> JsonObject:
 def _item(call: Call, batch: Batch, item: BatchItem) -> JsonObject:
     db, status = call.db, batches.status_of_item(call.db, batch, item)
     graph, user = db.find(Graph, uuid=item.graph_uuid), db.find(User, graph_uuid=item.graph_uuid)
-    thread = db.find(Thread, uuid=item.thread_uuid)
+    thread, task = db.find(Thread, uuid=item.thread_uuid), db.find(Task, uuid=batch.task_uuid)
     return pick(
         item,
         "kind sequence_index episode_uuid graph_uuid created_at",
@@ -136,5 +136,5 @@ def _item(call: Call, batch: Batch, item: BatchItem) -> JsonObject:
         thread_id=thread and thread.thread_id,
         document_id=item.fields.get("document_id"),
         error={"message": "its graph or thread was deleted"} if status == "failed" else None,
-        updated_at=batch.updated_at,
+        updated_at=(task.completed_at or task.created_at) if task else item.created_at,
     )

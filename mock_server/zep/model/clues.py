@@ -45,7 +45,6 @@ class Clues:
         self._as_target = [s for s in statements if name and s.target == name]
         both = (*self._as_subject, *self._as_target)
         self._text = "\n".join(s.sentence for s in both if not s.attributes)
-        self.context = set(stems(self._text))
         self.fields = {key for statement in self._as_subject for key in statement.attributes}
         self.ends = {(s.relation, "source") for s in self._as_subject}
         self.ends |= {(s.relation, "target") for s in self._as_target}

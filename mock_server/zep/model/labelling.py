@@ -83,20 +83,15 @@ def _guessed(types: list[JsonObject], clues: Clues, must_choose: bool) -> str | 
         return alike
     if not must_choose and (clues.kind not in (None, PERSON) or not clues.is_name):
         return clues.kind
-    # "Ada" and "Bob" are people more often than not, and other names are things.
-    ranking = [PERSON, None] if clues.seems_person else [None, "Organization"]
-
-    def fit(kind: JsonObject) -> tuple[bool, ...]:
-        is_spoken_of = _words(kind)[-1] in clues.context
-        return is_spoken_of and not clues.seems_person, *(_kind(kind) == k for k in ranking)
-
-    best = max(types, key=fit)
-    return _of_kind(types, PERSON) if _kind(best) == PERSON else str(best["name"])
+    for wanted in (PERSON, None) if clues.seems_person else (None, "Organization"):
+        if alike := _of_kind(types, wanted):
+            return alike
+    return str(types[0]["name"])
 
 
-def _of_kind(types: list[JsonObject], wanted: str) -> str | None:
-    """The most general one: Person before Student."""
-    general = KINDS[wanted]
+def _of_kind(types: list[JsonObject], wanted: str | None) -> str | None:
+    """The most general one: Person before Student. None stands for any other thing."""
+    general = KINDS[wanted] if wanted else []
 
     def rank(kind: JsonObject) -> int:
         return general.index(word) if (word := _words(kind)[-1]) in general else len(general)

@@ -3,7 +3,7 @@ import json
 import httpx
 import pytest
 from older_sdks import *  # noqa: F403
-from zep_cloud import Message, NotFoundError
+from zep_cloud import Message, NewFact, NotFoundError
 from zep_cloud.client import Zep
 
 PREFIX = "/api/v2"
@@ -65,3 +65,34 @@ def test_the_sdk_parses_a_memory_and_loses_nothing(url):
     path = f"{PREFIX}/sessions/demo/memory?lastn=3&minRating=0.5"
     sent = httpx.get(url + path, headers={"Authorization": "Api-Key k"}).json()
     assert (len(memory.messages), json.loads(memory.json())) == (3, sent)
+
+
+def test_a_group_is_kept_read_and_deleted(zep):
+    zep.group.add(group_id="staff", name="Staff", description="Who works here")
+    group = zep.group.update("staff", name="People")
+    assert (group.name, group.description) == ("People", "Who works here")
+    assert zep.group.get_group("staff") == group
+    assert zep.group.get_all_groups(page_size=1).groups == [group]
+    episode = zep.graph.add(group_id="staff", type="text", data="Bob works at Acme.")
+    assert zep.graph.episode.get_by_group_id("staff").episodes == [episode]
+    assert {node.name for node in zep.graph.node.get_by_group_id("staff")} == {"Bob", "Acme"}
+    [edge], [fact] = zep.graph.edge.get_by_group_id("staff"), zep.group.get_facts("staff").facts
+    assert (edge.uuid_, edge.fact) == (fact.uuid_, "Bob works at Acme")
+    assert zep.graph.clone(source_group_id="staff", target_group_id="copy").group_id == "copy"
+    zep.group.delete("staff")
+    with pytest.raises(NotFoundError):
+        zep.group.get_group("staff")
+    assert [kept.fact for kept in zep.group.get_facts("copy").facts] == [fact.fact]
+
+
+def test_facts_are_added_read_and_deleted(zep, ada):
+    zep.memory.add("one", messages=[says("I live in Lisbon")])
+    zep.memory.add("two", messages=[says("I work at Acme")])
+    zep.memory.add_session_facts("one", facts=[NewFact(fact="Ada plays chess")])
+    home, chess = zep.memory.get_session_facts("one").facts
+    assert (home.fact, chess.fact) == ("Ada lives in Lisbon", "Ada plays chess")
+    assert zep.memory.get_session_facts("one", min_rating=0.5).facts == [home]
+    assert zep.memory.get_fact(home.uuid_).fact == home
+    zep.memory.delete_fact(home.uuid_)
+    left = [fact.fact for fact in zep.user.get_facts("ada").facts]
+    assert left == ["Ada works at Acme", "Ada plays chess"]

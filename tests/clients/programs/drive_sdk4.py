@@ -1,6 +1,7 @@
 from datetime import UTC, datetime
 
 import pytest
+from sdk4_graphs import *  # noqa: F403
 from zep_cloud import (
     AddMessage,
     BadRequestError,

@@ -37,8 +37,23 @@ class Person:
         """In the reverse order of `facts`."""
         return [edge["fact"] for edge in self.search(limit=50) if "invalid_at" not in edge][::-1]
 
-    def context(self):
-        return self.mock.ok(f"GET /v2/threads/{self.id}/context")["context"]
+    def context(self, template=""):
+        return self.mock.ok(f"GET /v2/threads/{self.id}/context?template_id={template}")["context"]
+
+    def nodes(self, **body):
+        """By name."""
+        return {n["name"]: n for n in self.mock.ok(f"POST /v2/graph/node/user/{self.id}", body)}
+
+    def edges(self, **body):
+        """By fact."""
+        return {e["fact"]: e for e in self.mock.ok(f"POST /v2/graph/edge/user/{self.id}", body)}
+
+    def asserts(self, source, relation, target, **fields):
+        ends = {"source_node_name": source, "target_node_name": target}
+        edge = {"fact": f"{source} {relation.lower()} {target}", "fact_name": relation}
+        return self.mock.ok(
+            "POST /v2/graph/add-fact-triple", {"user_id": self.id, **ends, **edge, **fields}
+        )
 
 
 @pytest.fixture
