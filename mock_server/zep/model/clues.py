@@ -10,6 +10,7 @@ PERSON = "Person"
 
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|ing|es|ed|e|y|(?<!s)s)$")
 _TYPE_KEYS = ("type", "kind", "label", "category", "role", "entity_type")
+_AS_A_FIRM = "NAME (?:is based|is headquartered|acquired|launched|released|sells|builds|employs)"
 _OF_PEOPLE = re.compile("(?:NOT_)?(?:LIVES_IN|WORKS_AT|LIKES|ALLERGIC_TO)")
 
 
@@ -22,15 +23,18 @@ KINDS = {
     PERSON: stems(
         "person people individual human someone somebody anyone contact customer client employee"
         " member user author student teacher professor doctor patient engineer manager traveler"
-        " dr mr mrs ms"
+        " official executive journalist president mayor ceo dr mr mrs ms"
     ),
     "Organization": stems(
         "organization organisation company business institution employer firm corporation agency"
-        " group team brand vendor university college school hospital bank inc ltd corp llc gmbh"
+        " group team brand vendor outlet university college school hospital bank"
+        " inc ltd corp llc gmbh"
     ),
     "Location": stems("location place city town country region destination address street"),
 }
 """Words for each kind, the most general first. The last two keys are Zep's default labels."""
+THINGS = stems("thing object item product topic concept")
+"""The most general words for what is of none of those kinds."""
 
 
 def kind_of(words: Iterable[str]) -> str | None:
@@ -44,7 +48,9 @@ class Clues:
         self._as_subject = [s for s in statements if name and s.subject == name]
         self._as_target = [s for s in statements if name and s.target == name]
         both = (*self._as_subject, *self._as_target)
-        self._text = "\n".join(s.sentence for s in both if not s.attributes)
+        text = "\n".join(s.sentence for s in both if not s.attributes)
+        self._text = re.sub(rf"(?<!\w){re.escape(self._name)}(?!\w)", "NAME", text)
+        """Its sentences, with NAME in its place."""
         self.fields = {key for statement in self._as_subject for key in statement.attributes}
         self.ends = {(s.relation, "source") for s in self._as_subject}
         self.ends |= {(s.relation, "target") for s in self._as_target}
@@ -73,7 +79,7 @@ class Clues:
             return told
         if not self.is_name:
             return None
-        if self._find(r"(?:at|for|founded|joined|acquired) NAME|NAME is (?:based|headquartered)"):
+        if self._find("(?:at|for|founded|joined|acquired) NAME") or self._find(_AS_A_FIRM):
             return "Organization"
         if self._find("(?:in|near|visited) NAME"):
             return "Location"
@@ -87,5 +93,4 @@ class Clues:
         )
 
     def _find(self, pattern: str) -> list[str]:
-        name = rf"(?<!\w){re.escape(self._name)}(?!\w)"
-        return re.findall(rf"\b(?:{pattern.replace('NAME', name)})", self._text)
+        return re.findall(rf"\b(?:{pattern})\b", self._text)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
-from memock.mock_server.zep.model.clues import KINDS, PERSON, Clues, kind_of, stems
+from memock.mock_server.zep.model.clues import KINDS, PERSON, THINGS, Clues, kind_of, stems
 from memock.mock_server.zep.model.ontology import Ontology
 from memock.mock_server.zep.model.statements import OWN_WORDS, Statement, opposite, relation_of_verb
 from memock.schemas.bundle import JsonObject
@@ -91,7 +91,7 @@ def _guessed(types: list[JsonObject], clues: Clues, must_choose: bool) -> str | 
 
 def _of_kind(types: list[JsonObject], wanted: str | None) -> str | None:
     """The most general one: Person before Student. None stands for any other thing."""
-    general = KINDS[wanted] if wanted else []
+    general = KINDS[wanted] if wanted else THINGS
 
     def rank(kind: JsonObject) -> int:
         return general.index(word) if (word := _words(kind)[-1]) in general else len(general)

@@ -70,9 +70,14 @@ _NO_NAME = (
 )
 _SUBJECT = re.compile(rf"([Ii]|(?!(?:{_NO_NAME})\b){_NAME}) (.+)")
 _LATER_NAME = re.compile(rf"(?<=[\w,] ){_NAME}")
+_OPENERS = "An?|Our|Your|His|Her|Their|In|On|At|After|Before|Each|Every|Please|Today|Yesterday|Then"
+_VERBS = r"\w+(?:s|ed)|had|met|led|won|left|sold|said|told|made|took|went|wrote|built|bought|will"
 _FIRST_NAME = re.compile(
-    rf"(?!(?:{_NO_NAME}|An?|Our|Your|His|Her|Their|In|On|At|After|Before|Each|Every|Please)\b)"
-    rf"{_NAME}(?='s |, an? | and [A-Z]| (?:\w+(?:s|ed)|had|met|led|won|left|sold|wrote|built)\b)"
+    rf"(?!(?:{_NO_NAME}|{_OPENERS})\b){_NAME}(?='s |, an? | and [A-Z]| (?:{_VERBS})\b)"
+)
+_DATE = re.compile(
+    "(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|January|February|March|April|May|June|July|August"
+    "|September|October|November|December"
 )
 _MYSELF = re.compile(r"\b(?:i|me|myself)\b", re.IGNORECASE)
 _ONE_OF_MINE = re.compile(r"my (name|favou?rite \w+) is (.+)", re.IGNORECASE)
@@ -105,10 +110,14 @@ def in_own_words(sentence: str, speaker: str | None, looks_harder: bool = False)
     """It links the first two of the speaker and the names in the sentence.
 
     Every sentence starts with a capital, so only a harder look takes its first words for a name.
+    That look also passes over days and months.
     """
-    first = _FIRST_NAME.match(sentence) if looks_harder else None
-    later = _LATER_NAME.findall(sentence, first.end() if first else 0)
-    names = filter(None, [speaker, first[0] if first else None, *later])
+    found = _LATER_NAME.findall(sentence)
+    if looks_harder:
+        if first := _FIRST_NAME.match(sentence):
+            found = [first[0], *_LATER_NAME.findall(sentence, first.end())]
+        found = [name for name in found if not _DATE.fullmatch(name)]
+    names = filter(None, [speaker, *found])
     return Statement(sentence=sentence, subject=next(names, None), target=next(names, None))
 
 

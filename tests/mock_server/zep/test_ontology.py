@@ -101,6 +101,11 @@ def test_a_broken_rule_is_refused_with_its_place(mock, route, kinds, place):
             "Acme Corp launched Widget Pro.",
             {"Acme Corp": "Company", "Widget Pro": "Product"},
         ),
+        (
+            "Event Company Product",
+            "In March, Tesla released Cybertruck on a Monday.",
+            {"Tesla": "Company", "Cybertruck": "Product"},
+        ),
         ("Film Restaurant", "We ate well in the restaurant Nopa.", {"Nopa": "Restaurant"}),
         ("Astronaut Spacecraft", "Neil flew the spacecraft Eagle.", {"Eagle": "Spacecraft"}),
         (
