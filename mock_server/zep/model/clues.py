@@ -49,13 +49,13 @@ class Clues:
         self._as_target = [s for s in statements if name and s.target == name]
         both = (*self._as_subject, *self._as_target)
         text = "\n".join(s.sentence for s in both if not s.attributes)
-        self._text = re.sub(rf"(?<!\w){re.escape(self._name)}(?!\w)", "NAME", text)
+        self._text = re.sub(rf"(?<!\w){re.escape(self._name)}(?!\w)", "NAME", text) if name else ""
         """Its sentences, with NAME in its place."""
         self.fields = {key for statement in self._as_subject for key in statement.attributes}
         self.ends = {(s.relation, "source") for s in self._as_subject}
         self.ends |= {(s.relation, "target") for s in self._as_target}
         # A value in JSON is no name, whatever its case.
-        is_capitalised = bool(self._text) and self._name[0].isupper()
+        is_capitalised = bool(text) and self._name[:1].isupper()
         self.is_name = not name or bool(self._as_subject) or is_capitalised
 
     @cached_property

@@ -133,7 +133,8 @@ def test_in_v4_a_name_makes_a_node_unless_edges_are_deduplicated(mock, ada, dedu
 
 
 def test_metadata_may_have_ten_keys_after_the_merge(mock, ada):
-    route = f"PATCH /v2/graph/episodes/{ada.adds('Hi', metadata=dict.fromkeys('abcdefghij', 1))['uuid']}"
+    episode = ada.adds("Hi", metadata=dict.fromkeys("abcdefghij", 1))
+    route = f"PATCH /v2/graph/episodes/{episode['uuid']}"
     assert mock.call(route, {"metadata": {"k": 1}}).status_code == 400
     assert "".join(mock.ok(route, {"metadata": {"k": 1, "a": None}})["metadata"]) == "bcdefghijk"
 
