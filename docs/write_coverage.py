@@ -12,8 +12,7 @@ Every operation that memock serves. All are stateful. `python docs/write_coverag
 page from the contracts.
 
 The [evidence](vendors.md#evidence) is for the route and its fields. A field with no effect is
-validated, and a user's or a graph's settings are stored and returned, but the mock's other replies
-do not depend on it.
+validated, and a setting is stored and returned, but the mock's other replies do not depend on it.
 """
 
 

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from memock.mock_server.database import Database
 from memock.mock_server.listing import Listing
-from memock.mock_server.refusals import Refusal
+from memock.mock_server.refusals import BrokenRule, Refusal
 from memock.mock_server.store import Store
 from memock.mock_server.zep.model import graphs, tasks, threads
 from memock.mock_server.zep.model.records import Batch, BatchItem, Graph, Task, Thread
@@ -14,6 +14,7 @@ from memock.schemas.bundle import JsonObject
 _STATUS = f"""coalesce(
     (SELECT replace({tasks.STATUS}, 'pending', 'queued') FROM zep_task WHERE uuid = task_uuid),
     'draft')"""
+_MOST_ITEMS = 50_000
 _OF_MESSAGE = ("content", "role", "name", "metadata")
 _OF_EPISODE = ("data", "data_type", "source_description", "document_id", "metadata")
 
@@ -50,6 +51,8 @@ def append(
     db, is_message = store.db, isinstance(home, Thread)
     last = db.first(BatchItem, "WHERE batch_uuid = ? ORDER BY position DESC", batch.uuid)
     index = last.sequence_index + 1 if last else 0
+    if index == _MOST_ITEMS:
+        raise BrokenRule(("items",), f"at most {_MOST_ITEMS} in one batch", "more")
     item = BatchItem(
         uuid=store.new_uuid("zep batch item", batch.uuid),
         batch_uuid=batch.uuid,

@@ -89,6 +89,15 @@ def test_a_refused_call_appends_nothing(mock, ada, items, status):
     assert mock.ok(f"GET {batch}")["item_count"] == 0
 
 
+def test_a_full_batch_takes_no_more(mock, ada):
+    batch = draft(mock, episode("Hi"))
+    state = mock.control("GET /state")
+    state["tables"]["zep_batch_item"][-1]["sequence_index"] = 49_998
+    mock.control("PUT /state", state)
+    replies = [mock.call(f"POST {batch}/items", {"items": [episode("Hi")]}) for _ in range(2)]
+    assert [reply.status_code for reply in replies] == [200, 400]
+
+
 def test_v4_rejects_only_the_item_whose_graph_is_unknown(mock, ada):
     batch = mock.ok("POST /v4/batches")["uuid"]
     items = [
