@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 
 def test_the_example_agent_recalls_across_threads(run_in, mock, pytestconfig):
     output = run_in("sdk4", pytestconfig.rootpath / "examples/agent.py", mock.url)
@@ -11,11 +13,12 @@ def test_the_example_agent_recalls_across_threads(run_in, mock, pytestconfig):
     ]
 
 
-def test_the_readmes_example_runs(run_in, mock, pytestconfig):
-    readme = (pytestconfig.rootpath / "README.md").read_text()
-    program = re.search(r"```python\n(.*?)```", readme, re.DOTALL)[1]
+@pytest.mark.parametrize("page", ["README.md", "docs/graphs.md"])
+def test_a_pages_example_prints_what_it_says(run_in, mock, pytestconfig, page):
+    text = (pytestconfig.rootpath / page).read_text()
+    program = re.search(r"```python\n(.*?)```", text, re.DOTALL)[1]
     output = run_in("sdk4", "-c", program.replace("http://127.0.0.1:8765", mock.url))
-    assert output == "Ada is vegetarian\n"
+    assert output == program.rpartition("  # ")[2]
 
 
 def test_the_published_pins_are_the_tested_ones(pins, pytestconfig):
