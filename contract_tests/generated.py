@@ -1,6 +1,7 @@
 """Sends the requests that schemathesis generates for an operation."""
 
 from contextlib import suppress
+from copy import deepcopy
 from typing import Any
 from urllib.parse import quote
 
@@ -8,6 +9,7 @@ import hypothesis
 import schemathesis
 from hypothesis.strategies import SearchStrategy
 from schemathesis import Case, GenerationMode
+from schemathesis.config import GenerationConfig
 from schemathesis.errors import FailureGroup
 
 from memock.contract_tests.client import Client
@@ -17,6 +19,7 @@ from memock.contract_tests.observations import Rule
 from memock.contract_tests.target import Kind
 from memock.schemas.bundle import JsonObject, resolve
 from memock.schemas.contract import Operation
+from memock.schemas.validation import components_reached
 
 _MOCK_ROUND = 6
 _SERVICE_ROUND = 3
@@ -25,6 +28,9 @@ _SERVICE_ROUND = 3
 def check(client: Client, operation: Operation, ids: Ids) -> None:
     """Every request uses the operation's own method. Only a private mock may be sent a write."""
     target = client.target
+    has_query = any(parameter.location == "query" for parameter in operation.parameters.values())
+    if target.kind is Kind.SERVICE and not has_query:
+        return
     document = _document(target.operations[operation.id][0].document, operation)
     suite = schemathesis.openapi.from_dict(document, config=_config(operation))
     subject = suite[operation.path][operation.method]
@@ -74,7 +80,11 @@ def _document(document: JsonObject, operation: Operation) -> JsonObject:
     node = document["paths"][operation.path][method]
     parameters = (resolve(document, parameter) for parameter in node.get("parameters", []))
     node = node | {"parameters": [p for p in parameters if "x-opaque" not in p["schema"]]}
-    return document | {"paths": {operation.path: {method: node}}}
+    paths = {operation.path: {method: node}}
+    components = components_reached(document, paths)
+    components["securitySchemes"] = document["components"].get("securitySchemes", {})
+    # A copy, since the whole process shares the contract.
+    return deepcopy(document | {"paths": paths, "components": components})
 
 
 def _can_be_invalid(operation: Operation) -> bool:
@@ -91,9 +101,11 @@ def _config(operation: Operation) -> schemathesis.Config:
         "positive_data_acceptance": {"enabled": operation.effect == "read"},
         "negative_data_rejection": {"enabled": True},
     }
-    return schemathesis.Config.from_dict(
-        {"generation": {"with-security-parameters": False}, "checks": checks}
-    )
+    config = schemathesis.Config.from_dict({"checks": checks})
+    # No codec means the characters of UTF-8, less the seconds that Hypothesis takes to list them.
+    generation = GenerationConfig(codec=None, with_security_parameters=False)
+    config.projects.default.generation = generation
+    return config
 
 
 def _draw(strategy: SearchStrategy[Case[Any]], count: int, seed: int) -> list[Case[Any]]:

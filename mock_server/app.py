@@ -1,10 +1,11 @@
 """The Flask app: one route for each operation of the contracts."""
 
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import cache, partial
 
 from flask import Flask, Response, request
 from werkzeug.exceptions import MethodNotAllowed, NotFound
+from werkzeug.routing import Map, Rule
 
 from memock.mock_server.addressing import raw_path, with_workspace_prefix, workspace_name
 from memock.mock_server.control.vendor import is_control
@@ -22,7 +23,6 @@ def create_app(
     pipeline: Pipeline, on_served: Callable[[RecordedRequest], object] | None = None
 ) -> Flask:
     app = Flask(__name__, static_folder=None)
-    app.url_map.merge_slashes = False
     app.wsgi_app = with_workspace_prefix(app.wsgi_app)  # type: ignore[method-assign, assignment]
 
     def answer(api: Api, operation: Operation, refusal: Refusal | None, /, **_: str) -> Response:
@@ -85,17 +85,22 @@ def create_app(
         for api in pipeline.apis.values()
         for operation in api.operations
     }
+    app.url_map = _url_map(tuple(routes))
     for (method, path), (api, operation) in routes.items():
-        app.add_url_rule(
-            path.replace("{", "<").replace("}", ">"),
-            endpoint=f"{api.name} {operation.id}",
-            view_func=partial(answer, api, operation, None),
-            methods=[method],
-            provide_automatic_options=False,
-        )
+        app.view_functions[f"{method} {path}"] = partial(answer, api, operation, None)
     app.register_error_handler(NotFound, refuse_route)
     app.register_error_handler(MethodNotAllowed, refuse_route)
     return app
+
+
+@cache
+def _url_map(routes: tuple[tuple[str, str], ...]) -> Map:
+    """Of (method, path) pairs. The apps of a process share it, since rules are slow to compile."""
+    rules = [
+        Rule(path.replace("{", "<").replace("}", ">"), endpoint=f"{verb} {path}", methods=[verb])
+        for verb, path in routes
+    ]
+    return Map(rules, merge_slashes=False)
 
 
 def _remark_on_base_url(nearest: Api, apis: Iterable[Api]) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -112,8 +113,12 @@ class Api:
     """Matches `METHOD PATH` for the routes that the vendor has and the contract lacks."""
 
 
+@cache
 def load_apis(root: Path = Path(__file__).parent) -> dict[str, Api]:
-    """Every API under `root`. Folders give the names: zep/v2/openapi.json is `zep-v2`."""
+    """Every API under `root`. Folders give the names: zep/v2/openapi.json is `zep-v2`.
+
+    A process reads them once. Its callers share the result, so none may change it.
+    """
     apis = (load_api(path, root) for path in sorted(root.rglob("openapi.json")))
     return {api.name: api for api in apis}
 

@@ -1,5 +1,6 @@
 """Holds a value against a JSON Schema, and says where and how it differs."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -26,6 +27,7 @@ _EXPECTATIONS = {
     "pattern": "text that matches {}",
 }
 _SIZE_RULES = ("maxLength", "minItems", "maxItems", "maxProperties")
+_COMPONENT = re.compile("#/components/([^/]+)/([^/]+)")
 
 
 @dataclass(frozen=True)
@@ -56,9 +58,6 @@ class Schema:
         self._document = document
         self.node = node
         self.keywords = resolve(document, node)
-        self._standalone = node | {
-            key: document[key] for key in ("components", "$defs") if key in document
-        }
 
     @cached_property
     def types(self) -> list[str]:
@@ -116,8 +115,33 @@ class Schema:
             raise ContractError(error.message) from None
 
     @cached_property
+    def _standalone(self) -> JsonObject:
+        document = self._document
+        node = self.node | ({"$defs": document["$defs"]} if "$defs" in document else {})
+        return node | {"components": components_reached(document, node)}
+
+    @cached_property
     def _quick_validator(self) -> jsonschema_rs.Draft202012Validator:
         return jsonschema_rs.Draft202012Validator(self._standalone, validate_formats=True)
+
+
+def components_reached(document: JsonObject, node: JsonObject) -> JsonObject:
+    """The part of the document's `components` that `node` refers to, however indirectly."""
+    reached: JsonObject = {}
+    waiting: list[Any] = [node]
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, list):
+            waiting += value
+        elif isinstance(value, dict):
+            waiting += value.values()
+        elif isinstance(value, str) and (ref := _COMPONENT.match(value)):
+            kind, name = ref.groups()
+            declared = document.get("components", {}).get(kind, {})
+            if name in declared and name not in reached.setdefault(kind, {}):
+                reached[kind][name] = declared[name]
+                waiting.append(declared[name])
+    return reached
 
 
 def name_types(types: Iterable[str]) -> str:
