@@ -49,7 +49,8 @@ def run_in(python_of, tmp_path_factory):
     def run_in(client, *args, **env):
         done = subprocess.run(
             [python_of(client), *args],
-            env=guarded_environment() | env,
+            # The clients bring pytest plugins that are slow to load, and that no program uses.
+            env=guarded_environment() | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"} | env,
             cwd=tmp_path_factory.mktemp("cwd"),
             capture_output=True,
             text=True,
