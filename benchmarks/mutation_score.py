@@ -63,8 +63,12 @@ class Bench:
         self.breaking = list(breaking(APIS[api], traffic))
         self.harmless = list(harmless(APIS[api], traffic, others))
 
-    def trial(self, mutation: Mutation, mode: str = "--write --baseline") -> Outcome:
-        report, _ = self._check(mutation.change, *MODES[mode], **mutation.data)
+    def trial(
+        self, mutation: Mutation, mode: str = "--write --baseline", *, is_quick: bool = False
+    ) -> Outcome:
+        """A quick one checks only the mutation's own operations, with their stories."""
+        only = mutation.operations if is_quick else ()
+        report, _ = self._check(mutation.change, *MODES[mode], only=only, **mutation.data)
         drift = [
             (result.operation, finding)
             for result in report.results
@@ -80,11 +84,18 @@ class Bench:
         return Outcome(is_right, tuple(found))
 
     def _check(
-        self, change: Change, write: bool, baseline: bool, update: bool = False, **data: Any
+        self,
+        change: Change,
+        write: bool,
+        baseline: bool,
+        update: bool = False,
+        only: Sequence[str] = (),
+        **data: Any,
     ) -> tuple[Report, list[Passage]]:
         """As against a vendor, but with no pause between requests and no wait for ingestion."""
         options = Options(
             apis=[self._api],
+            operations=only,
             write=write,
             baseline=self._folder / f"{self._api}-{write}.json" if baseline else None,
             update_baseline=update,

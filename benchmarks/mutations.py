@@ -5,6 +5,7 @@ import json
 import random
 import re
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -34,6 +35,8 @@ class Mutation:
     """Whether a finding of this operation points at it. None for a harmless change."""
     data: dict[str, Any] = field(default_factory=dict)
     """Settings of the mock, where its data is to differ from the baseline's."""
+    operations: tuple[str, ...] = ()
+    """Those that a quick trial checks. With none, it checks them all."""
 
     def __str__(self) -> str:
         return f"{self.kind}: {self.api} {self.subject}"
@@ -56,7 +59,8 @@ def harmless(api: Api, traffic: list[Passage], fixtures: list[Path]) -> Iterator
     yield mutation("encoding", subject="gzip", change=_gzipped)
     yield mutation("encoding", subject="charset", change=_with_charset)
     yield mutation("encoding", subject="+00:00 for Z", change=_with_offsets)
-    yield mutation("slow replies", subject="20 ms each", change=_slowly)
+    few = tuple(operation.id for operation in api.operations[:5])
+    yield mutation("slow replies", subject="20 ms each", change=_slowly, operations=few)
     yield mutation("other data", subject="no data", data={"fixtures": (), "empty": True})
     for path in fixtures:
         yield mutation("other data", subject=path.name, data={"fixtures": (path,)})
@@ -68,10 +72,13 @@ def harmless(api: Api, traffic: list[Passage], fixtures: list[Path]) -> Iterator
 def _of_fields(api: Api, traffic: list[Passage]) -> Iterator[Mutation]:
     """A field changes in its model, and so in every reply that holds the model."""
     filled: dict[tuple[str, str], tuple[Schema, Any]] = {}
-    for title, schema, found in _objects(traffic):
-        for name in schema.properties.keys() & found.keys():
-            if found[name] is not None:
-                filled.setdefault((title, name), (schema.properties[name].model, found[name]))
+    holders_of: dict[str, set[str]] = defaultdict(set)
+    for passage in traffic:
+        for title, schema, found in _objects([passage]):
+            holders_of[title].add(passage.operation.id)
+            for name in schema.properties.keys() & found.keys():
+                if found[name] is not None:
+                    filled.setdefault((title, name), (schema.properties[name].model, found[name]))
     for (title, name), (schema, example) in sorted(filled.items(), key=lambda pair: pair[0]):
         edits: dict[str, Edit] = {
             "drop a field": lambda found, name: found.pop(name, None),
@@ -83,10 +90,10 @@ def _of_fields(api: Api, traffic: list[Passage]) -> Iterator[Mutation]:
             edits["new enum value"] = _mapping(lambda value: "brand_new")
         if name.endswith(("_at", "_time", "_accessed")) and isinstance(example, str):
             edits["timestamp format"] = _mapping(_without_zone)
-        holders = {p.operation.id for p in traffic if any(t == title for t, _, _ in _objects([p]))}
+        holders = tuple(o.id for o in api.operations if o.id in holders_of[title])
         for kind, edit in edits.items():
-            names_it = partial(_names_field, holders, name)
-            yield Mutation(kind, api.name, f"{title}.{name}", _editing(title, name, edit), names_it)
+            change, names_it = _editing(title, name, edit), partial(_names_field, holders, name)
+            yield Mutation(kind, api.name, f"{title}.{name}", change, names_it, operations=holders)
 
 
 def _objects(traffic: Iterable[Passage]) -> Iterator[tuple[str, Schema, dict[str, Any]]]:
@@ -98,7 +105,7 @@ def _objects(traffic: Iterable[Passage]) -> Iterator[tuple[str, Schema, dict[str
             )
 
 
-def _names_field(holders: set[str], name: str, operation: str, finding: Finding) -> bool:
+def _names_field(holders: tuple[str, ...], name: str, operation: str, finding: Finding) -> bool:
     return operation in holders and finding.path.endswith(f".{name}")
 
 
@@ -150,7 +157,8 @@ def _of_operation(api: Api, operation: Operation, traffic: list[Passage]) -> Ite
         def only_here(call: Call) -> Response:
             return change(call) if call.operation.id == operation.id else call.forward()
 
-        return Mutation(kind, api.name, f"{operation.id} {detail}".strip(), only_here, names_it)
+        subject = f"{operation.id} {detail}".strip()
+        return Mutation(kind, api.name, subject, only_here, names_it, operations=(operation.id,))
 
     yield mutation("status", _another_status, "status")
     yield mutation("content type", _as_text, "content-type")
