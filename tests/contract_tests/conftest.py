@@ -14,7 +14,8 @@ MEMORY_READS = {"zep-v2": "getSessionMemory", "emergence": "getMemoryByName"}
 
 @pytest.fixture
 def keys():
-    key = "z_s3cr3t/+" + "".join(f"{n:x}" for n in range(4000, 4200))
+    """Short, since redaction takes longer with a key's length. test_secrets.py has long ones."""
+    key = "z_s3cr3t/+fa0fa1"
     return {"ZEP_API_KEY": key, "EMERGENCE_TOKEN": key[::-1]}
 
 

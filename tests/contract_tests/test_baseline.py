@@ -162,8 +162,9 @@ def test_an_accepted_missing_route_is_not_exercised_and_passes_nothing_by_itself
     service, check, path
 ):
     deployment = service(lambda r, _: Response("", 404) if r.path.endswith("/memory") else None)
-    check(deployment, only="", baseline=path, update_baseline=True)
-    checked = check(deployment, only="", baseline=path)
+    both = "getSessionMemory getSession"
+    check(deployment, only=both, baseline=path, update_baseline=True)
+    checked = check(deployment, only=both, baseline=path)
     assert (checked.code, checked.results["getSessionMemory"].reason) == (0, "the route is missing")
     assert check(deployment, baseline=path).code == 3
 

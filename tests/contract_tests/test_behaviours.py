@@ -179,7 +179,8 @@ def test_a_lost_write_is_blamed_on_the_write(service, check):
             return Response("{}", mimetype="application/json")
         return None
 
-    checked = check(service(before=swallow), "zep-v3", "", write=True)
+    write_and_readers = "addThreadMessages listThreadMessages getThreadContext searchGraph"
+    checked = check(service(before=swallow), "zep-v3", write_and_readers, write=True)
     assert checked.found() == [("addThreadMessages", "read-after-write", "")]
 
 

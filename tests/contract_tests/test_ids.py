@@ -59,7 +59,7 @@ def test_a_named_id_reaches_a_body(service, check):
 
 @pytest.mark.parametrize("write", [False, True])
 def test_a_mistyped_id_is_not_made_up_for_by_other_successes(service, check, write):
-    checked = check(service(), only="", ids=["sessionId=nope"], write=write)
+    checked = check(service(), only="getSessionMemory getUser", ids=["sessionId=nope"], write=write)
     assert (checked.code, checked.results["getUser"].verdict) == (3, "conforms")
     assert checked.results["getSessionMemory"].reason == "--id sessionId=nope was not found"
 

@@ -10,6 +10,14 @@ from werkzeug import Response
 from memock.contract_tests.redaction import Redactor
 
 GATEWAY = "gw-0f9e8d7c6b5a49382716"
+EACH_ECHO = "listUserSessions listSessions getSessionMemory getUser"
+"""An operation for each branch of `echoing`."""
+
+
+@pytest.fixture
+def keys():
+    key = "z_s3cr3t/+" + "".join(f"{n:x}" for n in range(4000, 4200))
+    return {"ZEP_API_KEY": key, "EMERGENCE_TOKEN": key[::-1]}
 
 
 def echoing(request, response):
@@ -39,9 +47,8 @@ def echoing(request, response):
 def leaks(text, keys):
     key = keys["ZEP_API_KEY"]
     encoded = base64.b64encode(f"Api-Key {key}".encode()).decode()
-    return [
-        s for s in ("s3cr3t", key[12:26], key[300:314], encoded[40:60], GATEWAY[3:]) if s in text
-    ]
+    middle = key[len(key) // 2 :][:14]
+    return [s for s in ("s3cr3t", key[12:26], middle, encoded[40:60], GATEWAY[3:]) if s in text]
 
 
 @pytest.mark.parametrize("more", [[], ["--baseline=baseline.json", "--update-baseline"]])
@@ -64,12 +71,16 @@ def test_an_echoed_key_is_in_no_output_or_file(service, command, tmp_path, keys,
     assert 'got "$HEADER_X_GATEWAY"' in done.stdout
 
 
+@pytest.mark.parametrize(
+    ("length", "only"), [(None, f"{EACH_ECHO} addSession"), (48, "")], ids=["long key", "whole API"]
+)
 def test_an_echoed_key_is_not_in_a_baseline_or_the_report_of_a_run_that_writes(
-    service, check, tmp_path, keys
+    service, check, tmp_path, keys, length, only
 ):
+    keys = {name: key[:length] for name, key in keys.items()}
     path = tmp_path / "baseline.json"
     options = {"headers": [f"X-Gateway: {GATEWAY}"], "baseline": path, "update_baseline": True}
-    report = check(service(echoing), only="", write=True, **options).report
+    report = check(service(echoing), only=only, env=keys, write=True, **options).report
     assert report.leftovers
     assert leaks(repr(report), keys) == []
     assert '"text/$ZEP_API_KEY"' in path.read_text()
@@ -79,6 +90,7 @@ def test_an_echoed_key_is_not_in_a_baseline_or_the_report_of_a_run_that_writes(
 def test_an_echoed_key_is_not_in_pytests_output(service, run, keys):
     options = [f"--memock-url={service(echoing).url}", "--memock-api=zep-v2", "--memock-rate=1e9"]
     options.append(f"--memock-header=X-Gateway: {GATEWAY}")
+    options += ["-k", " or ".join(EACH_ECHO.split())]
     done = run("pytest", "--pyargs", "memock.contract_tests", *options, "-l", "-rA", **keys)
     assert (done.returncode, "$ZEP_API_KEY" in done.stdout) == (1, True)
     assert leaks(done.stdout + done.stderr, keys) == []
