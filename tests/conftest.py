@@ -1,5 +1,6 @@
 import functools
 import itertools
+import math
 import os
 import re
 import shutil
@@ -23,6 +24,19 @@ WORKSPACE_NAMES = itertools.count()
 # A shell's background job ignores SIGINT, and so would the children that the tests interrupt.
 if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
     signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_collection_modifyitems(items):
+    """Space the long tests evenly, from the start.
+
+    Each worker begins with one stretch of the list. Side by side, they would all fall to one
+    worker, and the others would be idle at the end.
+    """
+    long = [item for item in items if item.get_closest_marker("long")]
+    count = len(items)
+    items[:] = [item for item in items if item not in long]
+    for index, item in enumerate(long):
+        items.insert(math.ceil(index * count / len(long)), item)
 
 
 class Client:
@@ -126,13 +140,12 @@ def start_with(start, write):
 def run(tmp_path):
     """Run a Python module to its end, in a folder of its own."""
 
-    def run(*args, **env):
+    def run(*args, timeout=120, **env):
         folder = tmp_path / "cwd"
         folder.mkdir(exist_ok=True)
         command = [sys.executable, "-m", *map(str, args)]
-        return subprocess.run(
-            command, env=os.environ | env, cwd=folder, capture_output=True, text=True, timeout=120
-        )
+        options = {"capture_output": True, "text": True, "timeout": timeout}
+        return subprocess.run(command, env=os.environ | env, cwd=folder, **options)
 
     return run
 
