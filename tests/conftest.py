@@ -82,11 +82,13 @@ class Client:
 
 
 @pytest.fixture(autouse=True)
-def clean_environment(monkeypatch):
+def clean_environment(monkeypatch, pytestconfig):
     guarded = guarded_environment()
     for name in os.environ.keys() - guarded.keys():
         monkeypatch.delenv(name)
     monkeypatch.setenv("PYTHONPATH", guarded["PYTHONPATH"])
+    # Hypothesis keeps tables there that would take each child seconds to build.
+    monkeypatch.setenv("HYPOTHESIS_STORAGE_DIRECTORY", str(pytestconfig.rootpath / ".hypothesis"))
 
 
 @pytest.fixture

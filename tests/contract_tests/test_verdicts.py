@@ -13,7 +13,8 @@ from memock.contract_tests.target import named_target, private_target
 JSON = "application/json"
 
 
-def test_the_private_mock_conforms_writes_included_and_no_file_is_left(run, tmp_path):
+def test_the_private_mock_conforms_writes_included_and_no_file_is_left(run, tmp_path, monkeypatch):
+    monkeypatch.delenv("HYPOTHESIS_STORAGE_DIRECTORY")
     unused = {"ZEP_API_KEY": "not the private mock's", "MEMOCK_EMPTY": "1"}
     done = run("memock", "check", "--api=emergence", "--require-all", **unused)
     assert (done.returncode, done.stderr) == (0, "")

@@ -26,9 +26,7 @@ OPTIONS = {
 
 @pytest.mark.long
 @pytest.mark.parametrize("api", OPTIONS)
-def test_schemathesis_finds_nothing_with_every_check_and_phase_on(
-    start, run, api, tmp_path, pytestconfig
-):
+def test_schemathesis_finds_nothing_with_every_check_and_phase_on(start, run, api, tmp_path):
     # Without --generate, most made-up ids would get no further than a 404.
     url = start(api_keys=("k",), generate=True).url
     done = run(
@@ -36,8 +34,6 @@ def test_schemathesis_finds_nothing_with_every_check_and_phase_on(
         *("--checks=all", "--seed=1", "--max-examples=10", *OPTIONS[api]),
         f"--generation-database={tmp_path}",
         timeout=120 + 10 * len(APIS[api].operations),
-        # Hypothesis keeps its Unicode tables there, which take seconds to build.
-        HYPOTHESIS_STORAGE_DIRECTORY=str(pytestconfig.rootpath / ".hypothesis"),
         # Otherwise requests searches the whole environment for a proxy, at each request.
         no_proxy="127.0.0.1",
         SCHEMATHESIS_HOOKS="schemathesis_exceptions",
