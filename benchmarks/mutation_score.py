@@ -63,12 +63,14 @@ class Bench:
         self.breaking = list(breaking(APIS[api], traffic))
         self.harmless = list(harmless(APIS[api], traffic, others))
 
-    def trial(
-        self, mutation: Mutation, mode: str = "--write --baseline", *, is_quick: bool = False
-    ) -> Outcome:
-        """A quick one checks only the mutation's own operations, with their stories."""
-        only = mutation.operations if is_quick else ()
-        report, _ = self._check(mutation.change, *MODES[mode], only=only, **mutation.data)
+    def trial(self, mutation: Mutation, mode: str = "--write --baseline") -> Outcome:
+        """It checks only the operations that the mutation touches, with their stories."""
+        write, baseline = MODES[mode]
+        reads = {o.id for o in APIS[self._api].operations if o.effect == "read"}
+        only = [name for name in mutation.operations if write or name in reads]
+        if mutation.operations and not only:
+            return Outcome(not mutation.is_named_by, ())
+        report, _ = self._check(mutation.change, write, baseline, only=only, **mutation.data)
         drift = [
             (result.operation, finding)
             for result in report.results

@@ -36,7 +36,7 @@ class Mutation:
     data: dict[str, Any] = field(default_factory=dict)
     """Settings of the mock, where its data is to differ from the baseline's."""
     operations: tuple[str, ...] = ()
-    """Those that a quick trial checks. With none, it checks them all."""
+    """Those that a trial checks. With none, it checks them all."""
 
     def __str__(self) -> str:
         return f"{self.kind}: {self.api} {self.subject}"
@@ -45,7 +45,8 @@ class Mutation:
 def breaking(api: Api, traffic: list[Passage]) -> Iterator[Mutation]:
     """`traffic` is that of a clean run. A field that the mock never fills cannot be broken."""
     yield from _of_fields(api, traffic)
-    for operation in api.operations:
+    # A check sends no URL an operation that changes the whole project.
+    for operation in (operation for operation in api.operations if operation.effect != "project"):
         yield from _of_operation(api, operation, [p for p in traffic if p.operation == operation])
 
 
@@ -112,7 +113,7 @@ def _names_field(holders: tuple[str, ...], name: str, operation: str, finding: F
 def _editing(title: str, name: str, edit: Edit) -> Change:
     def change(call: Call) -> Response:
         reply = call.forward()
-        if reply.status_code < 300:
+        if reply.status_code < 300 and reply.is_json:
             body, schema = reply.json, call.operation.success.bodies["application/json"]
             for found in [o for t, _, o in objects_in(body, schema) if t == title]:
                 edit(found, name)
@@ -161,7 +162,8 @@ def _of_operation(api: Api, operation: Operation, traffic: list[Passage]) -> Ite
         return Mutation(kind, api.name, subject, only_here, names_it, operations=(operation.id,))
 
     yield mutation("status", _another_status, "status")
-    yield mutation("content type", _as_text, "content-type")
+    if operation.success.bodies:
+        yield mutation("content type", _as_text, "content-type")
     yield mutation("auth not enforced", lambda call: call.forward(authorised=True), "credential")
     yield mutation("route removed", _no_route, "route", "accepts-valid", "listed-id")
     if operation.effect != "read":

@@ -75,7 +75,7 @@ def _send(client: Client, operation: Operation, case: Case[Any], *, is_valid: bo
 
 
 def _document(document: JsonObject, operation: Operation) -> JsonObject:
-    """The contract of one operation, less any parameter whose values only the deployment makes."""
+    """The contract of one operation, less any input whose values only the deployment makes."""
     method = operation.method.lower()
     node = document["paths"][operation.path][method]
     parameters = (resolve(document, parameter) for parameter in node.get("parameters", []))
@@ -84,7 +84,11 @@ def _document(document: JsonObject, operation: Operation) -> JsonObject:
     components = components_reached(document, paths)
     components["securitySchemes"] = document["components"].get("securitySchemes", {})
     # A copy, since the whole process shares the contract.
-    return deepcopy(document | {"paths": paths, "components": components})
+    document = deepcopy(document | {"paths": paths, "components": components})
+    for model in document["components"].get("schemas", {}).values():
+        for name in [name for name, f in model.get("properties", {}).items() if "x-opaque" in f]:
+            del model["properties"][name]
+    return document
 
 
 def _can_be_invalid(operation: Operation) -> bool:

@@ -50,6 +50,8 @@ def story(operations: str) -> Callable[[Callable[[Client], None]], Story]:
 class Plan:
     sources: Mapping[str, Sequence[Source]] = field(default_factory=dict)
     """By the name of the id."""
+    may_find_nothing: Sequence[str] = ()
+    """The reads that may answer 404 for an object that exists, as for a summary not yet written."""
     reply_checks: Sequence[ReplyCheck] = ()
     read_checks: Sequence[ReadCheck] = ()
     stories: Sequence[Story] = ()
@@ -57,6 +59,7 @@ class Plan:
     def __or__(self, other: "Plan") -> "Plan":
         return Plan(
             sources={**self.sources, **other.sources},
+            may_find_nothing=[*self.may_find_nothing, *other.may_find_nothing],
             reply_checks=[*self.reply_checks, *other.reply_checks],
             read_checks=[*self.read_checks, *other.read_checks],
             stories=[*self.stories, *other.stories],

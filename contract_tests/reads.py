@@ -22,7 +22,8 @@ def check_read(client: Client, operation: Operation, plan: Plan, finder: Finder)
     replies = [client.call(operation.id, choice.ids) for choice in choices]
     good = [reply.ids for reply in replies if reply.succeeded]
     # One that is gone may have been deleted since it was listed.
-    if choices[0].is_listed and (good or replies[0].status == 404):
+    is_promised = choices[0].is_listed and operation.id not in plan.may_find_nothing
+    if is_promised and (good or replies[0].status == 404):
         expected = "to find an object that the deployment lists"
         client.expect(
             _LISTED, bool(good), replies[0], "", expected, "404, so the route may be missing"

@@ -93,8 +93,11 @@ def pages_by_uuid(operation: str) -> ReadCheck:
 
 def graph_reads(owner: str) -> list[ReadCheck]:
     """`owner` is User, Group or Graph, as in the operations' ids."""
+    lists = [f"list{owner}Nodes", f"list{owner}Edges"]
     return [
-        *(pages_by_uuid(f"list{owner}{kind}") for kind in ("Nodes", "Edges")),
+        *(pages_by_uuid(name) for name in lists),
+        *(Order(name, "$", "uuid", True, "assumed") for name in lists),
+        Order(f"get{owner}Episodes", "$.episodes", "created_at", False, "assumed"),
         Paging(
             operation=f"get{owner}Episodes",
             items="$.episodes",
@@ -146,6 +149,8 @@ SHARED = Plan(
         *numbered_pages("listUsers", "$.users", "pageSize", "pageNumber", "user_id"),
         NoMatch("listUsers", "$.users"),
         *graph_reads("User"),
+        Order("getNodeEdges", "$", "created_at", False, "assumed"),
+        Order("getNodeEpisodes", "$.episodes", "created_at", False, "assumed"),
         *best_few("searchGraph", "$.edges"),
         *(Scope("searchGraph", scope) for scope in _SCOPES),
         *(

@@ -165,7 +165,12 @@ PLAN = common.SHARED | Plan(
             evidence="sdk",
             total="$.total_count",
         ),
+        Order("listGroups", "$.groups", "created_at", True, "assumed"),
         *common.graph_reads("Group"),
+        *(
+            Order(f"get{owner}Facts", "$.facts", "created_at", False, "assumed")
+            for owner in ("User", "Group", "Session")
+        ),
         *common.message_pages("listSessionMessages"),
         *common.best_few("searchSession", "$"),
         *common.best_few("searchSessions", "$.results"),

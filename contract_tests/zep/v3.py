@@ -25,6 +25,7 @@ PLAN = common.SHARED | Plan(
         "batch_id": [Source("listBatches", "$.batches", "batch_id", {"limit": 20})],
         "template_id": [Source("listTemplates", "$.templates", "template_id")],
     },
+    may_find_nothing=["getThreadSummary"],
     reply_checks=[
         Subjects(
             {
@@ -54,6 +55,9 @@ PLAN = common.SHARED | Plan(
         NoMatch("listNeighbors", "$", "filters", common.NO_EDGES, "sdk"),
         _by_cursor("listBatches", "$.batches", "batch_id"),
         _by_cursor("listBatchItems", "$.items", "item_id"),
+        Order("listBatches", "$.batches", "created_at", True, "assumed"),
+        Order("listBatchItems", "$.items", "sequence_index", False, "assumed"),
+        Order("getThreadEpisodes", "$.episodes", "created_at", False, "assumed"),
         Filter("listBatches", "$.batches", "status", "sdk"),
         Filter("listBatchItems", "$.items", "status", "sdk"),
     ],

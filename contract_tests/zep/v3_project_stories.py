@@ -54,6 +54,8 @@ def _processing(client: Client) -> None:
 @story("createTemplate getTemplate updateTemplate deleteTemplate")
 def _template(client: Client) -> None:
     thread = new_thread(client)
+    said = [{"role": "user", "content": stories.LINES[0]}]
+    client.require_success(client.write("addThreadMessages", thread.ids, messages=said))
 
     def context(template_id: str) -> Exchange:
         return client.call("getThreadContext", thread.ids, template_id=template_id)

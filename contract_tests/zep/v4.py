@@ -13,7 +13,10 @@ from memock.contract_tests.zep.v4_stories import ITEMS, SEARCHES, STORIES
 
 _BY_UUID = ("Episode", "Message", "Node", "Edge", "Batch", "Task", "Template")
 _UNSORTED = ("ThreadEpisodes", "Batches", "BatchItems", "Tasks", "Templates")
-_NEWEST_FIRST = ("Users", "Threads", "Graphs", "Episodes", "Messages", "Batches", "Tasks")
+_NEWEST_FIRST = (
+    *("Users", "Threads", "Graphs", "Episodes", "Messages"),
+    *("ThreadEpisodes", "Batches", "Tasks", "Templates"),
+)
 
 
 def _source(operation: str, id_field: str) -> Source:
@@ -79,6 +82,7 @@ PLAN = Plan(
         "task_uuid": [_source("listTasksV4", "uuid")],
         "template_uuid": [_source("listTemplatesV4", "uuid")],
     },
+    may_find_nothing=["getThreadSummaryV4"],
     reply_checks=[
         _finished_task_has_its_times,
         ErrorField("$.error.code", "sdk"),
@@ -111,6 +115,18 @@ PLAN = Plan(
         _paged("listNeighborsV4", "node.uuid"),
         *(Order(f"list{kind}V4", ITEMS, "created_at", True, "assumed") for kind in _NEWEST_FIRST),
         *(Order(f"list{kind}V4", ITEMS, "uuid", True, "sdk") for kind in ("Nodes", "Edges")),
+        *(
+            Order(
+                "listNeighborsV4",
+                ITEMS,
+                "node.uuid",
+                way == "desc",
+                "sdk",
+                {"order_by": "uuid", "order": way},
+            )
+            for way in ("asc", "desc")
+        ),
+        Order("listBatchItemsV4", ITEMS, "sequence_index", False, "assumed"),
         NoMatch("listNodesV4", ITEMS, "filters", NO_NODES, "sdk"),
         NoMatch("listEdgesV4", ITEMS, "filters", NO_EDGES, "sdk"),
         NoMatch("listNeighborsV4", ITEMS, "filters", NO_EDGES, "sdk"),

@@ -69,11 +69,13 @@ def _user(client: Client) -> None:
 
 @story(
     "createThreadV4 getThreadV4 addMessagesV4 listMessagesV4 getThreadContextV4 deleteThreadV4 "
-    "getTaskV4 lookUpUserV4 getGraphV4 listEpisodesV4"
+    "getTaskV4 lookUpUserV4 lookUpManyV4 getGraphV4 listEpisodesV4"
 )
 def _thread(client: Client) -> None:
     user, owner = stories.new_user(client, USER)
     client.call("lookUpUserV4", {"user_id": user.mark})
+    found = client.call("lookUpManyV4", {}, users=[user.mark], threads=[], graphs=[])
+    echoes(client, found, {f"{ITEMS}[*].uuid": [user.id], f"{ITEMS}[*].found": [True]})
     thread, made = create(client, THREAD, user.ids)
     read = partial(client.call, "getThreadV4", thread.ids)
     read_back(client, Written(made), read, {"$.user_uuid": user.id})

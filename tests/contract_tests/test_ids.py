@@ -8,14 +8,15 @@ zep:
     - user_id: a/b.c 100%
       facts: [{fact: Low, rating: 0.1}, {fact: High, rating: 0.9}]
       threads: [{thread_id: "t?#1", messages: [{content: I live in Porto.}]}]
-  graphs: [{graph_id: mine, episodes: [Acme is based in Porto.]}]
+  graphs: [{graph_id: mine, episodes: [Acme is based in Porto.], draft_batch: {episodes: [Hi]}}]
+  templates: [{template_id: my/own, template: Hi}]
 emergence: {packs: [{name: empty}, {name: ünï/code, memories: [{name: a b}]}]}
 """
 
 
 @pytest.mark.parametrize(
     ("api", "unlisted"),
-    [("emergence", []), ("zep-v2", []), ("zep-v3", ["getGraph"]), ("zep-v4", ["getTaskV4"])],
+    [("emergence", []), ("zep-v2", []), ("zep-v3", ["getTask"]), ("zep-v4", [])],
 )
 def test_ids_come_from_the_deployments_lists(service, write, check, api, unlisted):
     checked = check(service(fixtures=(write(MINE),)), api, "")

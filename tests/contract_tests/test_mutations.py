@@ -10,4 +10,4 @@ def test_breaking_changes_are_caught_at_their_place_and_harmless_ones_pass(turn,
     of_each_kind = sample(sorted(bench.breaking + bench.harmless, key=str), 1, seed=0)
     assert len(of_each_kind) == 19
     mine = of_each_kind[turn :: len(APIS)]
-    assert [str(m) for m in mine if not bench.trial(m, is_quick=True).is_right] == []
+    assert [str(m) for m in mine if not bench.trial(m).is_right] == []

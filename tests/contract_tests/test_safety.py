@@ -6,7 +6,6 @@ import signal
 import subprocess
 import sys
 import threading
-from dataclasses import replace
 
 import pytest
 from werkzeug import Response
@@ -14,6 +13,7 @@ from werkzeug import Response
 from memock.contract_tests.client import Client
 from memock.contract_tests.guard import ForbiddenError
 from memock.contract_tests.options import Options
+from memock.contract_tests.results import UsageError
 from memock.contract_tests.target import named_target
 from memock.schemas.contract import load_apis
 
@@ -24,6 +24,11 @@ LISTS = (
     "GET /v4/threads",
     "POST /v4/graphs/list",
     "GET /v2/threads/keep-me/messages",
+    "POST /v2/graph/edge/user/keep-me",
+    "GET /v2/batches",
+    "GET /v2/context-templates",
+    "GET /v2/entity-types",
+    "GET /v2/projects/info",
     "GET /utils/context-packs",
     "GET /utils/context-packs/keep-me/memories",
 )
@@ -67,10 +72,12 @@ def test_a_run_that_writes_leaves_the_account_as_it_was(account, check):
     checked = check(account, APIS, "", write=True, ids=ids, require_all=True)
     writes = [request for request in account.served if EFFECTS[request.operation] != "read"]
     assert (checked.code, checked.report.causes) == (0, [])
-    assert {request.operation for request in writes} == {o for o in EFFECTS if EFFECTS[o] != "read"}
+    assert {request.operation for request in writes} == {
+        o for o in EFFECTS if EFFECTS[o] == "owned"
+    }
     assert not any("keep-me" in request.target for request in writes)
     # A generated write would be refused now and then. Each is tried once without a credential.
-    assert {request.status for request in writes} == {200, 201, 202, 401}
+    assert {request.status for request in writes} == {200, 201, 202, 204, 401}
     assert account.holdings() == account.at_first
 
 
@@ -88,12 +95,15 @@ def test_a_run_that_writes_leaves_the_account_as_it_was(account, check):
         (True, "PATCH", "/api/v2/sessions/OWN/messages/other", {}, "did not make"),
         (True, "POST", "/api/v2/graph", {"user_id": "keep-me"}, "did not make"),
         (True, "POST", "/api/v2/sessions", {"session_id": "OWN", "user_id": "keep-me"}, "did not"),
+        (True, "POST", "/api/v2/batches/OWN/items", {"items": [{"user_id": "keep-me"}]}, "did not"),
+        (True, "POST", "/api/v4/graphs/OWN/edges", {"edges": [{"a": {"uuid": "x"}}]}, "did not"),
+        (True, "PUT", "/api/v2/entity-types", {"user_ids": ["OWN"]}, "whole project"),
     ],
 )
 def test_the_transport_holds_back_a_request_whoever_made_it(
     account, may_write, method, path, body, words
 ):
-    client = Client(named_target(account.url, Options(apis=["zep-v2"], write=may_write), {}))
+    client = Client(named_target(account.url, Options(apis=APIS.split(), write=may_write), {}))
     own = client.ledger.new_name()
     body = json.loads(json.dumps(body).replace("OWN", own))
     with client.transport, pytest.raises(ForbiddenError, match=words):
@@ -101,14 +111,24 @@ def test_the_transport_holds_back_a_request_whoever_made_it(
     assert account.served == []
 
 
-def test_an_operation_that_changes_the_project_is_never_sent(account, check_target, keys):
-    options = Options(apis=["zep-v3"], operations=["createGraph"], write=True, rate=1e9)
-    target = named_target(account.url, options, keys)
-    api = target.apis["zep-v3"]
-    marked = [replace(o, effect="project") if o.id == "createGraph" else o for o in api.operations]
-    checked = check_target(replace(target, apis={api.name: replace(api, operations=marked)}))
-    assert checked.results["createGraph"].reason == "it changes the whole project"
-    assert (account.served, checked.report.leftovers) == ([], ())
+def test_an_operation_that_changes_the_project_cannot_be_asked_for(account, check):
+    with pytest.raises(UsageError, match="setOntology changes the whole project"):
+        check(account, "zep-v3", "setOntology", write=True)
+    assert account.served == []
+
+
+def test_an_operation_that_the_plan_lacks_is_passed_over(account, check):
+    def forbid_batches(request):
+        if "/batches" in request.path and request.authorization:
+            return Response('{"message": "forbidden"}', 403, mimetype="application/json")
+        return None
+
+    account.before = forbid_batches
+    checked = check(account, "zep-v3", "listBatches getBatch createBatch getUser", write=True)
+    assert (checked.code, checked.report.leftovers) == (0, ())
+    reasons = [result.reason for result in checked.results.values()]
+    assert ["plan does not include" in reason for reason in reasons] == [True, True, True, False]
+    assert account.holdings() == account.at_first
 
 
 def test_somebodys_id_in_the_reply_to_a_create_is_not_taken_for_the_runs_own(account, check):

@@ -16,12 +16,14 @@ def suites(run, keys):
 def test_drift_fails_and_what_cannot_be_checked_is_skipped(service, editing, suites, write):
     fixture = write("zep: {threads: [{thread_id: t}]}")
     deployment = service(editing(lambda body: body.update(context=5)), fixtures=(fixture,))
-    chosen = "zep-v2-getSessionMemory or zep-v2-getUser or zep-v2-addUser or zep-v2-listUsers"
+    names = ("getSessionMemory", "getUser", "addUser", "listUsers", "setOntology")
+    chosen = " or ".join(f"[zep-v2-{name}]" for name in names)
     output = suites(deployment, "--memock-api=zep-v2", "--memock-id=sessionId=t", "-k", chosen)
     assert "1 failed, 1 passed, 3 skipped" in output
     assert "$.context: expected a string or null, got 5" in output
     assert "name some with --memock-id user_id=VALUE" in output
     assert "it writes, so it needs --memock-write" in output
+    assert "it changes the whole project" in output
 
 
 def test_wrong_usage_speaks_of_pytests_options(service, suites):

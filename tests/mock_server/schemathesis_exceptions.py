@@ -5,30 +5,45 @@ import re
 import schemathesis
 
 
+def refusal_of_valid(failure, response):
+    """The hint, if the failure is that a request which fits its schema got a 400."""
+    is_rejection = failure.title == "Schema-valid request rejected"
+    return response.headers["x-memock-hint"][0] if is_rejection else ""
+
+
 def is_taken_id(failure, case, response):
     """Before v4, Zep refuses a taken id with 400, where schemathesis expects 409."""
+    routes = "users|sessions|threads|groups|graph/create|graph/clone|context-templates"
     return (
-        failure.title == "Schema-valid request rejected"
-        and case.path
-        in ("/api/v2/users", "/api/v2/sessions", "/api/v2/threads", "/api/v2/graph/create")
+        refusal_of_valid(failure, response)
+        and re.fullmatch(f"/api/v2/({routes})", case.path)
         and re.match(r"bad request: \w+ already exists with ", response.json()["message"])
     )
 
 
 def is_made_up_cursor(failure, case, response):
-    """A v4 cursor is any string by its schema, but only one that the server gave out is valid."""
+    """A cursor is any string by its schema, but only one that the server gave out is valid."""
+    of_a_list = r"(query parameter|request body:) (uuid_)?cursor: expected .* of this list"
+    return re.match(of_a_list, refusal_of_valid(failure, response))
+
+
+def is_undeclared_attribute(failure, case, response):
+    """Which attributes v4 takes depends on the graph's ontology, which no schema can know."""
     return (
-        failure.title == "Schema-valid request rejected"
-        and case.path.startswith("/api/v4/")
-        and response.json()["error"].get("param") == "cursor"
+        refusal_of_valid(failure, response)
+        and re.fullmatch("/api/v4/graphs/{graph_uuid}/(nodes|edges)", case.path)
+        and "a property that the ontology declares" in response.json()["error"]["message"]
     )
 
 
 def is_word_in_place_of_an_id(failure, case, response):
     """Zep has /sessions/search beside /sessions/{id}, so other methods reach the id "search"."""
-    overlapping = r"/api/v[24]/(sessions|graph|users|threads|graphs)/(search|create|list|lookup)"
+    overlapping = (
+        r"/api/v2/(sessions/search|graph/(search|create|list-all|clone|nodes|add-fact-triple))"
+        r"|/api/v4/(.*/)?(users|threads|graphs|episodes|nodes|edges|context-templates)/(list|lookup)"
+    )
     return failure.title in ("Allow header mismatch", "Wrong response to undeclared method") and (
-        re.fullmatch(rf"{overlapping}|.*/episodes/list", case.path)
+        re.fullmatch(overlapping, case.path)
     )
 
 
@@ -58,6 +73,7 @@ def filter_failure(context, failure, case, response):
     exceptions = (
         is_taken_id,
         is_made_up_cursor,
+        is_undeclared_attribute,
         is_word_in_place_of_an_id,
         is_memory_deleted_by_post,
     )

@@ -10,7 +10,7 @@ import pytest
 
 import memock
 
-ROUTE = "/api/v2/sessions/{sessionId}/memory"
+PATHS, ROUTE = "zep/v2/paths/sessions.json", "sessions-by-id-memory"
 
 
 @pytest.fixture
@@ -30,8 +30,8 @@ def edit(tmp_path, monkeypatch):
 
 
 def test_a_parameters_bounds_and_default_change_the_server(edit, serve, mock):
-    with edit("zep/v2/openapi.json") as document:
-        document["paths"][ROUTE]["get"]["parameters"][1]["schema"] |= {"maximum": 3, "default": 2}
+    with edit(PATHS) as paths:
+        paths[ROUTE]["get"]["parameters"][1]["schema"] |= {"maximum": 3, "default": 2}
     edited = serve()
     assert mock.zep(query="lastn=4").status_code == 200
     refused = edited.zep(query="lastn=4")
@@ -62,10 +62,13 @@ def test_a_new_operation_is_served_from_its_schema(edit, serve):
         "type": "object",
         "properties": {"session_id": {"type": "string"}, "last": {"$ref": "message.json"}},
     }
+    content = {"application/json": {"schema": session}}
+    operation = {
+        "operationId": "getDigest",
+        "parameters": [{"$ref": "#/components/parameters/sessionId"}],
+        "responses": {"200": {"description": "", "content": content}},
+    }
     with edit("zep/v2/openapi.json") as document:
-        operation = document["paths"][ROUTE]["get"] | {"operationId": "getDigest"}
-        content = {"application/json": {"schema": session}}
-        operation["responses"] = {"200": {"description": "", "content": content}}
         document["paths"]["/api/v2/digests/{sessionId}"] = {"get": operation}
     edited = serve()
 

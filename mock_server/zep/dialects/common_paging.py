@@ -5,6 +5,7 @@ from memock.mock_server.listing import Listing, Mark
 from memock.mock_server.refusals import BrokenRule
 from memock.mock_server.zep.dialects.cursors import read_cursor, write_cursor
 from memock.mock_server.zep.model import walking
+from memock.mock_server.zep.model.records import Episode
 from memock.mock_server.zep.model.walking import Item
 
 _HEADER = "Zep-Next-Cursor"
@@ -17,9 +18,7 @@ def page_of(
 ) -> list[Item]:
     """A `limit` over `most` stands for `most`."""
     given, order_by = call.body, call.body["order_by"]
-    ordered = listing.by(
-        walking.sort_key(listing.kind, order_by), descending=given[direction] == "desc"
-    )
+    ordered = in_order(listing, order_by, descending=given[direction] == "desc")
     size = min(asked, most or asked) if (asked := given.get("limit")) else _DEFAULT_SIZE
     name = call.seed.uuid(call.operation.id, dict(call.parameters), order_by, given[direction])
     try:
@@ -31,6 +30,12 @@ def page_of(
     if end:
         call.headers[_HEADER] = write_cursor(name, end)
     return page
+
+
+def in_order(listing: Listing[Item], field: str, *, descending: bool) -> Listing[Item]:
+    """Before v4, an episode's `created_at` is when it happened."""
+    field = "happened_at" if (listing.kind, field) == (Episode, "created_at") else field
+    return listing.by(walking.sort_key(listing.kind, field), descending=descending)
 
 
 def _mark_of_uuid(call: Call, ordered: Listing[Item]) -> Mark | None:

@@ -7,7 +7,7 @@ from memock.mock_server.exchange import Call
 from memock.mock_server.listing import Listing
 from memock.mock_server.vendor import Handlers
 from memock.mock_server.zep.dialects import common
-from memock.mock_server.zep.dialects.common_paging import page_of
+from memock.mock_server.zep.dialects.common_paging import in_order, page_of
 from memock.mock_server.zep.dialects.common_records import render
 from memock.mock_server.zep.dialects.common_search import read_filters
 from memock.mock_server.zep.dialects.wire import (
@@ -38,7 +38,7 @@ def _list(kind: type[Node] | type[Fact], call: Call) -> list[JsonObject]:
 
 def _newest_episodes(call: Call) -> JsonObject:
     found = walking.items(call.db, Episode, common.named_graph(call), Filters())
-    newest = found.by("created_at", descending=True).page(size=call.parameters["lastn"])
+    newest = in_order(found, "created_at", descending=True).page(size=call.parameters["lastn"])
     return {"episodes": _rendered(call, reversed(newest))}
 
 

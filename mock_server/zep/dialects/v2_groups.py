@@ -13,7 +13,7 @@ handlers = Handlers()
 
 @handlers.of("addGroup")
 def add_group(call: Call) -> JsonObject:
-    return _group(call, graphs.create(call, call.body["group_id"], call.body))
+    return _group(call, graphs.create(call, call.body["group_id"], call.body, "group"))
 
 
 @handlers.of("getGroup")

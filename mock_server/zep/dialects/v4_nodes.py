@@ -16,13 +16,12 @@ from memock.mock_server.zep.dialects.wire import (
 )
 from memock.mock_server.zep.model import (
     additions,
+    conformity,
     editing,
     forgetting,
-    ontology,
     tasks,
     walking,
 )
-from memock.mock_server.zep.model.ontology import check_attributes
 from memock.mock_server.zep.model.records import (
     Fact,
     GraphItem,
@@ -45,12 +44,9 @@ handlers = Handlers(listNodesV4=partial(_list, Node), listEdgesV4=partial(_list,
 @handlers.of("addNodesV4")
 @replayable
 def add_nodes(call: Call) -> JsonObject:
-    declared = ontology.ontology_of(call.db, graph := named_graph(call))
+    graph = named_graph(call)
     given = [_only(node, "name label summary attributes metadata") for node in call.body["nodes"]]
-    for index, node in enumerate(given):
-        check_attributes(
-            declared.entity_types, [node.get("label", "Entity")], node, ("nodes", index)
-        )
+    conformity.check_nodes(call, graph, given)
     nodes, task = additions.add_nodes(call, graph, given)
     return {"nodes": nodes, "task": render.task(task)}
 
@@ -84,14 +80,9 @@ def list_neighbors(call: Call) -> JsonObject:
 @handlers.of("addEdgesV4")
 @replayable
 def add_edges(call: Call) -> JsonObject:
-    declared = ontology.ontology_of(call.db, graph := named_graph(call))
-    given, merges = list(map(_edge, call.body["edges"])), bool(call.body.get("deduplicate"))
-    for index, edge in enumerate(given):
-        check_attributes(declared.edge_types, [edge["fact_name"]], edge, ("edges", index))
-        for key in _ENDS:
-            stored = call.db.find(Node, uuid=edge[key].get("uuid", "").lower())
-            labels = edge[key].get("labels") or (stored.labels if stored else ["Entity"])
-            check_attributes(declared.entity_types, labels, edge[key], ("edges", index, key))
+    graph, merges = named_graph(call), bool(call.body.get("deduplicate"))
+    given = [_edge(edge) for edge in call.body["edges"]]
+    conformity.check_edges(call, graph, given, merges=merges)
     ids, task = additions.add_edges(call, graph, given, merges=merges, task_type="graph.edge.add")
     edges = [edge | known for edge, known in zip(given, ids, strict=True)]
     return {"edges": edges, "task": render.task(task)}

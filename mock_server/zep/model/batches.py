@@ -73,8 +73,7 @@ def process(store: Store, batch: Batch) -> tuple[Batch, Task]:
     db, task = store.db, tasks.start(store, "batch.process", check_draft(batch).uuid)
     waiting = items(db, batch).page()
     lost = [db.update(item, is_lost=True) for item in waiting if not _send(store, batch, item)]
-    if lost:
-        task = db.update(task, outcome="partial" if len(lost) < len(waiting) else "failed")
+    task = tasks.count_failures(db, task, len(lost), len(waiting))
     return db.update(batch, task_uuid=task.uuid, updated_at=store.now), tasks.settle(store, task)
 
 

@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from memock.mock_server.store import Store
-from memock.mock_server.zep.model import graphs, tasks, users
+from memock.mock_server.zep.model import editing, graphs, tasks, users
 from memock.mock_server.zep.model.records import (
     OWNER_KEY,
+    SPARE_KEY,
     Episode,
     Fact,
     Graph,
@@ -28,7 +29,11 @@ def to_user(store: Store, source: Graph, user_id: str) -> Task:
     user = users.create(store, (vars(owner) if owner else {}) | {"user_id": user_id})
     if owner:
         store.db.delete(users.node_of(store, user))
-    return _copy(store, source, store.db.get(Graph, uuid=user.graph_uuid))
+    task = _copy(store, source, store.db.get(Graph, uuid=user.graph_uuid))
+    node = users.node_of(store, user)
+    if owner and node.name == owner.user_id:
+        editing.update_node(store, node, {"name": user_id})
+    return task
 
 
 def _copy(store: Store, source: Graph, target: Graph) -> Task:
@@ -49,7 +54,7 @@ def _copy(store: Store, source: Graph, target: Graph) -> Task:
         if key == OWNER_KEY and source.kind != target.kind:
             # It owns the copy no longer, and is found by its name.
             is_taken = db.find(Node, graph_uuid=source.uuid, key=node.name.casefold())
-            key = node.uuid if is_taken else node.name.casefold()
+            key = SPARE_KEY + node.uuid if is_taken else node.name.casefold()
         db.insert(replace(node, uuid=new(node.uuid), graph_uuid=target.uuid, key=key))
     for fact in db.all(Fact, graph_uuid=source.uuid):
         start, end = new(fact.source_node_uuid), new(fact.target_node_uuid)

@@ -10,7 +10,9 @@ PERSON = "Person"
 
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|ing|es|ed|e|y|(?<!s)s)$")
 _TYPE_KEYS = ("type", "kind", "label", "category", "role", "entity_type")
-_AS_A_FIRM = "NAME (?:is based|is headquartered|acquired|launched|released|sells|builds|employs)"
+_AS_A_FIRM = (
+    "NAME (?:is based|is headquartered|was founded|acquired|launched|released|sells|builds|employs)"
+)
 _OF_PEOPLE = re.compile("(?:NOT_)?(?:LIVES_IN|WORKS_AT|LIKES|ALLERGIC_TO)")
 
 

@@ -13,9 +13,9 @@ from memock.mock_server.zep.model.records import Episode, Graph, Node, Summary, 
 from memock.schemas.bundle import JsonObject
 
 
-def create(store: Store, graph_id: str | None, fields: JsonObject) -> Graph:
+def create(store: Store, graph_id: str | None, fields: JsonObject, called: str = "graph") -> Graph:
     if graph_id and store.db.find(Graph, graph_id=graph_id):
-        raise AlreadyExists("graph", graph_id)
+        raise AlreadyExists(called, graph_id)
     graph = Graph(
         uuid=store.new_uuid("zep graph", graph_id, fields.get("name")),
         kind="standard",

@@ -10,6 +10,8 @@ from memock.mock_server.zep.model.ontology import Ontology
 from memock.mock_server.zep.model.statements import OWN_WORDS, Statement, opposite, relation_of_verb
 from memock.schemas.bundle import JsonObject
 
+_DENIAL = re.compile(r"\b(?:not|never|no longer)\b|n['\u2019]t\b")
+
 
 def typed(
     statements: Sequence[Statement], ontology: Ontology, *, is_strict: bool
@@ -40,10 +42,12 @@ def _with_relation(statement: Statement, edge_types: list[JsonObject]) -> Statem
     names = [kind["name"] for kind in edge_types if kind["name"]]
     if statement.relation in names or not statement.target:
         return statement
-    said = f" {' '.join(stems(statement.sentence))} " if statement.relation == OWN_WORDS else ""
+    is_plain = statement.relation == OWN_WORDS and not _DENIAL.search(statement.sentence)
+    said = " ".join(stems(statement.sentence)) if is_plain else ""
     for name in sorted(names, key=len, reverse=True):
         verb = name.lower().replace("_", " ")
-        if f" {' '.join(stems(verb))} " in said or relation_of_verb(verb) == statement.relation:
+        is_said = re.search(rf"\b{' '.join(stems(verb))}\b(?! by\b)", said)
+        if is_said or relation_of_verb(verb) == statement.relation:
             return replace(statement, relation=name)
         if relation_of_verb(verb) == opposite(statement.relation) not in names:
             return replace(statement, relation=opposite(name))

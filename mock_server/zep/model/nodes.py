@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from memock.mock_server.store import Store
-from memock.mock_server.zep.model.records import OWNER_KEY, Fact, Graph, Node, User
+from memock.mock_server.zep.model.records import OWNER_KEY, SPARE_KEY, Fact, Graph, Node, User
 from memock.mock_server.zep.model.summaries import summarise_node
 
 _ROLES_AS_NAMES = ("", "user", "human")
@@ -40,12 +40,17 @@ class Nodes:
     def named(self, name: str | None, label: str | None = None) -> Node:
         """None names the owner of the graph."""
         db = self._store.db
-        key = self._key_of(name)
-        node = db.find(Node, graph_uuid=self.graph.uuid, key=key) or self._add(key, name or "")
+        node = self.find(name) or self._add(self._key_of(name), name or "")
         if label and node.labels == ["Entity"]:
             node = db.update(node, labels=["Entity", label])
         self.touch(node.uuid)
         return node
+
+    def find(self, name: str | None) -> Node | None:
+        db, key, graph_uuid = self._store.db, self._key_of(name), self.graph.uuid
+        twins = f"WHERE graph_uuid = ? AND key GLOB '{SPARE_KEY}*' AND casefold(name) = ?"
+        holder = db.find(Node, graph_uuid=graph_uuid, key=key)
+        return holder or db.first(Node, f"{twins} ORDER BY +position", graph_uuid, key)
 
     def add(self, uuid: str, name: str, created_at: datetime) -> Node:
         """A new node, even if another has its name."""
@@ -55,7 +60,8 @@ class Nodes:
         """Of the nodes that share a name, the rules find the first."""
         key = self._key_of(name)
         holder = self._store.db.find(Node, graph_uuid=self.graph.uuid, key=key)
-        return key if key != OWNER_KEY and (not holder or holder.uuid == uuid) else uuid
+        is_free = key != OWNER_KEY and (not holder or holder.uuid == uuid)
+        return key if is_free else SPARE_KEY + uuid
 
     def is_user(self, speaker: str) -> bool:
         return speaker.casefold() in _ROLES_AS_NAMES or self._names_user(speaker)

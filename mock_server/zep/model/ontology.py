@@ -3,21 +3,13 @@
 from dataclasses import dataclass
 
 from memock.mock_server.database import Database
-from memock.mock_server.refusals import BrokenRule
 from memock.mock_server.zep.model import settings
 from memock.mock_server.zep.model.records import Graph
 from memock.schemas.bundle import JsonObject
-from memock.schemas.phrasing import Place, show_value
 
 SETTING = "ontology"
 
 _UNNAMED: JsonObject = {"name": "", "description": ""}
-_VALUES: dict[str, tuple[type, ...]] = {
-    "text": (str,),
-    "int": (int,),
-    "float": (int, float),
-    "boolean": (bool,),
-}
 
 
 @dataclass(frozen=True)
@@ -58,23 +50,3 @@ def _kind(given: JsonObject, *own_fields: str) -> JsonObject:
 
 def _pick(given: JsonObject, *names: str) -> JsonObject:
     return {name: given[name] for name in names if given.get(name) is not None}
-
-
-def check_attributes(
-    kinds: list[JsonObject], names: list[str], given: JsonObject, place: Place
-) -> None:
-    """Each must be a property of a kind that has one of the names, with a value of its type."""
-    declared = {
-        field["name"]: field["type"]
-        for kind in kinds
-        if kind["name"] in names
-        for field in kind.get("properties", [])
-    }
-    for key, value in given.get("attributes", {}).items():
-        if key not in declared:
-            owner = " or ".join(map(show_value, names))
-            expected = f"a property that the ontology declares for {owner}"
-            raise BrokenRule((*place, "attributes", key), expected, "another")
-        if value is not None and type(value) not in _VALUES[declared[key]]:
-            expected = f"a value of the type {declared[key]}"
-            raise BrokenRule((*place, "attributes", key), expected, show_value(value))

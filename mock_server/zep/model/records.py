@@ -9,6 +9,8 @@ from memock.schemas.bundle import JsonObject
 
 OWNER_KEY = ""
 """The key of the node that stands for the owner of a graph."""
+SPARE_KEY = "TWIN "
+"""Starts the key of a node whose name another has. No name without its case starts so."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -114,7 +116,7 @@ class Episode(Input):
 class Node(GraphItem):
     table: ClassVar[str] = "zep_node"
     key: str
-    """The name without its case, or `OWNER_KEY`. If another node has that key, the `uuid`."""
+    """The name without its case, `OWNER_KEY`, or `SPARE_KEY` and a UUID."""
     name: str
     labels: list[str]
     attributes: JsonObject

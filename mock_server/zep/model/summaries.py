@@ -25,7 +25,8 @@ def summarise_node(db: Database, node: Node) -> None:
         for fact in db.select(Fact, f"WHERE {end}_node_uuid = ? AND {_HOLDS} {_BEST}", node.uuid)
     }
     best = sorted(facts.values(), key=lambda fact: (fact.name != OWN_WORDS, fact.position))
-    summary = as_prose([node.opening, _prose_of(best[-_MOST_FACTS:])])
+    news = (fact for fact in best[-_MOST_FACTS:] if fact.content not in node.opening)
+    summary = as_prose([node.opening, _prose_of(news)])
     if summary != node.summary:
         db.update(node, summary=summary)
 

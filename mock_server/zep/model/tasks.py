@@ -36,14 +36,21 @@ def settle(store: Store, task: Task) -> Task:
 
 
 def complete(db: Database, task: Task, now: datetime) -> Task:
-    """The ends of an added edge may not be known until it is stored."""
+    """The ends of an added edge may not be known until it is stored, and one may be gone."""
+    added = db.select(Episode, "WHERE task_uuid = ? AND assertion NOTNULL", task.uuid)
+    tried = [episode for episode in added if "edge" in (episode.assertion or {})]
     edges = [
         {"edge_uuid": edge.uuid}
         | {"source_node_uuid": edge.source_node_uuid, "target_node_uuid": edge.target_node_uuid}
-        for episode in db.select(Episode, "WHERE task_uuid = ? AND assertion NOTNULL", task.uuid)
+        for episode in tried
         for edge in mentioned(db, Fact, episode)
     ]
+    task = count_failures(db, task, len(tried) - len(edges), len(tried))
     return db.update(task, completed_at=now, result={"edges": edges} if edges else task.result)
+
+
+def count_failures(db: Database, task: Task, failed: int, total: int) -> Task:
+    return db.update(task, outcome="partial" if failed < total else "failed") if failed else task
 
 
 def record(store: Store, kind: str, about_uuid: str, result: JsonObject | None = None) -> Task:

@@ -158,7 +158,7 @@ def episode_of(message: Message, is_strict: bool = False) -> Episode:
 def update_message(
     store: Store, message: Message, changes: JsonObject, *, for_v4: bool = False
 ) -> Message:
-    metadata = (merged_within_limit if for_v4 else merged)(message.metadata, changes)
+    merge = merged_within_limit if for_v4 else merged
     if episode := store.db.find(Episode, uuid=message.uuid):
-        store.db.update(episode, metadata=metadata)
-    return store.db.update(message, metadata=metadata, updated_at=store.now)
+        store.db.update(episode, metadata=merged(episode.metadata, changes, null_removes=for_v4))
+    return store.db.update(message, metadata=merge(message.metadata, changes), updated_at=store.now)

@@ -57,9 +57,10 @@ def update(store: Store, user: User, fields: JsonObject, *, null_removes: bool =
         changes["metadata"] = merged(user.metadata, changes["metadata"], null_removes=null_removes)
     if "time_zone" in fields:
         changes["time_zone"] = fields["time_zone"]
-    user = store.db.update(user, updated_at=store.now, **changes)
-    Nodes(store, user.graph_uuid).follow_rename()
-    return user
+    changed = store.db.update(user, updated_at=store.now, **changes)
+    if (changed.first_name, changed.last_name) != (user.first_name, user.last_name):
+        Nodes(store, user.graph_uuid).follow_rename()
+    return changed
 
 
 def node_of(store: Store, user: User) -> Node:

@@ -13,7 +13,11 @@ Item = TypeVar("Item", bound=GraphItem)
 
 _DEGREE = """(SELECT count(*) FROM zep_fact
     WHERE source_node_uuid = zep_node.uuid OR target_node_uuid = zep_node.uuid)"""
-_SORT_KEYS = {"degree": f"printf('%012d', {_DEGREE})", "valid_at": "created_at"}
+_SORT_KEYS: dict[tuple[type[Record], str], str] = {
+    (Node, "degree"): f"printf('%012d', {_DEGREE})",
+    (Node, "valid_at"): "created_at",
+    (Episode, "happened_at"): "coalesce(reference_time, created_at)",
+}
 _ENDS = {
     "out": [("source_node_uuid", "target_node_uuid")],
     "in": [("target_node_uuid", "source_node_uuid")],
@@ -27,17 +31,21 @@ def items(db: Database, kind: type[Item], graph: Graph, filters: Filters) -> Lis
     of_edges = filters.of_edges_alone()
     tests_edges = any(vars(of_edges).values())
 
+    def has_such_edges(node: Node) -> bool:
+        if edges_of(db, node).page(size=1) or filters.edge_types or filters.edge_uuids:
+            return any(_kept(edges_of(db, node), of_edges))
+        return filters.dates.holds(dict.fromkeys(("created_at", "valid_at"), node.created_at))
+
     def keep(item: GraphItem) -> bool:
-        if isinstance(item, Node) and tests_edges:
-            return filters.keep(db, item) and any(_kept(edges_of(db, item), of_edges))
+        if isinstance(item, Node) and tests_edges and not has_such_edges(item):
+            return False
         return filters.keep(db, item)
 
     return replace(Listing(db, kind).where("graph_uuid = ?", graph.uuid), keep=keep)
 
 
 def sort_key(kind: type[Record], field: str) -> str:
-    """A node has no `valid_at`."""
-    return _SORT_KEYS.get(field, field) if kind is Node else field
+    return _SORT_KEYS.get((kind, field), field)
 
 
 def degree(db: Database, node: Node) -> int:

@@ -142,7 +142,8 @@ def test_added_nodes_and_edges_wait_with_their_tasks(mock, ada):
 def test_a_waiting_edge_whose_node_is_deleted_is_left_out(mock, ada):
     bob = ada.asserts("Bob", "KNOWS", "Eve")["source_node"]["uuid"]
     ingest(mock, "held")
-    ada.asserts("Bob", "LIKES", "tea", source_node_uuid=bob)
+    task = ada.asserts("Bob", "LIKES", "tea", source_node_uuid=bob)["task_id"]
     mock.ok(f"DELETE /v2/graph/node/{bob}")
     ingest(mock, "instant")
     assert (ada.edges(), set(ada.nodes())) == ({}, {"Ada Byron", "Eve"})
+    assert mock.ok(f"GET /v2/tasks/{task}")["status"] == "failed"

@@ -166,3 +166,40 @@ def test_a_users_graph_becomes_a_standalone_one_and_back(mock, ada):
     mock.ok("POST /v2/graph/clone", {"source_graph_id": "g", "target_user_id": "new"})
     nodes = mock.ok("POST /v2/graph/node/user/new")
     assert sorted(node["name"] for node in nodes) == ["Ada Byron", "jazz", "new", "tea"]
+
+
+def test_of_nodes_that_share_a_name_the_rules_find_the_oldest(mock, ada):
+    def add(*names):
+        body = {"user_id": "ada", "nodes": [{"name": name} for name in names]}
+        return [node["uuid"] for node in mock.ok("POST /v2/graph/nodes", body)["nodes"]]
+
+    first, second, other = add("Bob", "BOB", "Al")
+    add(other)
+    mock.ok(f"PATCH /v2/graph/node/{other}", {"name": "Bob"})
+    assert ada.asserts("bob", "KNOWS", "Eve")["source_node"]["uuid"] == first
+    mock.ok(f"DELETE /v2/graph/node/{first}")
+    assert ada.asserts("bob", "KNOWS", "Eve")["source_node"]["uuid"] == second
+
+
+def test_a_summary_that_was_read_and_extended_repeats_no_fact(mock, ada):
+    ada.adds("Bob likes tea.")
+    bob = ada.nodes()["Bob"]
+    mock.ok(f"PATCH /v2/graph/node/{bob['uuid']}", {"summary": bob["summary"] + " A VIP."})
+    ada.adds("Bob likes jazz.")
+    assert ada.nodes()["Bob"]["summary"] == "Bob likes tea. A VIP. Bob likes jazz."
+
+
+def test_a_change_to_a_user_or_a_message_undoes_no_change_in_the_graph(mock, ada):
+    [uuid] = ada.says("Hi")["message_uuids"]
+    mock.ok(f"PATCH /v2/graph/node/{ada.nodes()['Ada Byron']['uuid']}", {"name": "Countess"})
+    mock.ok(f"PATCH /v2/graph/episodes/{uuid}", {"metadata": {"a": 1}})
+    mock.ok("PATCH /v2/users/ada", {"email": "ada@example.com"})
+    mock.ok(f"PATCH /v2/messages/{uuid}", {"metadata": {"b": 2}})
+    assert list(ada.nodes()) == ["Countess"]
+    assert mock.ok(f"GET /v2/graph/episodes/{uuid}")["metadata"] == {"a": 1, "b": 2}
+
+
+def test_the_copy_of_a_nameless_user_goes_by_its_own_id(mock, person):
+    person("alice")
+    mock.ok("POST /v2/graph/clone", {"source_user_id": "alice", "target_user_id": "bob"})
+    assert mock.ok("GET /v2/users/bob/node")["node"]["name"] == "bob"

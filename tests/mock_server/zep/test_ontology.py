@@ -243,3 +243,19 @@ def test_a_fixture_declares_types_before_its_data_is_read(start_with):
     assert labels == {"Bob": "Person", "Eve": "Person", "Acme": "Startup", "Hooli": "Startup"}
     with pytest.raises(FixtureError, match=r"zep\.ontology\.entity_types\[0\]"):
         start_with("zep: {ontology: {entity_types: [person]}}")
+
+
+@pytest.mark.parametrize("text", ["Zed has not founded Initech.", "Globex was founded by Hank."])
+def test_a_denial_or_a_passive_gets_no_declared_relation(mock, text):
+    declare(mock, "Person Company", "FOUNDED")
+    labels, [edge] = learn(mock, text)
+    assert (edge["name"], labels.get("Globex", labels.get("Initech"))) == ("IS_SAID", "Company")
+
+
+@pytest.mark.parametrize(("deduplicate", "status"), [(True, 202), (False, 400)])
+def test_an_end_that_is_matched_by_name_has_its_nodes_type(mock, deduplicate, status):
+    mock.ok(ROUTES[2], {"entity_types": types("Cook", properties=types("age", type="int"))})
+    mock.ok(f"POST /v4/graphs/{DEMO_GRAPH}/nodes", {"nodes": [{"name": "Bob", "label": "Cook"}]})
+    ends = {"source_node": {"name": "Bob", "attributes": {"age": 3}}, "target_node": {"name": "A"}}
+    body = {"edges": [{"fact": "x", "fact_name": "X", **ends}], "deduplicate": deduplicate}
+    assert mock.call(f"POST /v4/graphs/{DEMO_GRAPH}/edges", body).status_code == status

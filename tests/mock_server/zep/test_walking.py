@@ -119,3 +119,19 @@ def test_v4_finds_a_node_only_in_its_own_graph(mock, person, ada):
     }
     assert mock.call(f"GET /v4/graphs/{other}/nodes/{node}").status_code == 404
     assert mock.call(f"POST /v4/graphs/{other}/edges", {"edges": [edge]}).status_code == 404
+
+
+def test_episodes_are_sorted_by_the_time_that_they_show(mock, ada):
+    for year in (2022, 2020, 2021):
+        ada.adds(str(year), created_at=f"{year}-01-01T00:00:00Z")
+    listed = mock.ok(
+        "POST /v2/graph/episodes/user/ada", {"order_by": "created_at", "direction": "asc"}
+    )
+    assert [episode["content"] for episode in listed] == ["2020", "2021", "2022"]
+    assert mock.ok("GET /v2/graph/episodes/user/ada?lastn=2")["episodes"] == listed[1:]
+
+
+@pytest.mark.parametrize(("operator", "count"), [(">", 1), ("<", 0)])
+def test_a_node_with_no_edge_is_filtered_by_its_own_date(ada, operator, count):
+    since = [[{"comparison_operator": operator, "date": "2000-01-01T00:00:00Z"}]]
+    assert len(ada.nodes(filters={"created_at": since, "exclude_edge_types": ["IS"]})) == count
