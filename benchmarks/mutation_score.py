@@ -185,10 +185,6 @@ def _print(
         possible = sum(kind in (m.kind, "all breaking") for m in population) or ""
         right = (str(sum(each[i].is_right for i in indexes)) for each in outcomes.values())
         print(f"| {kind} | {possible} | {len(indexes)} | {' | '.join(right)} |")
-    for mode, each in outcomes.items():
-        caught = [o for m, o in zip(chosen, each, strict=True) if m.is_named_by and o.is_right]
-        single = sum(len(outcome.drift) == 1 for outcome in caught)
-        print(f"\n{mode}: {single} of the {len(caught)} caught gave exactly one finding")
     mode, first = next(iter(outcomes.items()))
     print(f"\nWrong with {mode}, or more than one finding:")
     for mutation, outcome in zip(chosen, first, strict=True):

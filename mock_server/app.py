@@ -74,10 +74,9 @@ def create_app(
         return _response(Reply(410, {"error": hint}).with_hint(hint))
 
     @app.before_request
-    def refuse_false_matches() -> None:
-        # Flask would forgive leading slashes, and so hide a base URL that a vendor may not
-        # forgive. It would also take the unserved /graph/list-all for /graph/{graph_id}.
-        if raw_path(request).startswith("//") or (request.url_rule and is_unserved()):
+    def refuse_leading_slashes() -> None:
+        # Flask would forgive them, and so hide a base URL that a vendor may not forgive.
+        if raw_path(request).startswith("//"):
             raise NotFound
 
     routes = {
