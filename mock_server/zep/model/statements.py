@@ -80,6 +80,7 @@ _DATE = re.compile(
     "|September|October|November|December"
 )
 _MYSELF = re.compile(r"\b(?:i|me|myself)\b", re.IGNORECASE)
+_OURSELVES = re.compile(r"\b(?:i|me|my|we|our)\b", re.IGNORECASE)
 _ONE_OF_MINE = re.compile(r"my (name|favou?rite \w+) is (.+)", re.IGNORECASE)
 
 _REMARK = re.compile(r" (?:when|after|while|since|where|though|although) .*")
@@ -107,18 +108,19 @@ def read_text(text: str, speaker: str | None, looks_harder: bool = False) -> Ite
 
 
 def in_own_words(sentence: str, speaker: str | None, looks_harder: bool = False) -> Statement:
-    """It links the first two of the speaker and the names in the sentence.
-
-    Every sentence starts with a capital, so only a harder look takes its first words for a name.
-    That look also passes over days and months.
-    """
-    found = _LATER_NAME.findall(sentence)
-    if looks_harder:
-        if first := _FIRST_NAME.match(sentence):
-            found = [first[0], *_LATER_NAME.findall(sentence, first.end())]
-        found = [name for name in found if not _DATE.fullmatch(name)]
-    names = filter(None, [speaker, *found])
+    """It links the first two of the speaker and the names in the sentence."""
+    found = _names(sentence, speaker) if looks_harder else [speaker, *_LATER_NAME.findall(sentence)]
+    names = filter(None, found)
     return Statement(sentence=sentence, subject=next(names, None), target=next(names, None))
+
+
+def _names(sentence: str, speaker: str | None) -> list[str | None]:
+    """The first words may be a name, a date is none, and talk of others leaves out its speaker."""
+    first = _FIRST_NAME.match(sentence)
+    later = _LATER_NAME.findall(sentence, first.end() if first else 0)
+    names = [name for name in (first and first[0], *later) if name and not _DATE.fullmatch(name)]
+    is_of_others = (first or len(names) > 1) and names and not _OURSELVES.search(sentence)
+    return [None if is_of_others else speaker, *names]
 
 
 def relation_of_verb(verb: str) -> str | None:

@@ -157,6 +157,18 @@ def test_declared_edge_types_name_facts_and_choose_the_labels_of_their_ends(mock
     assert (labels, edge["name"]) == ({"Batman": "Hero", "Joker": "Villain"}, "FIGHTS")
 
 
+def test_a_document_in_a_users_graph_links_the_people_that_it_is_about(mock, ada):
+    declare(mock, "Person Company", "FOUNDED MET")
+    ada.adds("Eve founded Hooli. In 1999, Bob founded Acme. I met Eve in Oslo.")
+    assert {
+        (e["source_node_name"], e["name"], e["target_node_name"]) for e in ada.edges().values()
+    } == {
+        ("Eve", "FOUNDED", "Hooli"),
+        ("Bob", "FOUNDED", "Acme"),
+        ("Ada Byron", "MET", "Eve"),
+    }
+
+
 def test_facts_of_a_renamed_relation_still_end_each_other(mock, ada):
     declare(mock, edges="WORKS_FOR")
     ada.says("I work at Acme", "I work for Globex", "I no longer work at Globex")
