@@ -50,6 +50,9 @@ def check(client: Client, operation: Operation, ids: Ids) -> None:
         rounds.append((False, subject.as_strategy(GenerationMode.NEGATIVE, path_parameters=known)))
     for is_valid, strategy in rounds:
         for case in _draw(strategy, _MOCK_ROUND, target.options.seed):
+            # A contract does not say which of a repeated parameter's values counts.
+            if any(isinstance(value, list) for value in (case.query or {}).values()):
+                continue
             # The guard holds back an id such as "..".
             with suppress(ForbiddenError):
                 _send(client, operation, case, is_valid=is_valid)

@@ -78,6 +78,12 @@ class Schema:
         return [Schema(self._document, node) for node in self.keywords.get("anyOf", [])]
 
     @cached_property
+    def parts(self) -> list["Schema"]:
+        """The models that it narrows."""
+        nodes = self.keywords.get("allOf", [])
+        return [Schema(self._document, node) for node in nodes if "$ref" in node]
+
+    @cached_property
     def model(self) -> "Schema":
         """For a schema that is another or null, that other."""
         others = [option for option in self.alternatives if option.types != ["null"]]

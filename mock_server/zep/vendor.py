@@ -25,6 +25,7 @@ from memock.mock_server.zep.dialects import (
     v4_project,
     v4_search,
 )
+from memock.mock_server.zep.dialects.known_fields import with_known_fields
 from memock.mock_server.zep.model import backlog, records, tables, threads
 
 _DIALECTS = (
@@ -42,7 +43,7 @@ def _sample_parameters(db: Database) -> dict[str, str] | None:
 
 VENDOR = Vendor(
     handlers={
-        operation_id: handler
+        operation_id: with_known_fields(handler)
         for dialect in _DIALECTS
         for operation_id, handler in dialect.handlers.items()
     },

@@ -14,7 +14,6 @@ from pathlib import Path
 import pytest
 
 from memock.schemas.contract import load_apis
-from memock.schemas.validation import Schema
 
 DESCRIBE = Path(__file__).with_name("programs") / "describe_sdk.py"
 
@@ -33,7 +32,7 @@ class Comparison:
         self._done = set()
 
     def operation(self, api, operation, sdk):
-        self._document, self._models = api.document, sdk["models"]
+        self._models = sdk["models"]
         method = sdk["methods"][operation.sdk_method]
         route = re.sub(r"\{\w+\}", "{}", operation.path.removeprefix(api.base_path))
         if (operation.method, route) != (method["method"], method["path"]):
@@ -67,9 +66,8 @@ class Comparison:
         return self.differences
 
     def _model(self, schema, fields):
-        """v4's searches take their common fields from one `allOf` part, and narrow some."""
-        shared = (part for part in schema.keywords.get("allOf", []) if "$ref" in part)
-        base = next((Schema(self._document, part) for part in shared), schema)
+        """Some models take their fields from one `allOf` part, and narrow a few."""
+        base = next(iter(schema.parts), schema)
         required = base.keywords.get("required", [])
         properties = schema.properties | base.properties
         self._object(schema.keywords["title"], properties, required, fields, nullable=True)

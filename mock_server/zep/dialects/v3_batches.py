@@ -31,6 +31,8 @@ from memock.schemas.bundle import JsonObject
 
 handlers = Handlers()
 
+_ROLES = ("norole", "system", "assistant", "user", "function", "tool")
+
 
 @handlers.of("createBatch")
 def create_batch(call: Call) -> JsonObject:
@@ -108,7 +110,9 @@ def _batch(call: Call, batch: Batch) -> JsonObject:
     done_at = task and task.completed_at
     return pick(
         batch,
-        "metadata ignore_roles created_at",
+        "metadata created_at",
+        # v4 takes any word as a role.
+        ignore_roles=batch.ignore_roles and [role for role in batch.ignore_roles if role in _ROLES],
         batch_id=batch.uuid,
         status=batches.status_of(call.db, batch),
         strict_ontology=batch.is_strict,

@@ -7,7 +7,7 @@ from memock.mock_server.zep.dialects.common_paging import page_of
 from memock.mock_server.zep.dialects.common_records import render
 from memock.mock_server.zep.dialects.common_search import read_filters
 from memock.mock_server.zep.dialects.common_walking import named_edge, named_episode, named_node
-from memock.mock_server.zep.dialects.wire import neighbor, or_default, pick, time_of
+from memock.mock_server.zep.dialects.wire import neighbor, or_default, pick
 from memock.mock_server.zep.model import additions, editing, forgetting, graphs, walking
 from memock.mock_server.zep.model.records import Episode, Graph
 from memock.schemas.bundle import JsonObject
@@ -80,7 +80,7 @@ def add_nodes(call: Call) -> JsonObject:
 
 @handlers.of("updateNode")
 def update_node(call: Call) -> JsonObject:
-    node = editing.update_node(call, named_node(call), call.body, call.body.get("labels"))
+    node = editing.update_node(call, named_node(call), call.body)
     return render(call.db, node)
 
 
@@ -100,10 +100,7 @@ def list_neighbors(call: Call) -> list[JsonObject]:
 
 @handlers.of("updateEdge")
 def update_edge(call: Call) -> JsonObject:
-    given = call.body
-    times = {name: time_of(given.get(name)) for name in ("valid_at", "invalid_at", "expired_at")}
-    edge = editing.update_edge(call.db, named_edge(call), given, name=given.get("name"), **times)
-    return render(call.db, edge)
+    return render(call.db, editing.update_edge(call.db, named_edge(call), call.body))
 
 
 def _graph(call: Call, graph: Graph) -> JsonObject:

@@ -20,7 +20,7 @@ def get_project(call: Call) -> JsonObject:
 
 @handlers.of("updateProject")
 def update_project(call: Call) -> JsonObject:
-    project.update(call, call.body, "default_time_zone")
+    project.update(call, call.body)
     return get_project(call)
 
 

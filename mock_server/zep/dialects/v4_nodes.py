@@ -29,8 +29,6 @@ from memock.mock_server.zep.model.records import (
 )
 from memock.schemas.bundle import JsonObject
 
-_ENDS = ("source_node", "target_node")
-
 
 def _list(kind: type[GraphItem], call: Call) -> JsonObject:
     found = walking.items(call.db, kind, named_graph(call), read_filters(call))
@@ -45,7 +43,7 @@ handlers = Handlers(listNodesV4=partial(_list, Node), listEdgesV4=partial(_list,
 @replayable
 def add_nodes(call: Call) -> JsonObject:
     graph = named_graph(call)
-    given = [_only(node, "name label summary attributes metadata") for node in call.body["nodes"]]
+    given = [wire(**node) for node in call.body["nodes"]]
     conformity.check_nodes(call, graph, given)
     nodes, task = additions.add_nodes(call, graph, given)
     return {"nodes": nodes, "task": render.task(task)}
@@ -115,9 +113,4 @@ def _named_edge(call: Call) -> Fact:
 
 
 def _edge(given: JsonObject) -> JsonObject:
-    edge = _only(given, "fact fact_name attributes metadata valid_at invalid_at expired_at")
-    return edge | {key: _only(given[key], "uuid name labels summary attributes") for key in _ENDS}
-
-
-def _only(given: JsonObject, names: str) -> JsonObject:
-    return wire(**{name: given.get(name) for name in names.split()})
+    return wire(**given) | {end: wire(**given[end]) for end in ("source_node", "target_node")}

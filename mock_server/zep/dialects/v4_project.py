@@ -33,7 +33,7 @@ def get_project(call: Call) -> JsonObject:
 def update_project(call: Call) -> JsonObject:
     if call.body.get("hyperedges_enabled"):
         raise NotPermitted("as at Zep, a project's API key may not enable hyperedges")
-    project.update(call, call.body, "default_time_zone", "include_policy_violating_episodes")
+    project.update(call, call.body)
     return get_project(call)
 
 

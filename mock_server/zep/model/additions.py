@@ -49,9 +49,8 @@ def _end(store: Store, graph: Graph, given: JsonObject, merges: bool) -> JsonObj
     end = _pick(given, *_OF_END)
     if uuid := given.get("uuid"):
         end.pop("name", None)
-        return end | {
-            "uuid": finding.part(store.db, Node, uuid.lower(), graph_uuid=graph.uuid).uuid
-        }
+        node = finding.part(store.db, Node, uuid.lower(), graph_uuid=graph.uuid)
+        return end | {"uuid": node.uuid}
     return end if merges else end | {"uuid": store.new_uuid("zep added node", graph.uuid)}
 
 

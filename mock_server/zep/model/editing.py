@@ -1,8 +1,8 @@
 """Changes episodes, nodes and edges. A field that is null stays as it is."""
 
-from datetime import datetime
 from typing import Any
 
+from memock.fixtures.times import nearest_time
 from memock.mock_server.database import Database
 from memock.mock_server.store import Store
 from memock.mock_server.zep.model.metadata import merged, merged_within_limit
@@ -16,12 +16,10 @@ def update_episode(db: Database, episode: Episode, metadata: JsonObject) -> Epis
     return db.update(episode, metadata=merged_within_limit(episode.metadata, metadata))
 
 
-def update_node(
-    store: Store, node: Node, fields: JsonObject, labels: list[str] | None = None
-) -> Node:
+def update_node(store: Store, node: Node, fields: JsonObject) -> Node:
     db, nodes = store.db, Nodes(store, node.graph_uuid)
     node = db.update(node, attributes=_attributes(node, fields))
-    if labels is not None:
+    if (labels := fields.get("labels")) is not None:
         kept = ["Entity", "User"] if node.is_user else ["Entity"]
         node = db.update(node, labels=list(dict.fromkeys([*kept, *labels])))
     if name := fields.get("name"):
@@ -33,10 +31,10 @@ def update_node(
     return node if fields.get("summary") is None else nodes.write_summary(node, fields["summary"])
 
 
-def update_edge(
-    db: Database, edge: Fact, fields: JsonObject, **more: str | datetime | None
-) -> Fact:
-    changes: dict[str, Any] = {"content": fields.get("fact"), **more}
+def update_edge(db: Database, edge: Fact, fields: JsonObject) -> Fact:
+    changes: dict[str, Any] = {"content": fields.get("fact"), "name": fields.get("name")}
+    for name in ("valid_at", "invalid_at", "expired_at"):
+        changes[name] = fields.get(name) and nearest_time(fields[name])
     given = {name: value for name, value in changes.items() if value}
     edge = db.update(edge, attributes=_attributes(edge, fields), **given)
     if given:

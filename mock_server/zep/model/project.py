@@ -17,7 +17,6 @@ def details(store: Store) -> JsonObject:
     return fixed | settings.in_effect(store.db, None, _SETTING)
 
 
-def update(store: Store, fields: JsonObject, *names: str) -> None:
-    """Of these names, a field that is null is cleared, and one that is absent stays."""
-    changes = {name: fields[name] for name in names if name in fields}
+def update(store: Store, changes: JsonObject) -> None:
+    """A field that is null is cleared."""
     settings.put(store.db, None, _SETTING, settings.in_effect(store.db, None, _SETTING) | changes)

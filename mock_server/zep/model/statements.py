@@ -7,6 +7,7 @@ what Zep itself extracts.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from memock.mock_server.zep.model.sentences import clauses, sentences
 from memock.schemas.bundle import JsonObject
@@ -123,6 +124,7 @@ def _names(sentence: str, speaker: str | None) -> list[str | None]:
     return [None if is_of_others else speaker, *names]
 
 
+@lru_cache
 def relation_of_verb(verb: str) -> str | None:
     """Of "works for" it is WORKS_AT."""
     statement = _understand(f"Ada {verb} Acme", None)

@@ -217,3 +217,27 @@ def test_generate_does_not_bring_back_a_user_by_their_thread_or_graph(start):
     assert "user_id" not in mock.ok("GET /v2/sessions/y")
     gone = f"/v2/users/{user_id}", f"/v4/graphs/{uuid}"
     assert [mock.call(f"GET {path}").status_code for path in gone] == [404, 404]
+
+
+@pytest.mark.parametrize(
+    ("write", "body", "read"),
+    [
+        (
+            "POST /v2/graph/create",
+            {"graph_id": "g", "fact_rating_instruction": "x"},
+            "GET /v2/groups/g",
+        ),
+        ("POST /v2/groups", {"group_id": "g", "time_zone": {}}, "GET /v2/graph/g"),
+        ("POST /v4/users", {"fact_rating_instruction": "x"}, "POST /v4/users/list"),
+        ("PUT /v2/entity-types", {"entity_type_hierarchy": 1}, "GET /v4/project/ontology"),
+        (
+            "POST /v2/user-summary-instructions",
+            {"instructions": [], "graph_ids": 1},
+            "GET /v4/project",
+        ),
+        ("POST /v2/graph/episodes/user/demo", {"uuid_cursor": 1}, "GET /v4/project"),
+        ("POST /v4/batches", {"ignore_roles": ["robot"]}, "GET /v2/batches"),
+    ],
+)
+def test_what_one_generation_does_not_validate_breaks_no_other(mock, write, body, read):
+    assert (mock.call(write, body).ok, mock.call(read).status_code) == (True, 200)
