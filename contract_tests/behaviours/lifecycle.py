@@ -75,13 +75,14 @@ def _take_id(client: Client, entry: Entry, reply: Exchange) -> None:
 
 def change(
     client: Client, write: str, read: str, ids: Ids, /, *, at: str = "$", **values: Any
-) -> None:
-    """Change an object, and find the new values at `at`, in the reply and in a later read."""
+) -> tuple[Exchange, Exchange]:
+    """Change an object, and find the new values at `at`. Returns the reads before and after."""
     before, wanted = client.ok(read, ids), fields(values, at)
     changed = client.require_success(client.write(write, ids, **values))
     echoes(client, changed, wanted)
     after = read_back(client, Written(changed), partial(client.call, read, ids), wanted, before)
     keeps_creation_time(client, after, before)
+    return before, after
 
 
 def adopt(client: Client, reply: Exchange, items: str, field: str, mark: str) -> str:
@@ -102,6 +103,11 @@ def remove(client: Client, entry: Entry, evidence: str | None = None) -> Exchang
         check_gone(client, deletion, resource.read, entry.ids)
     client.ledger.entries.remove(entry)
     return reply
+
+
+def remove_part(client: Client, delete: str, read: str, ids: Ids) -> None:
+    """As `remove`, for what has no entry in the ledger, since it goes with its owner."""
+    check_gone(client, Written(client.require_success(client.write(delete, ids))), read, ids)
 
 
 def check_gone(client: Client, deletion: Written, read: str, ids: Ids) -> None:

@@ -1,14 +1,11 @@
 """The plan for the routes that SDKs 2 and 3 share, and their conventions for lists."""
 
 from functools import partial
+from typing import Any
 
 from memock.contract_tests.behaviours.listing import NoMatch, Order, Variant
 from memock.contract_tests.behaviours.paging import Paging
-from memock.contract_tests.behaviours.read_back import (
-    Written,
-    echoes,
-    read_back,
-)
+from memock.contract_tests.behaviours.read_back import Written, echoes, read_back
 from memock.contract_tests.behaviours.replies import ErrorField, Subjects
 from memock.contract_tests.client import Client
 from memock.contract_tests.plan import Plan, ReadCheck, Source, story
@@ -38,18 +35,17 @@ def message_pages(operation: str) -> list[ReadCheck]:
     ]
 
 
+def sdk_pages(operation: str, items: str, size: str = "limit", **more: Any) -> Paging:
+    """Paging that the SDK describes."""
+    return Paging(
+        operation=operation, items=items, size=size, size_evidence="sdk", evidence="sdk", **more
+    )
+
+
 def numbered_pages(operation: str, items: str, size: str, number: str, id_: str) -> list[ReadCheck]:
     by_time = {"order_by": "created_at"}
     return [
-        Paging(
-            operation=operation,
-            items=items,
-            size=size,
-            size_evidence="sdk",
-            number=number,
-            evidence="sdk",
-            total="$.total_count",
-        ),
+        sdk_pages(operation, items, size, number=number, total="$.total_count"),
         Order(operation, items, "created_at", True, "assumed"),
         Order(operation, items, "created_at", False, "sdk", by_time | {"asc": True}),
         Order(operation, items, "created_at", True, "sdk", by_time | {"asc": False}),
@@ -63,15 +59,7 @@ def graph_pages(
     """SDK 2 has neither this cursor nor an order."""
     at = key.removesuffix("uuid")
     return [
-        Paging(
-            operation=operation,
-            items="$",
-            key=key,
-            size="limit",
-            size_evidence="sdk",
-            cursor=("cursor", "Zep-Next-Cursor"),
-            evidence="sdk",
-        ),
+        sdk_pages(operation, "$", key=key, cursor=("cursor", "Zep-Next-Cursor")),
         *(
             Order(operation, "$", at + by, down, "sdk", {"order_by": by, direction: way})
             for by, way, down in (("uuid", "desc", True), ("created_at", "asc", False))
@@ -79,23 +67,11 @@ def graph_pages(
     ]
 
 
-def pages_by_uuid(operation: str) -> ReadCheck:
-    cursor = ("uuid_cursor", "$[*].uuid")
-    return Paging(
-        operation=operation,
-        items="$",
-        size="limit",
-        size_evidence="sdk",
-        cursor=cursor,
-        evidence="sdk",
-    )
-
-
 def graph_reads(owner: str) -> list[ReadCheck]:
     """`owner` is User, Group or Graph, as in the operations' ids."""
     lists = [f"list{owner}Nodes", f"list{owner}Edges"]
     return [
-        *(pages_by_uuid(name) for name in lists),
+        *(sdk_pages(name, "$", cursor=("uuid_cursor", "$[*].uuid")) for name in lists),
         *(Order(name, "$", "uuid", True, "assumed") for name in lists),
         Order(f"get{owner}Episodes", "$.episodes", "created_at", False, "assumed"),
         Paging(

@@ -3,12 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
-from memock.contract_tests.behaviours.lifecycle import adopt, check_gone, create
-from memock.contract_tests.behaviours.read_back import (
-    Written,
-    echoes,
-    read_back,
-)
+from memock.contract_tests.behaviours.lifecycle import adopt, create, remove_part
+from memock.contract_tests.behaviours.read_back import echoes, read_back
 from memock.contract_tests.client import Client
 from memock.contract_tests.exchange import Ids
 from memock.contract_tests.plan import story
@@ -61,8 +57,7 @@ def _triple(client: Client) -> None:
     read_back(
         client, stories.with_task(client, cloned), read, {"$[*].name": [stories.KNOWS["name"]]}
     )
-    deleted = client.require_success(client.write("deleteEdge", ids))
-    check_gone(client, Written(deleted), "getEdge", ids)
+    remove_part(client, "deleteEdge", "getEdge", ids)
 
 
 @story("addEpisodes getEpisode getUserEpisodes getEpisodeMentions deleteEpisode")
@@ -71,8 +66,7 @@ def _episodes(client: Client) -> None:
     ids = add_episodes(client, user.ids)
     client.call("getUserEpisodes", user.ids)
     client.call("getEpisodeMentions", ids)
-    deleted = client.require_success(client.write("deleteEpisode", ids))
-    check_gone(client, Written(deleted), "getEpisode", ids)
+    remove_part(client, "deleteEpisode", "getEpisode", ids)
 
 
 @story("setOntology")

@@ -2,9 +2,8 @@
 
 from functools import partial
 
-from memock.contract_tests.behaviours.lifecycle import change, check_gone, create, remove
+from memock.contract_tests.behaviours.lifecycle import change, create, remove, remove_part
 from memock.contract_tests.behaviours.listing import Order, Variant
-from memock.contract_tests.behaviours.paging import Paging
 from memock.contract_tests.behaviours.read_back import Written, echoes, fields, read_back
 from memock.contract_tests.behaviours.replies import Subjects, keeps_creation_time, stamped
 from memock.contract_tests.client import Client, StopError
@@ -14,6 +13,7 @@ from memock.contract_tests.plan import Plan, Source, story
 from memock.contract_tests.zep import common, graph_stories, stories
 from memock.contract_tests.zep.reads import MESSAGES, LastN, MinRating
 from memock.contract_tests.zep.stories import LINES, METADATA, under
+from memock.schemas.bundle import JsonObject
 
 _SESSION = Resource(
     noun="session",
@@ -33,7 +33,7 @@ _GROUP = Resource(
     id_field="group_id",
     mark_field="group_id",
 )
-_CHANGES = {"metadata": {"changed": True}}
+_CHANGES: JsonObject = {"metadata": {"changed": True}}
 
 
 @story("addSession getSession updateSession deleteSession listUserSessions")
@@ -86,12 +86,7 @@ def _own_message(client: Client, listed: Exchange) -> str:
 
 
 def _change_message(client: Client, ids: Ids) -> None:
-    before = client.ok("getSessionMessage", ids)
-    changed = client.require_success(client.write("updateSessionMessage", ids, **_CHANGES))
-    echoes(client, changed, fields(_CHANGES))
-    read = partial(client.call, "getSessionMessage", ids)
-    after = read_back(client, Written(changed), read, fields(_CHANGES), before)
-    keeps_creation_time(client, after, before)
+    before, after = change(client, "updateSessionMessage", "getSessionMessage", ids, **_CHANGES)
     stamped(client, after, "$.updated_at", before)
 
 
@@ -121,8 +116,7 @@ def _group(client: Client) -> None:
         client.call(name, group.ids)
     fact = {"fact_uuid": triple["edge_uuid"]}
     echoes(client, client.ok("getFact", fact), {"$.fact.name": stories.KNOWS["name"]})
-    deleted = client.require_success(client.write("deleteFact", fact))
-    check_gone(client, Written(deleted), "getFact", fact)
+    remove_part(client, "deleteFact", "getFact", fact)
     remove(client, group)
 
 
@@ -156,14 +150,8 @@ PLAN = common.SHARED | Plan(
         ),
         Order("listUserSessions", "$", "created_at", False, "assumed"),
         MinRating("getSessionFacts", "$.facts"),
-        Paging(
-            operation="listGroups",
-            items="$.groups",
-            size="pageSize",
-            size_evidence="sdk",
-            number="pageNumber",
-            evidence="sdk",
-            total="$.total_count",
+        common.sdk_pages(
+            "listGroups", "$.groups", "pageSize", number="pageNumber", total="$.total_count"
         ),
         Order("listGroups", "$.groups", "created_at", True, "assumed"),
         *common.graph_reads("Group"),

@@ -1,7 +1,6 @@
 """The threads API: its reads."""
 
 from memock.contract_tests.behaviours.listing import Filter, NoMatch, Order
-from memock.contract_tests.behaviours.paging import Paging
 from memock.contract_tests.behaviours.replies import Subjects
 from memock.contract_tests.plan import Plan, Source
 from memock.contract_tests.zep import common, v3_project_stories, v3_stories
@@ -10,12 +9,6 @@ from memock.contract_tests.zep.reads import LastN
 _LISTS = [
     f"list{owner}{kind}" for owner in ("User", "Graph") for kind in ("Nodes", "Edges", "Episodes")
 ]
-
-
-def _by_cursor(operation: str, items: str, key: str) -> Paging:
-    return Paging(
-        operation=operation, items=items, key=key, size="limit", size_evidence="sdk", evidence="sdk"
-    )
 
 
 PLAN = common.SHARED | Plan(
@@ -53,8 +46,8 @@ PLAN = common.SHARED | Plan(
             for kind, filters in (("Nodes", common.NO_NODES), ("Edges", common.NO_EDGES))
         ),
         NoMatch("listNeighbors", "$", "filters", common.NO_EDGES, "sdk"),
-        _by_cursor("listBatches", "$.batches", "batch_id"),
-        _by_cursor("listBatchItems", "$.items", "item_id"),
+        common.sdk_pages("listBatches", "$.batches", key="batch_id"),
+        common.sdk_pages("listBatchItems", "$.items", key="item_id"),
         Order("listBatches", "$.batches", "created_at", True, "assumed"),
         Order("listBatchItems", "$.items", "sequence_index", False, "assumed"),
         Order("getThreadEpisodes", "$.episodes", "created_at", False, "assumed"),

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from memock.contract_tests.behaviours.lifecycle import adopt, change, check_gone, create, remove
+from memock.contract_tests.behaviours.lifecycle import adopt, change, create, remove, remove_part
 from memock.contract_tests.behaviours.read_back import Written, echoes, fields, read_back
 from memock.contract_tests.client import Client
 from memock.contract_tests.ledger import Entry, Resource
@@ -117,8 +117,7 @@ def _nodes(client: Client) -> None:
     change(client, "updateEdge", "getEdge", triple, attributes={"seen": True})
     for name in ("listNeighbors", "listGraphNodes", "listGraphEpisodes", "getGraphEpisodes"):
         client.call(name, {**graph.ids, **triple})
-    deleted = client.require_success(client.write("deleteNode", ids))
-    check_gone(client, Written(deleted), "getNode", ids)
+    remove_part(client, "deleteNode", "getNode", ids)
     episode = graph_stories.add_episodes(client, graph.ids)
     change(client, "updateEpisode", "getEpisode", episode, metadata={"changed": True})
 

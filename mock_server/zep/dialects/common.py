@@ -4,19 +4,10 @@ from memock.mock_server.exchange import Call
 from memock.mock_server.refusals import NotFound
 from memock.mock_server.vendor import Handlers
 from memock.mock_server.zep.dialects.common_records import render
-from memock.mock_server.zep.dialects.wire import (
-    or_default,
-    pick,
-    time_of,
-)
+from memock.mock_server.zep.dialects.wire import or_default, pick, time_of
 from memock.mock_server.zep.errors import OwnerNotFound
 from memock.mock_server.zep.model import finding, project, threads, users
-from memock.mock_server.zep.model.records import (
-    Graph,
-    Message,
-    Thread,
-    User,
-)
+from memock.mock_server.zep.model.records import Graph, Message, Thread, User
 from memock.schemas.bundle import JsonObject
 
 handlers = Handlers()

@@ -9,14 +9,7 @@ from memock.mock_server.zep.dialects.wire import (
     wire,
 )
 from memock.mock_server.zep.model.filters import episode_uuids
-from memock.mock_server.zep.model.records import (
-    Episode,
-    Fact,
-    GraphItem,
-    Node,
-    Summary,
-    Thread,
-)
+from memock.mock_server.zep.model.records import Episode, Fact, GraphItem, Node, Summary, Thread
 from memock.schemas.bundle import JsonObject
 
 

@@ -17,14 +17,7 @@ from memock.mock_server.zep.dialects.wire import (
 )
 from memock.mock_server.zep.model import recall
 from memock.mock_server.zep.model.filters import Comparison, Filters, Group
-from memock.mock_server.zep.model.records import (
-    Episode,
-    Fact,
-    Graph,
-    GraphItem,
-    Node,
-    Summary,
-)
+from memock.mock_server.zep.model.records import Episode, Fact, Graph, GraphItem, Node, Summary
 from memock.mock_server.zep.model.search import search
 from memock.schemas.bundle import JsonObject
 

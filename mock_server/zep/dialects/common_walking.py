@@ -10,22 +10,10 @@ from memock.mock_server.zep.dialects import common
 from memock.mock_server.zep.dialects.common_paging import in_order, page_of
 from memock.mock_server.zep.dialects.common_records import render
 from memock.mock_server.zep.dialects.common_search import read_filters
-from memock.mock_server.zep.dialects.wire import (
-    STALE_SUMMARIES,
-    listed,
-)
-from memock.mock_server.zep.model import (
-    finding,
-    forgetting,
-    walking,
-)
+from memock.mock_server.zep.dialects.wire import STALE_SUMMARIES, listed
+from memock.mock_server.zep.model import finding, forgetting, walking
 from memock.mock_server.zep.model.filters import Filters
-from memock.mock_server.zep.model.records import (
-    Episode,
-    Fact,
-    GraphItem,
-    Node,
-)
+from memock.mock_server.zep.model.records import Episode, Fact, GraphItem, Node
 from memock.schemas.bundle import JsonObject
 
 

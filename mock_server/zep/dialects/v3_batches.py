@@ -3,30 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 
-from memock.mock_server.database import R
+from memock.mock_server.database import Database, R
 from memock.mock_server.exchange import Call
 from memock.mock_server.listing import Listing
 from memock.mock_server.vendor import Handlers
 from memock.mock_server.zep.dialects import common
-from memock.mock_server.zep.dialects.wire import (
-    or_default,
-    pick,
-    task_fields,
-    time_of,
-    wire,
-)
-from memock.mock_server.zep.model import (
-    batches,
-    finding,
-)
-from memock.mock_server.zep.model.records import (
-    Batch,
-    BatchItem,
-    Graph,
-    Task,
-    Thread,
-    User,
-)
+from memock.mock_server.zep.dialects.wire import or_default, pick, task_fields, time_of, wire
+from memock.mock_server.zep.model import batches, finding
+from memock.mock_server.zep.model.records import Batch, BatchItem, Graph, Task, Thread, User
 from memock.schemas.bundle import JsonObject
 
 handlers = Handlers()
@@ -46,7 +30,7 @@ def get_batch(call: Call) -> JsonObject:
 
 @handlers.of("deleteBatch")
 def delete_batch(call: Call) -> JsonObject:
-    call.db.delete(batches.check_draft(_named_batch(call)))
+    batches.delete(call.db, _named_batch(call))
     return common.OK
 
 
@@ -70,14 +54,14 @@ def add_batch_items(call: Call) -> list[JsonObject]:
         batches.append(call, batch, _home(call, given), given, time_of(given.get("created_at")))
         for given in call.body["items"]
     ]
-    return [_item(call, batch, item) for item in added]
+    return list(map(_item_writer(call.db, batch), added))
 
 
 @handlers.of("listBatchItems")
 def list_batch_items(call: Call) -> JsonObject:
     batch = _named_batch(call)
     items = batches.items(call.db, batch, call.parameters["status"])
-    return _page(call, "items", items, partial(_item, call, batch))
+    return _page(call, "items", items, _item_writer(call.db, batch))
 
 
 @handlers.of("getTask")
@@ -124,21 +108,25 @@ def _batch(call: Call, batch: Batch) -> JsonObject:
     )
 
 
-def _item(call: Call, batch: Batch, item: BatchItem) -> JsonObject:
-    db, status = call.db, batches.status_of_item(call.db, batch, item)
-    graph, user = db.find(Graph, uuid=item.graph_uuid), db.find(User, graph_uuid=item.graph_uuid)
-    thread, task = db.find(Thread, uuid=item.thread_uuid), db.find(Task, uuid=batch.task_uuid)
-    return pick(
-        item,
-        "kind sequence_index episode_uuid graph_uuid created_at",
-        item_id=item.uuid,
-        source_uuid=item.episode_uuid,
-        status=status,
-        graph_id=graph and graph.graph_id,
-        user_id=user and user.user_id,
-        user_uuid=user and user.uuid,
-        thread_id=thread and thread.thread_id,
-        document_id=item.fields.get("document_id"),
-        error={"message": "its graph or thread was deleted"} if status == "failed" else None,
-        updated_at=(task.completed_at or task.created_at) if task else item.created_at,
-    )
+def _item_writer(db: Database, batch: Batch) -> Callable[[BatchItem], JsonObject]:
+    statuses, task = batches.item_statuses(db, batch), db.find(Task, uuid=batch.task_uuid)
+
+    def write(item: BatchItem) -> JsonObject:
+        graph, thread = db.find(Graph, uuid=item.graph_uuid), db.find(Thread, uuid=item.thread_uuid)
+        user, status = db.find(User, graph_uuid=item.graph_uuid), statuses[item.is_lost]
+        return pick(
+            item,
+            "kind sequence_index episode_uuid graph_uuid created_at",
+            item_id=item.uuid,
+            source_uuid=item.episode_uuid,
+            status=status,
+            graph_id=graph and graph.graph_id,
+            user_id=user and user.user_id,
+            user_uuid=user and user.uuid,
+            thread_id=thread and thread.thread_id,
+            document_id=item.fields.get("document_id"),
+            error={"message": "its graph or thread was deleted"} if status == "failed" else None,
+            updated_at=(task.completed_at or task.created_at) if task else item.created_at,
+        )
+
+    return write

@@ -8,23 +8,9 @@ from memock.mock_server.vendor import Handlers
 from memock.mock_server.zep.dialects import v4_records as render
 from memock.mock_server.zep.dialects.v4_paging import list_page
 from memock.mock_server.zep.dialects.v4_replay import replayable
-from memock.mock_server.zep.dialects.wire import (
-    pick,
-    time_of,
-    wire,
-)
-from memock.mock_server.zep.model import (
-    batches,
-    finding,
-    tasks,
-)
-from memock.mock_server.zep.model.records import (
-    Batch,
-    BatchItem,
-    Graph,
-    Task,
-    Thread,
-)
+from memock.mock_server.zep.dialects.wire import pick, time_of, wire
+from memock.mock_server.zep.model import batches, finding, tasks
+from memock.mock_server.zep.model.records import Batch, BatchItem, Graph, Task, Thread
 from memock.schemas.bundle import JsonObject
 
 handlers = Handlers()
@@ -44,7 +30,7 @@ def get_batch(call: Call) -> JsonObject:
 @handlers.of("deleteBatchV4")
 @replayable
 def delete_batch(call: Call) -> JsonObject:
-    call.db.delete(batches.check_draft(_named_batch(call)))
+    batches.delete(call.db, _named_batch(call))
     return {}
 
 
@@ -66,10 +52,11 @@ def list_batches(call: Call) -> JsonObject:
 @replayable
 def add_batch_items(call: Call) -> JsonObject:
     batch, items, rejected = batches.check_draft(_named_batch(call)), [], []
+    statuses = batches.item_statuses(call.db, batch)
     for index, given in enumerate(call.body["items"]):
         if home := _home(call, given):
             item = batches.append(call, batch, home, given, time_of(given.get("reference_time")))
-            items.append(_item(call, batch, item))
+            items.append(_item(call, statuses, item))
         else:
             rejected.append({"index": index, "reason": "graph not found"})
     if rejected:
@@ -82,7 +69,8 @@ def add_batch_items(call: Call) -> JsonObject:
 @handlers.of("listBatchItemsV4")
 def list_batch_items(call: Call) -> JsonObject:
     batch = _named_batch(call)
-    return list_page(call, batches.items(call.db, batch), partial(_item, call, batch))
+    show = partial(_item, call, batches.item_statuses(call.db, batch))
+    return list_page(call, batches.items(call.db, batch), show)
 
 
 @handlers.of("getTaskV4")
@@ -124,7 +112,7 @@ def _batch(call: Call, batch: Batch) -> JsonObject:
     )
 
 
-def _item(call: Call, batch: Batch, item: BatchItem) -> JsonObject:
+def _item(call: Call, statuses: dict[bool, str], item: BatchItem) -> JsonObject:
     graph = call.db.find(Graph, uuid=item.graph_uuid)
     return pick(
         item,
@@ -132,5 +120,5 @@ def _item(call: Call, batch: Batch, item: BatchItem) -> JsonObject:
         type=item.kind,
         source_uuid=item.episode_uuid,
         user_uuid=graph and graph.user_uuid,
-        status=batches.status_of_item(call.db, batch, item),
+        status=statuses[item.is_lost],
     )

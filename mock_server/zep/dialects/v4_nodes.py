@@ -9,24 +9,9 @@ from memock.mock_server.zep.dialects.v4_graphs import named_item
 from memock.mock_server.zep.dialects.v4_paging import list_page
 from memock.mock_server.zep.dialects.v4_replay import replayable
 from memock.mock_server.zep.dialects.v4_search import named_graph, read_filters
-from memock.mock_server.zep.dialects.wire import (
-    listed,
-    neighbor,
-    wire,
-)
-from memock.mock_server.zep.model import (
-    additions,
-    conformity,
-    editing,
-    forgetting,
-    tasks,
-    walking,
-)
-from memock.mock_server.zep.model.records import (
-    Fact,
-    GraphItem,
-    Node,
-)
+from memock.mock_server.zep.dialects.wire import listed, neighbor, wire
+from memock.mock_server.zep.model import additions, conformity, editing, forgetting, tasks, walking
+from memock.mock_server.zep.model.records import Fact, GraphItem, Node
 from memock.schemas.bundle import JsonObject
 
 

@@ -44,6 +44,10 @@ def check_draft(batch: Batch) -> Batch:
     return batch
 
 
+def delete(db: Database, batch: Batch) -> None:
+    db.delete(check_draft(batch))
+
+
 def append(
     store: Store, batch: Batch, home: Graph | Thread, fields: JsonObject, time: datetime | None
 ) -> BatchItem:
@@ -101,21 +105,23 @@ def status_of(db: Database, batch: Batch) -> str:
 
 def items(db: Database, batch: Batch, status: str | None = None) -> Listing[BatchItem]:
     of_batch = Listing(db, BatchItem).where("batch_uuid = ?", batch.uuid)
-    return of_batch.having(_item_status(db, batch), status)
+    if not status:
+        return of_batch
+    statuses = item_statuses(db, batch)
+    return of_batch.where(
+        "? = CASE WHEN is_lost THEN ? ELSE ? END", status, statuses[True], statuses[False]
+    )
 
 
-def status_of_item(db: Database, batch: Batch, item: BatchItem) -> str:
-    query = f"SELECT {_item_status(db, batch)} FROM zep_batch_item WHERE position = ?"
-    return str(db.execute(query, item.position).fetchone()[0])
+def item_statuses(db: Database, batch: Batch) -> dict[bool, str]:
+    """By an item's `is_lost`."""
+    waiting = {"draft": "pending", "queued": "queued"}.get(status_of(db, batch))
+    return {False: waiting or "succeeded", True: waiting or "failed"}
 
 
 def progress(db: Database, batch: Batch) -> Counter[str]:
     """How many items have each status."""
-    query = f"SELECT {_item_status(db, batch)}, count(*) FROM zep_batch_item WHERE batch_uuid = ?"
-    return Counter(dict(db.execute(f"{query} GROUP BY 1", batch.uuid)))
-
-
-def _item_status(db: Database, batch: Batch) -> str:
-    """As SQL."""
-    ended = "CASE WHEN is_lost THEN 'failed' ELSE 'succeeded' END"
-    return {"draft": "'pending'", "queued": "'queued'"}.get(status_of(db, batch), ended)
+    counts = Counter[str]()
+    for is_lost, status in item_statuses(db, batch).items():
+        counts[status] += items(db, batch).where("is_lost = ?", is_lost).count()
+    return counts

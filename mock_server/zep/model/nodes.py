@@ -39,18 +39,15 @@ class Nodes:
 
     def named(self, name: str | None, label: str | None = None) -> Node:
         """None names the owner of the graph."""
-        db = self._store.db
-        node = self.find(name) or self._add(self._key_of(name), name or "")
+        db, key = self._store.db, self._key_of(name)
+        node = self._by_key(key) or self._add(key, name or "")
         if label and node.labels == ["Entity"]:
             node = db.update(node, labels=["Entity", label])
         self.touch(node.uuid)
         return node
 
     def find(self, name: str | None) -> Node | None:
-        db, key, graph_uuid = self._store.db, self._key_of(name), self.graph.uuid
-        twins = f"WHERE graph_uuid = ? AND key GLOB '{SPARE_KEY}*' AND casefold(name) = ?"
-        holder = db.find(Node, graph_uuid=graph_uuid, key=key)
-        return holder or db.first(Node, f"{twins} ORDER BY +position", graph_uuid, key)
+        return self._by_key(self._key_of(name))
 
     def add(self, uuid: str, name: str, created_at: datetime) -> Node:
         """A new node, even if another has its name."""
@@ -96,6 +93,12 @@ class Nodes:
 
     def _key_of(self, name: str | None) -> str:
         return OWNER_KEY if name is None or self._names_user(name) else name.casefold()
+
+    def _by_key(self, key: str) -> Node | None:
+        db, graph_uuid = self._store.db, self.graph.uuid
+        twins = f"WHERE graph_uuid = ? AND key GLOB '{SPARE_KEY}*' AND casefold(name) = ?"
+        holder = db.find(Node, graph_uuid=graph_uuid, key=key)
+        return holder or db.first(Node, f"{twins} ORDER BY +position", graph_uuid, key)
 
     def _add(self, key: str, name: str) -> Node:
         store, is_owner = self._store, key == OWNER_KEY

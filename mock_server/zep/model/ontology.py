@@ -28,25 +28,23 @@ def ontology_of(db: Database, graph: Graph | None) -> Ontology:
 
 def declare(db: Database, graph: Graph | None, fields: JsonObject) -> None:
     value = {
-        "entities": [_kind(k, "identity_properties") for k in fields.get("entity_types") or ()],
-        "edges": [_kind(k, "source_targets") for k in fields.get("edge_types") or ()],
+        "entities": [_kind(kind) for kind in fields.get("entity_types") or ()],
+        "edges": [_kind(kind) for kind in fields.get("edge_types") or ()],
         "hierarchy": fields.get("entity_type_hierarchy"),
     }
     settings.put(db, graph, SETTING, value)
 
 
-def _kind(given: JsonObject, *own_fields: str) -> JsonObject:
+def _kind(given: JsonObject) -> JsonObject:
     """v4 may leave out any field, and the older APIs must send most."""
-    kind = _UNNAMED | _pick(given, "name", "description", "properties", *own_fields)
+    kind = _UNNAMED | _without_nulls(given)
     if "properties" in kind:
-        fields = (_pick(f, "name", "description", "type", "protected") for f in kind["properties"])
-        kind["properties"] = [
-            _UNNAMED | f | {"type": f.get("type", "text").lower()} for f in fields
-        ]
+        fields = (_UNNAMED | _without_nulls(field) for field in kind["properties"])
+        kind["properties"] = [f | {"type": f.get("type", "text").lower()} for f in fields]
     if "source_targets" in kind:
-        kind["source_targets"] = [_pick(p, "source", "target") for p in kind["source_targets"]]
+        kind["source_targets"] = [_without_nulls(pair) for pair in kind["source_targets"]]
     return kind
 
 
-def _pick(given: JsonObject, *names: str) -> JsonObject:
-    return {name: given[name] for name in names if given.get(name) is not None}
+def _without_nulls(given: JsonObject) -> JsonObject:
+    return {name: value for name, value in given.items() if value is not None}
