@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
-from urllib.parse import quote
 
 import requests
 
@@ -13,8 +12,9 @@ from memock.contract_tests.exchange import Exchange, Ids, Purpose
 from memock.contract_tests.guard import ForbiddenError, Guard
 from memock.contract_tests.ledger import Ledger
 from memock.contract_tests.observations import Difference, Observations, Rule
-from memock.contract_tests.target import Kind, Target
+from memock.contract_tests.target import Headers, Kind, Target
 from memock.contract_tests.transport import Transport, UnavailableError
+from memock.schemas.bodies import concrete
 from memock.schemas.bundle import JsonObject
 from memock.schemas.contract import Operation
 
@@ -100,7 +100,7 @@ class Client:
     def refusal(self, name: str, ids: Ids, /, **values: Any) -> Exchange | None:
         """Check that this request needs a credential. Returns a reply that was let in without."""
         operation = self.operation(name)
-        if operation.auth_is_optional or "Authorization" not in self.target.headers(operation):
+        if operation.auth_is_optional or not self.target.has_credential(operation):
             return None
         declared = operation.response(401)
         rule = Rule("credential", declared.evidence if declared else "assumed")
@@ -130,12 +130,13 @@ class Client:
         self, operation: Operation, purpose: Purpose, request: JsonObject
     ) -> requests.Response:
         """`request` holds arguments for requests. Raises if the reply is about something else."""
-        headers = self.target.headers(operation)
-        if purpose is Purpose.NO_CREDENTIAL:
-            del headers["Authorization"]
-        elif purpose is Purpose.WRONG_CREDENTIAL:
-            headers["Authorization"] = f"{operation.auth[0].word} memock-wrong-key"
-        headers = requests.structures.CaseInsensitiveDict({**request.get("headers", {}), **headers})
+        access, secret_query = self.target.access(operation, purpose)
+        headers = Headers(request.get("headers", {}))
+        if "Cookie" in headers and "Cookie" in access:
+            access["Cookie"] += f"; {headers['Cookie']}"
+        headers.update(access)
+        if secret_query:
+            request = request | {"params": {**(request.get("params") or {}), **secret_query}}
         self.failures_in_a_row += 1
         response = self.transport.request(**request | {"headers": headers})
         declared = operation.response(response.status_code)
@@ -159,25 +160,27 @@ class Client:
 
 def _takes(operation: Operation, name: str) -> bool:
     fields = operation.body.schema.properties if operation.body else {}
-    return name in operation.example_ids or name in fields
+    return name in operation.subjects or name in fields
 
 
 def _request(target: Target, operation: Operation, ids: Ids, values: JsonObject) -> JsonObject:
-    # requests would resolve an id of "." or ".." as a step in the path.
-    steps = {name: quote(value, safe="").replace(".", "%2E") for name, value in ids.items()}
-    query = {
-        name: str(value).lower() if isinstance(value, bool) else value
-        for name, value in values.items()
-        if name in operation.parameters and operation.parameters[name].location == "query"
-    }
-    url = target.url + operation.path.format_map(steps)
-    request: JsonObject = {"method": operation.method, "url": url, "params": query}
-    if operation.body:
-        example = operation.body.example if operation.effect == "read" else None
-        body = {name: v for name, v in (example or {}).items() if name not in operation.id_names}
-        body |= {name: value for name, value in ids.items() if name not in operation.example_ids}
-        request["json"] = body | {name: v for name, v in values.items() if name not in query}
-    return request
+    query = {name: value for name, value in values.items() if _is_query(operation, name)}
+    path, headers = operation.request({**ids, **query})
+    request: JsonObject = {"method": operation.method, "url": target.url + path, "headers": headers}
+    if not operation.body:
+        return request
+    has_story = operation.effect != "read" and not target.options.spec
+    body = {} if has_story or operation.body.example is None else operation.body.example
+    if isinstance(body, dict):
+        body = {name: value for name, value in body.items() if name not in operation.subjects}
+        body |= {name: v for name, v in ids.items() if name not in operation.parameters}
+        body |= {name: v for name, v in values.items() if name not in query}
+    headers["Content-Type"] = concrete(operation.body.media_type)
+    return request | {"json": body}
+
+
+def _is_query(operation: Operation, name: str) -> bool:
+    return name in operation.parameters and operation.parameters[name].location == "query"
 
 
 def _variant(operation: Operation, values: JsonObject) -> str:
@@ -194,12 +197,13 @@ def _obstacle(operation: Operation, purpose: Purpose, status: int) -> str | None
     is_valid = purpose is Purpose.VALID
     # A 403 to any other request may be about an unknown id, and not about the credential.
     if (status == 401 and not purpose.lacks_credential) or (status == 403 and is_valid):
-        names = " or ".join(filter(None, (scheme.variable for scheme in operation.auth)))
-        return f"the credential was refused ({status}); set {names} to a valid one"
+        names = " or ".join(filter(None, (scheme.variable for scheme in operation.auth[:1])))
+        advice = f"set {names} to a valid one" if names else "send one with --header"
+        return f"the credential was refused ({status}); {advice}"
     if status == 429:
         return "the deployment kept throttling the check; try later, or with a lower --rate"
     if status in (502, 503, 504):
         return f"the deployment is unavailable ({status}); try again later"
-    if 300 <= status < 400 and is_valid:
+    if 300 <= status < 400 and is_valid and str(status) not in operation.responses:
         return "redirects are not followed; give the URL that this one leads to"
     return None

@@ -12,12 +12,12 @@ from urllib.parse import parse_qsl, urlsplit
 import requests
 
 from memock.contract_tests.paths import values_at
+from memock.schemas.bodies import is_json, media_type_of
 from memock.schemas.contract import Operation
 from memock.schemas.validation import Schema
 
 Ids = Mapping[str, str]
 
-JSON = "application/json"
 UNREADABLE = object()
 
 _IMPLIED_HEADERS = ("accept", "accept-encoding", "connection", "content-length", "user-agent")
@@ -51,6 +51,8 @@ class Exchange:
     """True if it is about an object that the user named."""
     is_own: bool = False
     """True if it is about an object that the run made."""
+    is_recorded: bool = False
+    """True if a user's client sent it, and not a check."""
 
     @property
     def query(self) -> dict[str, str]:
@@ -62,20 +64,22 @@ class Exchange:
 
     @property
     def succeeded(self) -> bool:
-        return 200 <= self.status < 300
+        return 200 <= self.status < 300 or self.status == self.operation.success.status
 
     @property
     def media_type(self) -> str:
-        return self.response.headers.get("Content-Type", "").partition(";")[0].strip().lower()
+        return media_type_of(self.response.headers.get("Content-Type", ""))
 
     @property
     def finds_no_object(self) -> bool:
-        return self.status == 404 and self.media_type == JSON
+        return self.status == 404 and is_json(self.media_type)
 
     @property
     def finds_no_route(self) -> bool:
         """An API says in JSON that an id is unknown. Its router answers in some other way."""
-        is_bare = self.media_type != JSON or not self.operation.id_names
+        declared = self.operation.response(404)
+        is_bare = not is_json(self.media_type) and bool(not declared or declared.json_type)
+        is_bare |= not (self.operation.id_names or self.is_recorded)
         is_valid = self.purpose is Purpose.VALID
         return is_valid and (self.status == 405 or (self.status == 404 and is_bare))
 
@@ -83,14 +87,13 @@ class Exchange:
     def schema(self) -> Schema | None:
         """That of the body, if the contract has one in JSON for this status and content type."""
         declared = self.operation.response(self.status)
-        return declared.bodies.get(JSON) if declared and self.media_type == JSON else None
+        return (
+            declared.schema_for(self.media_type) if declared and is_json(self.media_type) else None
+        )
 
     @cached_property
     def body(self) -> Any:
-        try:
-            return json.loads(self.response.content, parse_constant=_refuse_constant)
-        except (ValueError, RecursionError):
-            return UNREADABLE
+        return parsed(self.response.content)
 
     def values(self, path: str) -> list[Any]:
         return values_at(self.body, path)
@@ -104,7 +107,8 @@ class Exchange:
         words = ["curl", "-i", *([] if request.method == "GET" else ["-X", str(request.method)])]
         words.append(shlex.quote(redact(request.url or "")))
         for name, value in request.headers.items():
-            is_ours = not (self.purpose.lacks_credential and name.lower() == "authorization")
+            is_credential = any(scheme.header == name for scheme in self.operation.auth)
+            is_ours = not (self.purpose.lacks_credential and is_credential)
             if name in secret_headers and is_ours:
                 words += ["-H", f'"{name}: {secret_headers[name]}"']
             elif name.lower() not in _IMPLIED_HEADERS:
@@ -112,6 +116,14 @@ class Exchange:
         if isinstance(request.body, bytes):
             words += ["--data-raw", shlex.quote(redact(request.body.decode(errors="replace")))]
         return " ".join(words)
+
+
+def parsed(data: bytes) -> Any:
+    """JSON, or UNREADABLE."""
+    try:
+        return json.loads(data, parse_constant=_refuse_constant)
+    except (ValueError, RecursionError):
+        return UNREADABLE
 
 
 def is_id(value: object) -> TypeGuard[str]:

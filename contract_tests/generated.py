@@ -7,16 +7,18 @@ from urllib.parse import quote
 
 import hypothesis
 import schemathesis
+from hypothesis.errors import HypothesisException
 from hypothesis.strategies import SearchStrategy
 from schemathesis import Case, GenerationMode
 from schemathesis.config import GenerationConfig
-from schemathesis.errors import FailureGroup
+from schemathesis.errors import FailureGroup, SchemathesisError
 
 from memock.contract_tests.client import Client
 from memock.contract_tests.exchange import Exchange, Ids, Purpose
 from memock.contract_tests.guard import ForbiddenError
 from memock.contract_tests.observations import Rule
 from memock.contract_tests.target import Kind
+from memock.schemas.bodies import concrete
 from memock.schemas.bundle import JsonObject, resolve
 from memock.schemas.contract import Operation
 from memock.schemas.validation import components_reached
@@ -31,6 +33,17 @@ def check(client: Client, operation: Operation, ids: Ids) -> None:
     has_query = any(parameter.location == "query" for parameter in operation.parameters.values())
     if target.kind is Kind.SERVICE and not has_query:
         return
+    try:
+        _send_rounds(client, operation, ids)
+    except (HypothesisException, SchemathesisError):
+        # schemathesis cannot meet every schema that a user's file may have.
+        if not target.options.spec:
+            raise
+        client.seen[operation.id].undecided.add(Rule("accepts-generated", operation.evidence))
+
+
+def _send_rounds(client: Client, operation: Operation, ids: Ids) -> None:
+    target = client.target
     document = _document(target.operations[operation.id][0].document, operation)
     suite = schemathesis.openapi.from_dict(document, config=_config(operation))
     subject = suite[operation.path][operation.method]
@@ -60,7 +73,7 @@ def check(client: Client, operation: Operation, ids: Ids) -> None:
 
 def _send(client: Client, operation: Operation, case: Case[Any], *, is_valid: bool) -> None:
     # In a workspace of their own, writes cannot spoil the data that other checks read.
-    workspace = "" if operation.effect == "read" else f"/w/{operation.id}"
+    workspace = "" if operation.effect == "read" else f"/w/{quote(operation.id, safe='')}"
     request = case.as_transport_kwargs(client.target.url + workspace)
     request["headers"].pop("X-Schemathesis-TestCaseId", None)
     response = client.send(operation, Purpose.GENERATED, request)
@@ -82,7 +95,10 @@ def _document(document: JsonObject, operation: Operation) -> JsonObject:
     method = operation.method.lower()
     node = document["paths"][operation.path][method]
     parameters = (resolve(document, parameter) for parameter in node.get("parameters", []))
-    node = node | {"parameters": [p for p in parameters if "x-opaque" not in p["schema"]]}
+    node = node | {"parameters": [p for p in parameters if _is_generated(operation, p["name"])]}
+    if node.pop("requestBody", None) and (body := operation.body):
+        content = {concrete(body.media_type): {"schema": body.schema.node}}
+        node["requestBody"] = {"required": body.required, "content": content}
     paths = {operation.path: {method: node}}
     components = components_reached(document, paths)
     components["securitySchemes"] = document["components"].get("securitySchemes", {})
@@ -92,6 +108,12 @@ def _document(document: JsonObject, operation: Operation) -> JsonObject:
         for name in [name for name, f in model.get("properties", {}).items() if "x-opaque" in f]:
             del model["properties"][name]
     return document
+
+
+def _is_generated(operation: Operation, name: str) -> bool:
+    parameter = operation.parameters[name]
+    is_left_out = "x-opaque" in parameter.schema.node or parameter.is_structured
+    return parameter.location == "path" or not is_left_out
 
 
 def _can_be_invalid(operation: Operation) -> bool:

@@ -3,12 +3,13 @@
 import json
 import re
 from collections.abc import Callable, Iterator
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
 
 import requests
 
 from memock.contract_tests.target import Kind, Target
 from memock.schemas.contract import Operation
+from memock.schemas.routes import Routes
 
 
 class ForbiddenError(Exception):
@@ -19,13 +20,8 @@ class Guard:
     def __init__(self, target: Target, owns: Callable[[object], bool]) -> None:
         self._target, self._owns = target, owns
         base = urlsplit(requests.Request("GET", target.url).prepare().url or "")
-        self._origin, prefix = base[:2], re.escape(base.path.rstrip("/"))
-        # As in OpenAPI, /sessions/search wins over /sessions/{id}.
-        operations = [operation for _, operation in target.operations.values()]
-        self._routes = [
-            (operation, re.compile(prefix + re.sub(r"\{\w+\}", "([^/]+)", operation.path)))
-            for operation in sorted(operations, key=lambda operation: operation.path.count("{"))
-        ]
+        self._origin, self._prefix = base[:2], base.path.rstrip("/")
+        self._routes = Routes(operation for _, operation in target.operations.values())
 
     def __call__(self, request: requests.PreparedRequest) -> None:
         url = urlsplit(request.url or "")
@@ -45,12 +41,12 @@ class Guard:
             raise ForbiddenError(f"{operation.id} names an object that this run did not make")
 
     def _match(self, method: str, path: str) -> tuple[Operation, list[str]]:
-        for operation, route in self._routes:
-            if operation.method == method and (match := route.fullmatch(path)):
-                ids = [unquote(part) for part in match.groups()]
-                # A server may take these for steps in the path, and so reach another route.
-                if not any(step in (".", "..") for id_ in ids for step in id_.split("/")):
-                    return operation, ids
+        route = path.removeprefix(self._prefix) if path.startswith(self._prefix) else ""
+        if match := self._routes.match(method, route):
+            operation, ids = match
+            # A server may take these for steps in the path, and so reach another route.
+            if not any(step in (".", "..") for id_ in ids.values() for step in id_.split("/")):
+                return operation, list(ids.values())
         raise ForbiddenError(f"{method} {path} is no operation of the contract, so it is not sent")
 
 

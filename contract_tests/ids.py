@@ -7,7 +7,7 @@ from itertools import islice
 from memock.contract_tests.client import Client
 from memock.contract_tests.exchange import Ids, is_id
 from memock.contract_tests.ledger import PREFIX
-from memock.contract_tests.plan import Plan, Source
+from memock.contract_tests.plan import Plan, Source, collection_of
 from memock.schemas.contract import Operation
 
 _MOST = 3
@@ -27,29 +27,30 @@ class Finder:
 
     def choices(self, operation: Operation) -> list[Choice]:
         """Never empty: the last resort is the contract's examples, which name the demo world."""
-        named, examples = self._client.target.ids, _examples(operation)
+        named, examples = self._client.target.ids, operation.subjects
         missing = [name for name in examples if name not in named]
         known = {name: named.get(name, example) for name, example in examples.items()}
         if not missing:
             return [Choice(known)]
         # The last id is the most particular, and a list of those comes with the ids before it.
-        listed = self._list(missing[-1], examples[missing[-1]])
+        listed = self._list(operation, missing[-1])
         # Where the user named the particular one, a listed object need not be its parent.
         is_sure = missing[-1] == list(examples)[-1]
-        return [Choice({**ids, **named}, is_sure) for ids in listed] or [Choice(known)]
+        return [Choice({**known, **ids, **named}, is_sure) for ids in listed] or [Choice(known)]
 
-    def _list(self, name: str, example: str) -> list[Ids]:
-        if name not in self._listed:
-            sources = self._plan.sources.get(name, ())
+    def _list(self, operation: Operation, name: str) -> list[Ids]:
+        key = name if name in self._plan.sources else collection_of(operation, name)
+        if key not in self._listed:
+            sources, example = self._plan.sources.get(key, ()), operation.subjects[name]
             found = (ids for source in sources for ids in self._read(source, name, example))
-            self._listed[name] = list(islice(found, _MOST))
-        return self._listed[name]
+            self._listed[key] = list(islice(found, _MOST))
+        return self._listed[key]
 
     def _read(self, source: Source, name: str, example: str) -> Iterator[Ids]:
         for parent in self.choices(self._client.operation(source.operation)):
             reply = self._client.call(source.operation, parent.ids, **source.values)
             found = [
-                item[source.id_field]
+                str(item[source.id_field])
                 for item in reply.values(f"{source.items}[*]")
                 if reply.succeeded and self._is_usable(item, source.id_field)
             ]
@@ -58,12 +59,9 @@ class Finder:
 
     def _is_usable(self, item: object, field: str) -> bool:
         """What this or another run made may be gone at any moment."""
-        if not isinstance(item, dict) or not is_id(item.get(field)):
+        if not isinstance(item, dict) or not (
+            is_id(item.get(field)) or type(item.get(field)) is int
+        ):
             return False
         texts = (text for text in item.values() if isinstance(text, str))
         return not any(PREFIX in text or self._client.ledger.owns(text) for text in texts)
-
-
-def _examples(operation: Operation) -> dict[str, str]:
-    body = (operation.body and operation.body.example) or {}
-    return {name: (body | operation.example_ids)[name] for name in operation.id_names}

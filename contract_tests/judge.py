@@ -23,7 +23,7 @@ def differences(reply: Exchange) -> Iterator[Difference]:
     elif not declared:
         expected = f"one of {', '.join(operation.responses)}"
         yield differs(Rule(STATUS, evidence), reply, "", expected, str(reply.status))
-    elif declared.bodies and reply.media_type not in declared.bodies:
+    elif declared.bodies and not declared.schema_for(reply.media_type):
         expected = " or ".join(declared.bodies)
         yield differs(Rule(CONTENT_TYPE, evidence), reply, "", expected, reply.media_type or "none")
     elif reply.schema and reply.body is UNREADABLE:

@@ -20,6 +20,7 @@ class Options:
     require_all: bool = False
     rate: float | None = None
     seed: int = 0
+    spec: Path | None = None
     baseline: Path | None = None
     update_baseline: bool = False
     patience: float = 60
@@ -54,7 +55,8 @@ def parse_ids(pairs: Sequence[str], known: Collection[str]) -> dict[str, str]:
     for pair in pairs:
         name, _, ids[name] = pair.partition("=")
         if name not in known or not ids[name]:
-            raise UsageError(f"--id takes PARAM=VALUE, where PARAM is one of {', '.join(known)}")
+            names = ", ".join(known) or "the reads' ids, and they have none"
+            raise UsageError(f"--id takes PARAM=VALUE, where PARAM is one of {names}")
         if not ids[name].isprintable():
             raise UsageError(f"the value of --id {name} is not printable text")
     return ids

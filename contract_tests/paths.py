@@ -32,8 +32,8 @@ def general(schema: Schema, place: Place) -> str:
         schema = schema.model
         if isinstance(step, int):
             path, schema = path + _EVERY, schema.items
-        elif step in schema.properties:
-            path, schema = f"{path}.{step}", schema.properties[step]
+        elif step in schema.fields:
+            path, schema = f"{path}.{step}", schema.fields[step]
         else:
             return f"{path}.*"
     return path
@@ -47,9 +47,9 @@ def field_of(schema: Schema, path: str) -> Hashable:
         schema = schema.model
         if "title" in schema.keywords:
             owner, start = schema, index
-        if step != _EVERY and step not in schema.properties:
+        if step != _EVERY and step not in schema.fields:
             break
-        schema = schema.items if step == _EVERY else schema.properties[step]
+        schema = schema.items if step == _EVERY else schema.fields[step]
     # The generations of an API have different models of one title.
     return owner.keywords.get("title"), owner.keywords.get("description"), *steps[start:]
 

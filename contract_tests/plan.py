@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 from memock.contract_tests.client import Client
 from memock.contract_tests.exchange import Exchange, Ids
-from memock.schemas.contract import Api
+from memock.schemas.contract import Api, Operation
 
 ReplyCheck = Callable[[Client, Exchange], None]
 
@@ -49,7 +49,7 @@ def story(operations: str) -> Callable[[Callable[[Client], None]], Story]:
 @dataclass(frozen=True, kw_only=True)
 class Plan:
     sources: Mapping[str, Sequence[Source]] = field(default_factory=dict)
-    """By the name of the id."""
+    """By the name of the id, or by the `collection_of` it."""
     may_find_nothing: Sequence[str] = ()
     """The reads that may answer 404 for an object that exists, as for a summary not yet written."""
     reply_checks: Sequence[ReplyCheck] = ()
@@ -64,6 +64,11 @@ class Plan:
             read_checks=[*self.read_checks, *other.read_checks],
             stories=[*self.stories, *other.stories],
         )
+
+
+def collection_of(operation: Operation, name: str) -> str:
+    """What stands before an id in the path."""
+    return operation.path.partition(f"/{{{name}}}")[0] if name in operation.path_names else name
 
 
 def plan_of(api: Api) -> Plan:

@@ -40,7 +40,10 @@ class Finding:
     seen: str
     evidence: str
     status: int
-    curl: str
+    curl: str = ""
+    """The request, if a check sent it."""
+    where: str = ""
+    """The file and the call, if it was recorded."""
     cause: Hashable
     """The same for findings that one change explains, whatever their operations."""
 
@@ -79,6 +82,7 @@ class Cause:
 
 @dataclass(frozen=True, kw_only=True)
 class Report:
+    command: str = "check"
     target: str
     results: tuple[Result, ...] = ()
     obstacles: tuple[str, ...] = ()
@@ -87,7 +91,9 @@ class Report:
     """What the run made and could not remove."""
     left_out: tuple[str, ...] = ()
     """The writes that the run was not to send."""
-    may_write: bool = False
+    why_left_out: str = ""
+    skipped: Mapping[str, int] = field(default_factory=dict)
+    """How many recorded calls were not judged, by the reason."""
     requires_all: bool = False
 
     @property

@@ -12,6 +12,7 @@ from memock.contract_tests.client import Client, NotInPlanError, StopError
 from memock.contract_tests.exchange import Exchange
 from memock.contract_tests.guard import ForbiddenError
 from memock.contract_tests.ids import Finder
+from memock.contract_tests.inferred import inferred_plan
 from memock.contract_tests.observations import Observations
 from memock.contract_tests.plan import Story, plan_of
 from memock.contract_tests.reads import check_read
@@ -32,7 +33,11 @@ class Suite:
         self.selected, self._left_out = target.selection()
         self.baseline = Baseline(target)
         self._client = Client(target, inspect=self._inspect, tell=tell)
-        self._plans = {name: plan_of(api) for name, api in target.apis.items()}
+        is_private = target.kind is Kind.PRIVATE_MOCK
+        self._plans = {
+            name: inferred_plan(api, is_private=is_private) if api.is_spec else plan_of(api)
+            for name, api in target.apis.items()
+        }
         self._finders = {name: Finder(self._client, plan) for name, plan in self._plans.items()}
         self._told: set[Story] = set()
         self._seconds: dict[str, float] = {}
@@ -71,7 +76,7 @@ class Suite:
             obstacles=(*self._obstacles, *obstacles),
             leftovers=self.leftovers,
             left_out=tuple(self._left_out),
-            may_write=self.target.may_write,
+            why_left_out=self.target.why_writes_are_left_out,
             requires_all=self.target.options.require_all,
         )
 

@@ -8,11 +8,14 @@ from functools import cached_property
 
 from requests.structures import CaseInsensitiveDict
 
+from memock.contract_tests.exchange import Purpose
 from memock.contract_tests.options import Options, parse_headers, parse_ids, parse_url, sendable
 from memock.contract_tests.redaction import Redactor
 from memock.contract_tests.results import UsageError
 from memock.contract_tests.transport import Transport
-from memock.schemas.contract import Api, Operation, load_apis
+from memock.schemas.contract import Api, Operation, load_apis, operations_by_id
+
+Headers = CaseInsensitiveDict[str]
 
 _SERVICE_RATE = 300
 
@@ -45,12 +48,7 @@ class Target:
 
     @cached_property
     def operations(self) -> dict[str, tuple[Api, Operation]]:
-        """By id. A route that two APIs share counts as the first one's."""
-        found: dict[str, tuple[Api, Operation]] = {}
-        for api in self.apis.values():
-            for operation in api.operations:
-                found.setdefault(operation.id, (api, operation))
-        return found
+        return operations_by_id(self.apis)
 
     def selection(self) -> tuple[list[str], list[str]]:
         """The ids of the operations to check, and of those left out because they write."""
@@ -63,30 +61,54 @@ class Target:
             if name not in self.operations:
                 raise UsageError(f"--operation takes one of {', '.join(self.operations)}")
             if name in left_out:
-                raise UsageError(f"{name} {why_left_out(self.operations[name][1])}")
+                raise UsageError(f"{name} {why_left_out(*self.operations[name])}")
         if named:
             return named, []
         return [name for name in self.operations if name not in left_out], left_out
 
-    def headers(self, operation: Operation) -> CaseInsensitiveDict[str]:
-        headers = CaseInsensitiveDict(
+    @property
+    def why_writes_are_left_out(self) -> str:
+        if self.options.spec:
+            return "may write (mark a read with x-effect: read)"
+        return "change the whole project" if self.may_write else "write (see --write)"
+
+    def credential(self, operation: Operation) -> str | None:
+        """It goes where the operation's first scheme says."""
+        placeholder = None if self.kind is Kind.SERVICE else "memock"
+        variables = (scheme.variable or "" for scheme in operation.auth)
+        return next((self.variables.get(name, placeholder) for name in variables), None)
+
+    def has_credential(self, operation: Operation) -> bool:
+        given = Headers(self.extra_headers)
+        in_header = any(scheme.header and scheme.header in given for scheme in operation.auth)
+        return in_header or self.credential(operation) is not None
+
+    def access(self, operation: Operation, purpose: Purpose) -> tuple[Headers, dict[str, str]]:
+        """The headers and the query that every request of this operation and purpose has."""
+        headers = Headers(
             (parameter.name, self.variables[parameter.variable])
             for parameter in operation.parameters.values()
             if parameter.variable and parameter.variable in self.variables
         )
-        placeholder = None if self.kind is Kind.SERVICE else "memock"
-        for scheme in operation.auth:
-            if credential := self.variables.get(scheme.variable or "", placeholder):
-                headers["Authorization"] = f"{scheme.word} {credential}"
-        headers.update(self.extra_headers)
-        return headers
+        extra, query, credential = Headers(self.extra_headers), {}, self.credential(operation)
+        if purpose.lacks_credential:
+            credential = "memock-wrong-key" if purpose is Purpose.WRONG_CREDENTIAL else None
+            for scheme in operation.auth:
+                extra.pop(scheme.header or "", None)
+        for scheme in operation.auth[:1]:
+            if credential and scheme.header:
+                headers[scheme.header] = scheme.text(credential)
+            elif credential:
+                query[scheme.name] = credential
+        headers.update(extra)
+        return headers, query
 
-    def secret_headers(self, operation: Operation) -> CaseInsensitiveDict[str]:
-        """Those of `headers` that hold a secret, with a shell variable in its place."""
-        headers = CaseInsensitiveDict(
-            ("Authorization", f"{scheme.word} ${scheme.variable}")
-            for scheme in operation.auth
-            if scheme.variable in self.variables
+    def secret_headers(self, operation: Operation) -> Headers:
+        """Those of `access` that hold a secret, with a shell variable in its place."""
+        headers = Headers(
+            (scheme.header, scheme.text(f"${scheme.variable}"))
+            for scheme in operation.auth[:1]
+            if scheme.header and scheme.variable in self.variables
         )
         headers.update({name: f"${_variable_of(name)}" for name in self.extra_headers})
         return headers
@@ -98,14 +120,20 @@ class Target:
         return Redactor(extra | {name: self.variables[name] for name in names})
 
 
-def why_left_out(operation: Operation) -> str:
+def why_left_out(api: Api, operation: Operation) -> str:
+    if api.is_spec:
+        return (
+            "may write, so only a private mock is sent it; if it does not, mark it x-effect: read"
+        )
     if operation.effect == "project":
         return "changes the whole project, so only a private mock is sent it"
     return "writes, so it needs --write"
 
 
-def private_target(url: str, key: str, options: Options) -> Target:
-    apis = _select(load_apis(), options)
+def private_target(
+    url: str, key: str, options: Options, every_api: Mapping[str, Api] | None = None
+) -> Target:
+    apis = _select(every_api or load_apis(), options)
     return Target(
         url=url,
         kind=Kind.PRIVATE_MOCK,
@@ -117,14 +145,20 @@ def private_target(url: str, key: str, options: Options) -> Target:
     )
 
 
-def named_target(url: str, options: Options, environ: Mapping[str, str]) -> Target:
-    every_api = load_apis()
+def named_target(
+    url: str,
+    options: Options,
+    environ: Mapping[str, str],
+    every_api: Mapping[str, Api] | None = None,
+) -> Target:
+    """`every_api` is what `--api` chooses from; by default, memock's own."""
+    every_api = every_api or load_apis()
     apis = _select(every_api, options)
     url = parse_url(url, (api.base_path for api in every_api.values()))
     ids, headers = _ids(apis, options), parse_headers(options.headers)
     variables = _variables(apis, environ)
     kind = Kind.MOCK if _is_mock(url) else Kind.SERVICE
-    if kind is Kind.SERVICE and not options.apis:
+    if kind is Kind.SERVICE and not (options.apis or options.spec):
         raise UsageError(
             f"{url} is not a memock, so name its API with --api ({', '.join(apis)}); "
             "that keeps one vendor's key from being sent to another"

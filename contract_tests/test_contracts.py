@@ -17,7 +17,7 @@ def test_operation_conforms(_memock_suite: Suite, api: str, operation: str) -> N
     if api not in _memock_suite.target.apis:
         pytest.skip(f"--memock-api does not name {api}")
     if operation not in _memock_suite.selected:
-        reason = why_left_out(_memock_suite.target.operations[operation][1])
+        reason = why_left_out(*_memock_suite.target.operations[operation])
         pytest.skip(f"it {reason}".replace(" --", " --memock-"))
     result = _memock_suite.check(operation)
     is_private = _memock_suite.target.kind is Kind.PRIVATE_MOCK

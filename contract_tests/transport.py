@@ -39,9 +39,8 @@ class Transport(requests.Session):
         self._gap = 60 / rate if rate else 0
         self._next_turn = 0.0
         self.headers["User-Agent"] = f"memock/{version('memock')}"
-        host = urlsplit(url).hostname or ""
         # A proxy that is set for the internet cannot reach this machine's loopback.
-        self.trust_env = not (host in ("localhost", "::1") or host.startswith("127."))
+        self.trust_env = not is_loopback(url)
         # Any auth hook stops requests from swapping our Authorization header for one in ~/.netrc.
         self.auth = lambda request: request
         # A session cookie would let in the request that is meant to have no credential.
@@ -55,7 +54,7 @@ class Transport(requests.Session):
         try:
             return super().request(*args, **options)
         except requests.RequestException as error:
-            raise UnavailableError(f"no reply: {_root_cause(error)}") from None
+            raise UnavailableError(f"no reply: {root_cause(error)}") from None
 
     def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
         self._admit(request)
@@ -75,6 +74,11 @@ class Transport(requests.Session):
             attempt += 1
 
 
+def is_loopback(url: str) -> bool:
+    host = urlsplit(url).hostname or ""
+    return host in ("localhost", "::1") or host.startswith("127.")
+
+
 def _wait_asked(reply: requests.Response, default: float) -> float | None:
     """In seconds, if the reply asks for the request to be sent later."""
     if reply.status_code not in (429, 503):
@@ -85,7 +89,7 @@ def _wait_asked(reply: requests.Response, default: float) -> float | None:
         return default if reply.status_code == 429 else None
 
 
-def _root_cause(error: BaseException) -> str:
+def root_cause(error: BaseException) -> str:
     """Without the layers that requests and urllib3 wrap it in."""
     while isinstance(cause := error.__cause__ or error.__context__, Exception):
         error = cause

@@ -63,7 +63,7 @@ class Scales:
             evidence=evidence,
             status=reply.status,
             curl=one_line(curl, len(curl)),
-            cause=hash(_cause(difference)),
+            cause=hash(cause_of(difference)),
         )
 
 
@@ -83,7 +83,7 @@ def _explains(earlier: Difference, later: Difference) -> bool:
     return is_within(later.path, earlier.path) if earlier.is_shape else later.path == earlier.path
 
 
-def _cause(difference: Difference) -> Hashable:
+def cause_of(difference: Difference) -> Hashable:
     if difference.path and (schema := difference.exchange.schema):
         return field_of(schema, difference.path)
     if difference.is_shape:

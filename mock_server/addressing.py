@@ -1,10 +1,12 @@
 """Splits a URL into its workspace and its route."""
 
 from collections.abc import Iterable
-from urllib.parse import quote, unquote, unquote_to_bytes
+from urllib.parse import unquote
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Request
+
+from memock.schemas.routes import plain_path
 
 
 def with_workspace_prefix(app: WSGIApplication) -> WSGIApplication:
@@ -15,8 +17,8 @@ def with_workspace_prefix(app: WSGIApplication) -> WSGIApplication:
     """
 
     def addressed(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        raw_path = environ["REQUEST_URI"].partition("?")[0].encode("latin-1")
-        segments = [quote(unquote_to_bytes(part), safe=":@") for part in raw_path.split(b"/")]
+        target = environ["REQUEST_URI"].encode("latin-1")
+        segments = plain_path(target.partition(b"?")[0]).split("/")
         if len(segments) > 2 and segments[1] == "w" and segments[2]:
             environ["SCRIPT_NAME"] = f"/w/{segments[2]}"
             del segments[1:3]

@@ -16,7 +16,8 @@ from memock.mock_server.nearest import nearest_route
 from memock.mock_server.pipeline import Passage, Pipeline
 from memock.mock_server.recording import record
 from memock.mock_server.refusals import Refusal, UnknownRoute, WrongMethod, phrase_of
-from memock.schemas.contract import Api, Operation
+from memock.schemas.contract import PLACEHOLDER, Api, Operation
+from memock.schemas.routes import plain_path
 
 
 def create_app(
@@ -79,11 +80,7 @@ def create_app(
         if raw_path(request).startswith("//"):
             raise NotFound
 
-    routes = {
-        (operation.method, operation.path): (api, operation)
-        for api in pipeline.apis.values()
-        for operation in api.operations
-    }
+    routes = pipeline.routes
     app.url_map = _url_map(tuple(routes))
     for (method, path), (api, operation) in routes.items():
         app.view_functions[f"{method} {path}"] = partial(answer, api, operation, None)
@@ -95,18 +92,27 @@ def create_app(
 @cache
 def _url_map(routes: tuple[tuple[str, str], ...]) -> Map:
     """Of (method, path) pairs. The apps of a process share it, since rules are slow to compile."""
+    # Flask lets a GET route take HEAD too, so a HEAD route must come before it.
+    ordered = sorted(routes, key=lambda route: route[0] != "HEAD")
     rules = [
-        Rule(path.replace("{", "<").replace("}", ">"), endpoint=f"{verb} {path}", methods=[verb])
-        for verb, path in routes
+        # Without its closing slash, a path is served as it is, and not redirected.
+        Rule(_rule(path), endpoint=f"{verb} {path}", methods=[verb], strict_slashes=path[-1] != "/")
+        for verb, path in ordered
     ]
     return Map(rules, merge_slashes=False)
+
+
+def _rule(path: str) -> str:
+    """Parameters go by their number, since OpenAPI allows names that Flask does not."""
+    parts = enumerate(PLACEHOLDER.split(path))
+    return "".join(f"<p{index // 2}>" if index % 2 else plain_path(part) for index, part in parts)
 
 
 def _remark_on_base_url(nearest: Api, apis: Iterable[Api]) -> str:
     if "//" in raw_path(request):
         return " (note the doubled slash)"
     if nearest.base_path and request.path.split("/")[1] != nearest.base_path.split("/")[1]:
-        endings = sorted({api.base_path for api in apis if api.vendor == nearest.vendor})
+        endings = sorted({api.base_path for api in apis if api.vendor == nearest.vendor} - {""})
         return f" (does the base URL lack {' or '.join(endings)}?)"
     return ""
 

@@ -11,33 +11,36 @@ from memock.mock_server.parameters import canonical
 from memock.mock_server.refusals import BadBody, BodyTooLarge
 from memock.schemas.bundle import JsonObject
 from memock.schemas.contract import Operation
-from memock.schemas.validation import Schema, Violation
+from memock.schemas.validation import Schema
+from memock.schemas.violations import Violation
 
 MAX_DEPTH = 64
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def read_body(operation: Operation, request: Request) -> JsonObject:
-    """A body that the contract does not ask for is ignored, and so is the Content-Type."""
-    if not operation.body:
+def read_body(operation: Operation, request: Request) -> Any:
+    """A body that the contract does not ask for is ignored, and so is a wrong Content-Type."""
+    if not (operation.body and operation.body.applies_to(request.mimetype)):
         return {}
     data, most = request.get_data(), operation.body.max_bytes
     if most and len(data) > most:
         raise BodyTooLarge(f"the request body has {len(data):,} bytes; the limit is {most:,}")
     if not data and operation.body.required:
         raise BadBody(Violation((), "syntax", "JSON", "nothing"))
+    if not data:
+        return _completed({}, operation.body.schema)
     try:
-        body = parse_json(data or "{}")
+        body = parse_json(data)
     except ValueError as error:
         raise BadBody(Violation((), "syntax", "JSON", f"an error: {error}")) from None
     return checked_body(body, operation.body.schema)
 
 
-def checked_body(body: Any, schema: Schema) -> JsonObject:
+def checked_body(body: Any, schema: Schema) -> Any:
     if violation := schema.first_violation(body):
         raise BadBody(violation)
-    return _completed(body, schema)
+    return _completed(body, schema) if isinstance(body, dict) else body
 
 
 def parse_json(text: str | bytes) -> Any:

@@ -14,6 +14,8 @@ from memock.mock_server.faults import Fault
 
 FAULT_KEY = "memock.fault"
 """Where the app leaves a reply's fault, in the WSGI environ."""
+HEADERS_KEY = "memock.headers"
+"""Where the app finds the request's headers by name. WSGI's own keys confuse `_` with `-`."""
 
 
 class _Request(HTTPRequest):
@@ -65,19 +67,21 @@ class Gateway(wsgi.Gateway_10):
     req: Any
 
     def respond(self) -> None:
+        sent = self.req.inheaders.items()
+        self.env[HEADERS_KEY] = [(k.decode("latin-1"), v.decode("latin-1")) for k, v in sent]
         reply = self.req.server.wsgi_app(self.env, self.start_response)
         try:
-            body = b"".join(reply)
+            # cheroot takes an unread chunked body for the start of the connection's next request.
+            while self.env["wsgi.input"].read(64 * 1024):
+                pass
+            if fault := self.env.get(FAULT_KEY):
+                self._send_badly(b"".join(reply), fault)
+            else:
+                for chunk in filter(None, reply):
+                    self.write(chunk)
         finally:
             if hasattr(reply, "close"):
                 reply.close()
-        # cheroot takes an unread chunked body for the start of the connection's next request.
-        while self.env["wsgi.input"].read(64 * 1024):
-            pass
-        if fault := self.env.get(FAULT_KEY):
-            self._send_badly(body, fault)
-        elif body:
-            self.write(body)
 
     def _send_badly(self, body: bytes, fault: Fault) -> None:
         if fault.delay:

@@ -7,6 +7,7 @@ from typing import Any
 
 from memock.mock_server.faults import Fault
 from memock.mock_server.store import Store
+from memock.schemas.bodies import is_json, media_type_of
 from memock.schemas.bundle import JsonObject
 from memock.schemas.contract import Operation
 from memock.schemas.phrasing import one_line
@@ -42,18 +43,18 @@ class Reply:
 
     @property
     def media_type(self) -> str:
-        return (self.content_type or "").partition(";")[0]
+        return media_type_of(self.content_type or "")
 
     @property
     def hint(self) -> str:
         return self.headers.get(HINT_HEADER, "")
 
     def encode(self) -> bytes:
-        """Bytes stay as they are. Any other body is JSON if the content type says so, else text."""
+        """Bytes stay as they are, and so does text that is not to be JSON."""
         if isinstance(self.body, bytes):
             return self.body
-        if self.media_type != "application/json":
-            return str(self.body).encode()
+        if isinstance(self.body, str) and not is_json(self.media_type):
+            return self.body.encode()
         return (json.dumps(self.body, ensure_ascii=False, separators=(",", ":")) + "\n").encode()
 
     def with_headers(self, headers: Mapping[str, str]) -> "Reply":

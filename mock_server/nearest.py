@@ -1,10 +1,9 @@
 """Works out which route a request that matched none was meant for."""
 
-import re
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 
-from memock.schemas.contract import Api, Operation
+from memock.schemas.contract import PLACEHOLDER, Api, Operation
 
 _COMPARED_LENGTH = 200
 
@@ -19,12 +18,13 @@ def nearest_route(
         return (
             operation.path.split("/")[1] == path.split("/")[1],
             bool(api.base_path) and path.startswith(api.base_path),
+            api.is_spec,
             operation.takes_scheme_of(authorization) and not operation.auth_is_optional,
         )
 
     def likeness(route: tuple[Api, Operation]) -> tuple[float, bool]:
         _, operation = route
-        matcher.set_seq1(re.sub(r"\{\w+\}", "{}", operation.path))
+        matcher.set_seq1(PLACEHOLDER.sub("{}", operation.path))
         return matcher.ratio(), operation.method == method
 
     matcher = SequenceMatcher(b=path[:_COMPARED_LENGTH])

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from flask import Request
 
-from memock.fixtures.generator import generate
 from memock.mock_server.addressing import base_url, raw_path
 from memock.mock_server.auth import authenticate
 from memock.mock_server.bodies import read_body
@@ -13,8 +12,10 @@ from memock.mock_server.control.commands import Command, run_command
 from memock.mock_server.control.vendor import CONTROL, load_control_api
 from memock.mock_server.exchange import Call, Reply
 from memock.mock_server.faults import Fault
+from memock.mock_server.made_up import made_up_reply
 from memock.mock_server.parameters import read_parameters
 from memock.mock_server.refusals import Injected, MockFailure, Refusal, Throttled
+from memock.mock_server.routing import route_table
 from memock.mock_server.settings import Settings
 from memock.mock_server.vendors import Vendors
 from memock.mock_server.workspace import Workspace
@@ -22,6 +23,7 @@ from memock.mock_server.workspaces import Workspaces
 from memock.schemas.bundle import ContractError
 from memock.schemas.contract import Api, Operation, load_apis
 from memock.schemas.phrasing import one_line
+from memock.schemas.spec.loading import load_specs
 
 _logger = logging.getLogger(__name__)
 
@@ -31,8 +33,9 @@ class Pipeline:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.vendor_apis = load_apis()
+        self.vendor_apis = load_apis() | load_specs(settings.specs)
         self.apis = self.vendor_apis | {CONTROL: load_control_api()}
+        self.routes = route_table(self.apis.values())
         self.vendors = Vendors(api.vendor for api in self.apis.values())
         self.workspaces = Workspaces(settings, self.vendors)
 
@@ -69,14 +72,14 @@ class Passage:
         request_id = self._workspace.seed.uuid(
             "request", request.method, request.path, request.query_string.hex()
         )
-        reply = self._vendor.error_reply(self._api, refusal, request_id)
+        reply = self._vendor.error_reply(self._api, self._operation, refusal, request_id)
         reply = replace(reply, is_violation=refusal.is_violation)
         return reply.with_headers(refusal.headers).with_hint(refusal.hint)
 
     def _admit(self) -> Reply:
-        header = self._request.headers.get("Authorization", "")
+        keys = self._pipeline.settings.api_keys
         try:
-            credential = authenticate(self._operation, header, self._pipeline.settings.api_keys)
+            credential = authenticate(self._operation, self._request, keys)
         except Refusal as refusal:
             return self._validated(self.refuse(refusal))
         if self._api.name == CONTROL:
@@ -149,19 +152,13 @@ class Passage:
                 Reply(success.status, body) if success.bodies else Reply(success.status, "", None)
             )
             return reply.with_headers(call.headers).with_hint(*call.hints)
-        headers = {"X-Memock-Source": "generated"}
-        if not success.bodies:
-            return Reply(success.status, "", None, headers)
-        media_type, schema = next(iter(success.bodies.items()))
-        fake = call.seed.faker(call.operation.id, dict(call.parameters))
-        echo = {**call.body, **call.parameters}
-        return Reply(success.status, generate(schema, fake, echo), media_type, headers)
+        return made_up_reply(call)
 
     def _validated(self, reply: Reply) -> Reply:
         declared = self._operation.response(reply.status)
         if declared and declared.bodies:
-            if reply.media_type not in declared.bodies:
+            if not (schema := declared.schema_for(reply.media_type)):
                 raise ContractError(f"its {reply.status} reply may not be {reply.media_type}")
-            if violation := declared.bodies[reply.media_type].first_violation(reply.body):
+            if violation := schema.first_violation(reply.body):
                 raise ContractError(f"in its {reply.status} reply, {violation}")
         return reply

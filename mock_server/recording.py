@@ -9,9 +9,11 @@ from urllib.parse import quote
 from flask import Request
 
 from memock.mock_server.addressing import raw_path
+from memock.mock_server.auth import offered
 from memock.mock_server.exchange import Reply
 from memock.mock_server.journal import RecordedRequest
 from memock.schemas.contract import Operation
+from memock.schemas.credentials import is_secret_parameter
 
 _HIDDEN = "..."
 _KEPT_HEADERS = ("Content-Type", "User-Agent")
@@ -33,7 +35,9 @@ def record(
 
     A header or a query value that the contract does not name could be a key, so is not kept.
     """
-    credentials = (*request.headers.get("Authorization", "").split(), *api_keys)
+    named = {name: p for name, p in operation.parameters.items() if not is_secret_parameter(name)}
+    texts = [request.headers.get("Authorization", ""), *(t for _, t in offered(operation, request))]
+    credentials = (*" ".join(texts).split(), *api_keys)
     # A hint may cut a credential short, so it is known by its start.
     starts = {
         re.escape(form)
@@ -45,11 +49,11 @@ def record(
     clean = partial(secrets.sub, _HIDDEN)
     path = clean(raw_path(request))
     pairs = [
-        (clean(name), clean(value) if name in operation.parameters else _HIDDEN)
+        (clean(name), clean(value) if name in named else _HIDDEN)
         for name, value in request.args.items(multi=True)
     ]
     query = "&".join(f"{quote(name)}={quote(value)}" for name, value in pairs)
-    declared = (name for name, given in operation.parameters.items() if given.location == "header")
+    declared = (name for name, given in named.items() if given.location == "header")
     is_answered = not (reply.fault and reply.fault.sends_nothing)
     return RecordedRequest(
         method=request.method,

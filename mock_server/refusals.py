@@ -4,9 +4,9 @@ from http import HTTPStatus
 from typing import Any
 
 from memock.mock_server.throttle import WINDOW, Quota
-from memock.schemas.contract import Parameter
+from memock.schemas.parameters import Parameter
 from memock.schemas.phrasing import Place, show_place, show_value
-from memock.schemas.validation import Violation
+from memock.schemas.violations import Violation
 
 
 class Refusal(Exception):

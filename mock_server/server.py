@@ -11,6 +11,7 @@ from cheroot import wsgi
 
 from memock.mock_server.delivery import Connection, Delays, Gateway
 
+_WORKERS = 10
 _LOOPBACK_BY_WILDCARD = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
@@ -26,8 +27,8 @@ class _Cheroot(wsgi.Server):
     max_request_body_size = 64 * 1024 * 1024
     bind_error: OSError | None = None
 
-    def __init__(self, app: WSGIApplication, host: str, port: int) -> None:
-        super().__init__((host, port), app, server_name="memock", request_queue_size=512)
+    def __init__(self, app: WSGIApplication, host: str, port: int, workers: int) -> None:
+        super().__init__((host, port), app, workers, server_name="memock", request_queue_size=512)
         self.gateway = Gateway
         self.delays = Delays(self)
 
@@ -41,10 +42,10 @@ class _Cheroot(wsgi.Server):
 
 
 class Server:
-    def __init__(self, app: WSGIApplication, host: str, port: int) -> None:
+    def __init__(self, app: WSGIApplication, host: str, port: int, workers: int = _WORKERS) -> None:
         if not host:
             raise ListenError("cannot listen on an empty host")
-        self._cheroot = _Cheroot(app, host, port)
+        self._cheroot = _Cheroot(app, host, port, workers)
         self._outcome: queue.SimpleQueue[Exception | None] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._run, name="memock", daemon=True)
         self._thread.start()
@@ -74,7 +75,7 @@ class Server:
 
 
 @contextmanager
-def serving(app: WSGIApplication, host: str, port: int) -> Iterator[str]:
+def serving(app: WSGIApplication, host: str, port: int, workers: int = _WORKERS) -> Iterator[str]:
     """Serve `app` while the block runs, and give the block its URL."""
-    with closing(Server(app, host, port)) as server:
+    with closing(Server(app, host, port, workers)) as server:
         yield server.url

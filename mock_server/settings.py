@@ -15,6 +15,8 @@ Source = Path | JsonObject
 class Settings:
     seed: int = 0
     fixtures: tuple[Source, ...] = ()
+    specs: tuple[Path, ...] = ()
+    """OpenAPI files to serve too. They count for the whole server, not for one workspace."""
     empty: bool = False
     generate: bool = False
     clock: datetime | None = None

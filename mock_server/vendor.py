@@ -1,19 +1,21 @@
 """What a vendor's folder gives the pipeline."""
 
-import importlib
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Any, TypeVar
 
 from memock.fixtures.entry import Entry
 from memock.fixtures.seed import Seed
 from memock.mock_server.database import Database, Record
 from memock.mock_server.exchange import Call, Reply
+from memock.mock_server.made_up import made_up_error
 from memock.mock_server.refusals import Refusal
 from memock.mock_server.store import Loading, Store
 from memock.mock_server.throttle import Quota
 from memock.schemas.bundle import JsonObject
-from memock.schemas.contract import Api
+from memock.schemas.contract import Api, Operation
 
 Handler = Callable[[Call], Any]
 """Returns the body of the successful reply."""
@@ -33,8 +35,8 @@ class Handlers(dict[str, Handler]):
 
 @dataclass(frozen=True, kw_only=True)
 class Vendor:
-    handlers: Mapping[str, Handler]
-    error_reply: Callable[[Api, Refusal, str], Reply]
+    handlers: Mapping[str, Handler] = field(default_factory=dict)
+    error_reply: Callable[[Api, Operation, Refusal, str], Reply] = made_up_error
     """Words a refusal as that API would. It is also given a UUID for the request."""
     quota_headers: Callable[[Quota], Mapping[str, str]] = lambda quota: {}
     """What every reply says of the rate limit, while there is one."""
@@ -53,5 +55,6 @@ class Vendor:
 
 
 def find_vendor(name: str) -> Vendor:
-    vendor: Vendor = importlib.import_module(f"memock.mock_server.{name}.vendor").VENDOR
-    return vendor
+    """One with no folder has every reply made up."""
+    package = f"{__package__}.{name}"
+    return import_module(f"{package}.vendor").VENDOR if find_spec(package) else Vendor()

@@ -39,7 +39,7 @@ def bundle(path: Path) -> JsonObject:
         if "$schema" in read(target):
             return linked | {"$ref": f"#/components/schemas/{add_model(target)}{pointer}"}
         del linked["$ref"]
-        return relink(_follow(read(target), node["$ref"]), target) | linked
+        return relink(follow(read(target), node["$ref"]), target) | linked
 
     def add_model(file: Path) -> str:
         if file not in titles:
@@ -61,10 +61,10 @@ def resolve(document: JsonObject, node: JsonObject) -> JsonObject:
     if "$ref" not in node:
         return node
     beside = {key: value for key, value in node.items() if key != "$ref"}
-    return resolve(document, _follow(document, node["$ref"])) | beside
+    return resolve(document, follow(document, node["$ref"])) | beside
 
 
-def _follow(document: JsonObject, ref: str) -> JsonObject:
+def follow(document: JsonObject, ref: str) -> JsonObject:
     target = document
     for key in ref.partition("#")[2].split("/")[1:]:
         if key not in target:

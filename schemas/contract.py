@@ -1,58 +1,26 @@
 """Typed views of the OpenAPI files: APIs, their operations, parameters and replies."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote, urlencode
 
+from memock.schemas.bodies import RequestBody, Response, json_type
 from memock.schemas.bundle import ContractError, JsonObject, bundle, resolve
+from memock.schemas.credentials import AuthScheme
+from memock.schemas.parameters import Parameter
 from memock.schemas.validation import Schema
 
-_METHODS = ("get", "put", "post", "delete", "patch")
+METHODS = ("get", "put", "post", "delete", "patch", "head", "options", "trace")
+PLACEHOLDER = re.compile(r"\{([^{}/]+)\}")
+SPEC_VENDOR = "spec"
+"""Stands for the vendor of every OpenAPI file that a user brings."""
 
-
-@dataclass(frozen=True)
-class AuthScheme:
-    word: str
-    """What stands before the credential in the Authorization header."""
-    variable: str | None
-    """The environment variable that holds a user's credential."""
-
-
-@dataclass(frozen=True)
-class Parameter:
-    name: str
-    location: str
-    required: bool
-    allows_empty: bool
-    schema: Schema
-    example: Any
-    variable: str | None
-
-    @property
-    def default(self) -> Any:
-        return self.schema.keywords.get("default")
-
-
-@dataclass(frozen=True)
-class RequestBody:
-    required: bool
-    schema: Schema
-    example: Any
-    max_bytes: int | None
-
-
-@dataclass(frozen=True)
-class Response:
-    status: int
-    """For a range such as 2XX, the one that the mock sends."""
-    evidence: str
-    bodies: Mapping[str, Schema]
-    """By media type."""
-    is_plan_limit: bool
-    """True if it says that the account's plan lacks the operation."""
+_SEPARATORS = {"spaceDelimited": " ", "pipeDelimited": "|"}
 
 
 @dataclass(frozen=True)
@@ -70,31 +38,56 @@ class Operation:
     responses: Mapping[str, Response]
 
     def response(self, status: int) -> Response | None:
-        return self.responses.get(str(status)) or self.responses.get(f"{status // 100}XX")
+        keys = (str(status), f"{status // 100}XX", "default")
+        return next((self.responses[key] for key in keys if key in self.responses), None)
 
     def takes_scheme_of(self, authorization: str) -> bool:
         """Whether an Authorization header starts with one of this operation's scheme words."""
         word = authorization.partition(" ")[0].lower()
-        return any(scheme.word.lower() == word for scheme in self.auth)
+        return bool(word) and any(scheme.word.lower() == word for scheme in self.auth)
 
     @property
     def success(self) -> Response:
         return self.responses[min(self.responses)]
 
+    @cached_property
+    def path_names(self) -> list[str]:
+        return PLACEHOLDER.findall(self.path)
+
+    def request(self, values: Mapping[str, Any]) -> tuple[str, dict[str, str]]:
+        """The path with its query, and the headers, that give the parameters these values."""
+        pairs: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        for name, value in values.items():
+            if (parameter := self.parameters.get(name)) and value is not None:
+                pairs[parameter.location] += [(name, text) for text in parameter.write(value)]
+        # A client would resolve an id of "." or ".." as a step in the path.
+        steps = {name: quote(text, safe="").replace(".", "%2E") for name, text in pairs["path"]}
+        path = PLACEHOLDER.sub(lambda name: steps.get(name[1], name[1]), self.path)
+        cookies = "; ".join(f"{name}={quote(text)}" for name, text in pairs["cookie"])
+        headers = dict(pairs["header"]) | ({"Cookie": cookies} if cookies else {})
+        return path + (f"?{urlencode(pairs['query'])}" if pairs["query"] else ""), headers
+
     @property
     def example_ids(self) -> dict[str, str]:
         """A value for each path parameter, naming something that the demo world holds."""
+        parameters = (p for p in self.parameters.values() if p.location == "path")
+        return {p.name: p.write(p.name if p.example is None else p.example)[0] for p in parameters}
+
+    @property
+    def subjects(self) -> dict[str, Any]:
+        """What a request must name, with examples: required parameters, and ids in the body."""
+        required = (p for p in self.parameters.values() if p.required and p.location != "path")
+        body: Any = self.body and self.body.example
+        fields = body if isinstance(body, dict) else {}
         return {
-            parameter.name: str(parameter.example or parameter.name)
-            for parameter in self.parameters.values()
-            if parameter.location == "path"
+            **{parameter.name: parameter.example for parameter in required},
+            **self.example_ids,
+            **{name: value for name, value in fields.items() if name.endswith(("_id", "_uuid"))},
         }
 
     @property
     def id_names(self) -> list[str]:
-        """The path parameters, and the ids in the example of the body."""
-        example = (self.body and self.body.example) or {}
-        return [*self.example_ids, *(name for name in example if name.endswith(("_id", "_uuid")))]
+        return list(self.subjects)
 
 
 @dataclass(frozen=True)
@@ -112,6 +105,10 @@ class Api:
     unserved: re.Pattern[str]
     """Matches `METHOD PATH` for the routes that the vendor has and the contract lacks."""
 
+    @property
+    def is_spec(self) -> bool:
+        return self.vendor == SPEC_VENDOR
+
 
 @cache
 def load_apis(root: Path = Path(__file__).parent) -> dict[str, Api]:
@@ -123,14 +120,27 @@ def load_apis(root: Path = Path(__file__).parent) -> dict[str, Api]:
     return {api.name: api for api in apis}
 
 
+def operations_by_id(apis: Mapping[str, Api]) -> dict[str, tuple[Api, Operation]]:
+    """A route that two APIs share counts as the first one's."""
+    found: dict[str, tuple[Api, Operation]] = {}
+    for api in apis.values():
+        for operation in api.operations:
+            found.setdefault(operation.id, (api, operation))
+    return found
+
+
 def load_api(path: Path, root: Path) -> Api:
     folders = path.parent.relative_to(root).parts
-    document = bundle(path)
+    return read_api(bundle(path), path, name="-".join(folders), vendor=folders[0])
+
+
+def read_api(document: JsonObject, path: Path, *, name: str, vendor: str) -> Api:
+    """`document` is bundled, and `path` is where it came from."""
     try:
         operations = tuple(
             _operation(document, route, method)
             for route, item in document["paths"].items()
-            for method in _METHODS
+            for method in METHODS
             if method in item
         )
         # One check of them all is much quicker than compiling each, which waits for its first use.
@@ -142,8 +152,8 @@ def load_api(path: Path, root: Path) -> Api:
         raise ContractError(f"{path}: {error}") from None
     server: JsonObject = next(iter(document.get("servers", [])), {})
     return Api(
-        name="-".join(folders),
-        vendor=folders[0],
+        name=name,
+        vendor=vendor,
         base_path=document.get("x-base-path", ""),
         cloud_url=server.get("url"),
         url_variable=server.get("x-env"),
@@ -182,7 +192,7 @@ def _operation(document: JsonObject, path: str, method: str) -> Operation:
         path=path,
         sdk_method=node.get("x-sdk-method"),
         evidence=evidence,
-        effect=node.get("x-effect", "read" if method == "get" else "project"),
+        effect=node.get("x-effect", "read" if method in ("get", "head") else "project"),
         auth=tuple(
             _auth_scheme(document["components"]["securitySchemes"][name])
             for requirement in security
@@ -190,7 +200,7 @@ def _operation(document: JsonObject, path: str, method: str) -> Operation:
         ),
         auth_is_optional={} in security,
         parameters={parameter.name: parameter for parameter in parameters},
-        body=_body(document, node["requestBody"]) if "requestBody" in node else None,
+        body=_body(document, node.get("requestBody", {})),
         responses={
             status: _response(document, status, resolve(document, response), evidence)
             for status, response in node["responses"].items()
@@ -199,41 +209,51 @@ def _operation(document: JsonObject, path: str, method: str) -> Operation:
 
 
 def _auth_scheme(node: JsonObject) -> AuthScheme:
-    if node["type"] == "http":
-        return AuthScheme(node["scheme"].title(), node.get("x-env"))
-    if (node.get("in"), node.get("name")) != ("header", "Authorization"):
-        raise ContractError("memock reads credentials from the Authorization header only")
-    return AuthScheme(node["x-scheme"], node.get("x-env"))
+    if node["type"] == "apiKey":
+        return AuthScheme(node["in"], node["name"], node.get("x-scheme", ""), node.get("x-env"))
+    # OAuth and OpenID Connect end in a bearer token.
+    word = node["scheme"].title() if node["type"] == "http" else "Bearer"
+    return AuthScheme("header", "Authorization", word, node.get("x-env"))
 
 
 def _parameter(document: JsonObject, node: JsonObject) -> Parameter:
+    schema = Schema(document, node.get("schema", {}))
+    style = node.get("style", "form" if node["in"] == "query" else "simple")
+    is_repeated = node["in"] == "query" and node.get("explode", style == "form")
+    is_nested = any("object" in s.types or "object" in s.items.types for s in schema.branches)
     return Parameter(
         name=node["name"],
         location=node["in"],
         required=node.get("required", False),
         allows_empty=node.get("allowEmptyValue", False),
-        schema=Schema(document, node["schema"]),
+        schema=schema,
         example=node.get("example"),
         variable=node.get("x-env"),
+        separator=None if is_repeated else _SEPARATORS.get(style, ","),
+        is_structured=is_nested or "content" in node or style in ("deepObject", "label", "matrix"),
     )
 
 
-def _body(document: JsonObject, node: JsonObject) -> RequestBody:
-    content = node["content"]["application/json"]
+def _body(document: JsonObject, node: JsonObject) -> RequestBody | None:
+    content = node.get("content", {})
+    if not (media_type := json_type(content)):
+        return None
     return RequestBody(
         required=node.get("required", False),
-        schema=Schema(document, content["schema"]),
-        example=content.get("example"),
+        media_type=media_type,
+        schema=Schema(document, content[media_type].get("schema", {})),
+        example=content[media_type].get("example"),
         max_bytes=document.get("x-max-body-bytes"),
+        other_types=tuple(name for name in content if name != media_type or "*" in name),
     )
 
 
 def _response(document: JsonObject, status: str, node: JsonObject, evidence: str) -> Response:
     return Response(
-        status=node.get("x-status", int(status.replace("XX", "00"))),
+        status=node.get("x-status", int(status.replace("XX", "00").replace("default", "500"))),
         evidence=node.get("x-evidence", evidence),
         bodies={
-            media_type: Schema(document, body["schema"])
+            media_type: Schema(document, body.get("schema", {}))
             for media_type, body in node.get("content", {}).items()
         },
         is_plan_limit=node.get("x-not-in-plan", False),

@@ -1,63 +1,54 @@
-"""Holds a value against a JSON Schema, and says where and how it differs."""
+"""A JSON Schema of a contract: its parts, and whether a value fits it."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import jsonschema_rs
 
-from memock.schemas.bundle import ContractError, JsonObject, resolve
-from memock.schemas.phrasing import Place, show_place, show_value
+from memock.schemas.bundle import ContractError, JsonObject, follow, resolve
+from memock.schemas.phrasing import show_place
+from memock.schemas.violations import Violation, find_violations
 
-if TYPE_CHECKING:
-    from jsonschema import ValidationError
-
-_TYPE_NAMES = {"array": "a list", "integer": "an integer", "null": "null", "object": "an object"}
-_EXPECTATIONS = {
-    "format": "the format {}",
-    "minimum": "at least {}",
-    "maximum": "at most {}",
-    "minLength": "a length of at least {}",
-    "maxLength": "a length of at most {}",
-    "minItems": "at least {} items",
-    "maxItems": "at most {} items",
-    "maxProperties": "at most {} keys",
-    "pattern": "text that matches {}",
-}
-_SIZE_RULES = ("maxLength", "minItems", "maxItems", "maxProperties")
+_JSON_TYPES = {bool: "boolean", int: "integer", float: "number", str: "string"}
 _COMPONENT = re.compile("#/components/([^/]+)/([^/]+)")
-
-
-@dataclass(frozen=True)
-class Violation:
-    place: Place
-    keyword: str
-    expected: str
-    seen: str
-    evidence: str | None = None
-    """The `x-evidence` of the broken rule, where the rule has a mark of its own."""
-    code: str | None = None
-    """Its `x-error-code`, where the vendor has a name for breaking it."""
-    message: str | None = None
-    """Its `x-error-message`, where the vendor's words for that are known."""
-
-    @property
-    def problem(self) -> str:
-        return f"expected {self.expected}, got {self.seen}"
-
-    def __str__(self) -> str:
-        return f"{show_place(self.place)}: {self.problem}" if self.place else self.problem
 
 
 class Schema:
     """One schema of a bundled document."""
 
-    def __init__(self, document: JsonObject, node: JsonObject) -> None:
+    def __init__(self, document: JsonObject, node: JsonObject | bool) -> None:
         self._document = document
-        self.node = node
-        self.keywords = resolve(document, node)
+        self._family: dict[int, Schema] = {id(node): self}
+        self.node: JsonObject = node if isinstance(node, dict) else {} if node else {"not": {}}
+        self.keywords = resolve(document, self.node)
+
+    def inner(self, node: JsonObject | bool) -> "Schema":
+        """The schema of a node beneath this one. Each is made once, and so compiled once."""
+        if id(node) not in self._family:
+            schema = Schema(self._document, node)
+            schema._family = self._family
+            self._family[id(node)] = schema
+        return self._family[id(node)]
+
+    def listed(self, keyword: str) -> list["Schema"]:
+        """Those that the node itself has under a keyword such as `oneOf`."""
+        return [self.inner(node) for node in self.node.get(keyword, [])]
+
+    @cached_property
+    def bases(self) -> list["Schema"]:
+        """Those that a value must fit too, by `$ref` and `allOf`."""
+        targets = [follow(self._document, self.node["$ref"])] if "$ref" in self.node else []
+        return [*map(self.inner, targets), *self.listed("allOf")]
+
+    @cached_property
+    def branches(self) -> list["Schema"]:
+        """This, and every schema that it joins or chooses from."""
+        found = [self]
+        for schema in found:
+            joined = (*schema.bases, *schema.listed("anyOf"), *schema.listed("oneOf"))
+            found += [branch for branch in joined if branch not in found]
+        return found
 
     @cached_property
     def types(self) -> list[str]:
@@ -65,23 +56,39 @@ class Schema:
         return [declared] if isinstance(declared, str) else list(declared)
 
     @cached_property
+    def possible_types(self) -> set[str]:
+        """Those that any branch declares, or that its `enum` or `const` shows."""
+        found = set()
+        for branch in self.branches:
+            values = branch.node.get("enum", [branch.node.get("const")])
+            found |= {*branch.types, *(_JSON_TYPES.get(type(value), "") for value in values)}
+        return found - {""}
+
+    @cached_property
     def properties(self) -> dict[str, "Schema"]:
         declared = self.keywords.get("properties", {})
-        return {name: Schema(self._document, node) for name, node in declared.items()}
+        return {name: self.inner(node) for name, node in declared.items()}
+
+    @cached_property
+    def fields(self) -> dict[str, "Schema"]:
+        """The properties of every branch."""
+        found: dict[str, Schema] = {}
+        for branch in self.branches:
+            found |= {name: field for name, field in branch.properties.items() if name not in found}
+        return found
 
     @cached_property
     def items(self) -> "Schema":
-        return Schema(self._document, self.keywords.get("items", {}))
+        return self.inner(self.keywords.get("items", True))
 
     @cached_property
     def alternatives(self) -> list["Schema"]:
-        return [Schema(self._document, node) for node in self.keywords.get("anyOf", [])]
+        return [self.inner(node) for node in self.keywords.get("anyOf", [])]
 
     @cached_property
     def parts(self) -> list["Schema"]:
         """The models that it narrows."""
-        nodes = self.keywords.get("allOf", [])
-        return [Schema(self._document, node) for node in nodes if "$ref" in node]
+        return [self.inner(node) for node in self.keywords.get("allOf", []) if "$ref" in node]
 
     @cached_property
     def model(self) -> "Schema":
@@ -98,11 +105,7 @@ class Schema:
 
     def violations(self, value: Any) -> list[Violation]:
         """Every way in which `value` breaks the schema."""
-        # Imported late: a server that meets only valid data starts faster without it.
-        from jsonschema import Draft202012Validator as Validator
-
-        validator = Validator(self._standalone, format_checker=Validator.FORMAT_CHECKER)
-        return list(dict.fromkeys(_explain(validator.iter_errors(value))))
+        return find_violations(self._standalone, value)
 
     def first_violation(self, value: Any) -> Violation | None:
         """As `violations`, but quick enough for every request when the value is valid."""
@@ -148,56 +151,3 @@ def components_reached(document: JsonObject, node: JsonObject) -> JsonObject:
                 reached[kind][name] = declared[name]
                 waiting.append(declared[name])
     return reached
-
-
-def name_types(types: Iterable[str]) -> str:
-    """Write ["string", "null"] as `a string or null`."""
-    return " or ".join(_TYPE_NAMES.get(name, f"a {name}") for name in types)
-
-
-def _explain(errors: Iterable["ValidationError"]) -> Iterator[Violation]:
-    for error in errors:
-        place = tuple(error.absolute_path)
-        keyword = str(error.validator)
-        rule: Any = error.validator_value
-        value: Any = error.instance
-        marks = error.schema if isinstance(error.schema, dict) else {}
-        evidence, code = marks.get("x-evidence"), marks.get("x-error-code")
-        if keyword == "required":
-            for name in rule:
-                if name not in value:
-                    yield Violation((*place, name), keyword, "a value", "nothing", evidence)
-        elif keyword == "additionalProperties":
-            for name in value:
-                if name not in marks.get("properties", {}):
-                    yield Violation((*place, name), keyword, "no such field", "one", evidence, code)
-        elif inner := _causes(error):
-            yield from _explain(inner)
-        else:
-            seen = str(len(value)) if keyword in _SIZE_RULES else show_value(value)
-            message = marks.get("x-error-message") if keyword == "pattern" else None
-            yield Violation(place, keyword, _expectation(error), seen, evidence, code, message)
-
-
-def _causes(error: "ValidationError") -> list["ValidationError"]:
-    """A nullable model fails as a whole, but the cause lies in the model's own rules."""
-    causes = [cause for cause in error.context if cause.relative_path or cause.validator != "type"]
-    return causes if len({cause.relative_schema_path[0] for cause in causes}) == 1 else []
-
-
-def _expectation(error: "ValidationError") -> str:
-    rule: Any = error.validator_value
-    if error.validator in ("anyOf", "oneOf") and all("required" in option for option in rule):
-        names = ", ".join(" with ".join(option["required"]) for option in rule)
-        return f"a value for {'exactly ' if error.validator == 'oneOf' else ''}one of {names}"
-    if error.context:
-        return " or ".join(_expectation(cause) for cause in error.context)
-    if error.validator == "type":
-        return name_types([rule] if isinstance(rule, str) else rule)
-    if error.validator == "const":
-        return show_value(rule)
-    if error.validator == "not" and "enum" in rule:
-        return "none of " + ", ".join(map(str, rule["enum"]))
-    if error.validator == "enum":
-        return "one of " + ", ".join(str(option) for option in rule if option is not None)
-    return _EXPECTATIONS.get(str(error.validator), f"{error.validator} {{}}").format(rule)

@@ -53,7 +53,7 @@ class Client:
     def call(self, route, body=None, auth=None, **headers):
         """`route` is "METHOD PATH", where a path under /api leaves that out: "GET /v2/threads"."""
         method, path = route.split(" ", 1)
-        is_zep = path.startswith("/v")
+        is_zep = path.startswith(("/v2", "/v3", "/v4"))
         headers = {name.replace("_", "-"): value for name, value in headers.items()}
         headers["Authorization"] = auth or ("Api-Key k" if is_zep else "Bearer k")
         data = {"data" if isinstance(body, bytes) else "json": body}
@@ -156,10 +156,10 @@ def run(tmp_path):
 def serve(stack):
     """Run `memock serve` in another process, after the Python code in `prelude`."""
 
-    def serve(*args, prelude="", **env):
+    def serve(*args, prelude="", command="serve", **env):
         program = f"{prelude}\nfrom memock.cli import main; main()"
         process = subprocess.Popen(
-            [sys.executable, "-c", program, "serve", *map(str, args)],
+            [sys.executable, "-c", program, command, *map(str, args)],
             env=os.environ | {"MEMOCK_PORT": "0"} | env,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -174,6 +174,11 @@ def serve(stack):
         return client
 
     return serve
+
+
+@pytest.fixture
+def proxy(serve):
+    return functools.partial(serve, "--port=0", command="proxy")
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ import runpy
 import shutil
 from pathlib import Path
 
+import click
 import pytest
 import yaml
 
@@ -21,7 +22,7 @@ def block(page, language):
 
 
 def test_every_documented_curl_finds_data(start, shell):
-    mock = start()
+    mock = start(specs=(ROOT / "examples/memory-api.yaml",))
     commands = [c for page in PAGES for c in re.findall(r"(?m)^curl .*", page.read_text())]
     assert len(commands) >= 2
     for command in commands:
@@ -53,11 +54,18 @@ def test_the_documented_fixture_loads(start_with):
 
 @pytest.mark.parametrize(
     ("command", "pages"),
-    [(cli.serve, "serving"), (cli.run, "serving redirect"), (cli.check, "checking")],
+    [
+        (cli.serve, "serving"),
+        (cli.run, "serving redirect"),
+        (cli.check, "checking"),
+        (cli.validate, "traffic"),
+        (cli.proxy, "traffic"),
+    ],
 )
 def test_every_option_is_documented(command, pages):
     text = "".join((ROOT / f"docs/{page}.md").read_text() for page in pages.split())
-    names = [name for option in command.params for name in (*option.opts, option.envvar or "")]
+    options = (option for option in command.params if isinstance(option, click.Option))
+    names = [name for option in options for name in (*option.opts, option.envvar or "")]
     assert [name for name in names if name.lower() not in text.lower()] == []
 
 

@@ -9,7 +9,7 @@ from memock.contract_tests.baseline.survey import Survey, Tally, has_format
 from memock.contract_tests.judge import CONTENT_TYPE, STATUS
 from memock.contract_tests.observations import Difference, Rule
 from memock.schemas.phrasing import show_value
-from memock.schemas.validation import name_types
+from memock.schemas.violations import name_types
 
 EVIDENCE = "baseline"
 

@@ -127,7 +127,7 @@ def _tally(replies: list[Exchange]) -> dict[str, Tally]:
                 schemas[path] = schema
     tallies = {}
     for path, found in samples.items():
-        declared = schemas[path].properties
+        declared = schemas[path].fields
         others = (name for s in found for name in s.fields if _FIELD_NAME.fullmatch(name))
         for name in dict.fromkeys([*declared, *others]):
             tallies[f"{path}.{name}"] = Tally(name, declared.get(name), found)
@@ -148,7 +148,7 @@ def _objects(value: Any, schema: Schema, path: str) -> Iterator[tuple[str, Schem
     if isinstance(value, list) and "items" in schema.keywords:
         for item in value:
             yield from _objects(item, schema.items, f"{path}[*]")
-    elif isinstance(value, dict) and schema.properties:
+    elif isinstance(value, dict) and schema.fields:
         yield path, schema, value
-        for name, field in schema.properties.items():
+        for name, field in schema.fields.items():
             yield from _objects(value.get(name), field, f"{path}.{name}")

@@ -21,6 +21,7 @@ def as_json(report: Report) -> str:
         "doubts": report.doubts,
         "leftovers": report.leftovers,
         "left_out": report.left_out,
+        "skipped": report.skipped,
         "findings": [_cause(cause) for cause in report.causes],
         "operations": [_result(result) for result in report.results],
     }
@@ -28,7 +29,8 @@ def as_json(report: Report) -> str:
 
 
 def _cause(cause: Cause) -> JsonObject:
-    fields = {name: value for name, value in vars(cause.finding).items() if name != "cause"}
+    unused = ("cause", "curl" if cause.finding.where else "where")
+    fields = {name: value for name, value in vars(cause.finding).items() if name not in unused}
     return {"operation": cause.operations[0], "also_in": cause.operations[1:]} | fields
 
 
@@ -39,7 +41,7 @@ def _result(result: Result) -> JsonObject:
 
 def as_junit(report: Report) -> str:
     """A test for each operation. A run that is inconclusive has an error too, so is not green."""
-    suite = Element("testsuite", name=f"memock check {report.target}")
+    suite = Element("testsuite", name=f"memock {report.command} {report.target}")
     for result in report.results:
         case = SubElement(suite, "testcase", classname=result.api, name=result.operation)
         case.set("time", f"{result.seconds:.3f}")

@@ -30,8 +30,8 @@ def summary(report: Report) -> str:
     reasons = {r.reason for r in report.results if r.verdict is Verdict.NOT_EXERCISED}
     ending = [counts, *(f"But {doubt}" for doubt in report.doubts if doubt not in reasons)]
     if report.left_out:
-        which = "change the whole project" if report.may_write else "write (see --write)"
-        ending.append(f"Not sent: {len(report.left_out)} operations that {which}")
+        ending.append(f"Not sent: {len(report.left_out)} operations that {report.why_left_out}")
+    ending += (f"Skipped: {count} x {reason}" for reason, count in report.skipped.items())
     ending.append(f"Result: {_styled(report.outcome)}")
     return "\n\n".join([*filter(None, blocks), "\n".join(ending)])
 
@@ -51,9 +51,13 @@ def _describe_cause(cause: Cause) -> str:
         f"{level}: {first}: {problem(finding)}",
         f"  check: {finding.check}, status: {finding.status}, evidence: {finding.evidence}",
         *([_listed(others, "also in: ")] if others else []),
-        *([f"  {finding.curl}"] if finding.level is Level.DRIFT else []),
+        *([f"  {finding.curl or finding.where}"] if finding.level is Level.DRIFT else []),
     ]
     return "\n".join(lines)
+
+
+def headline(finding: Finding) -> str:
+    return f"{_styled(finding.level)}: {problem(finding)}"
 
 
 def problem(finding: Finding) -> str:

@@ -1,12 +1,11 @@
 """Reads which calls a user means. One that no call could match is a mistake, and is refused."""
 
 import difflib
-import re
 from collections.abc import Mapping
 
 from memock.mock_server.faults import Fault
 from memock.schemas.bundle import JsonObject
-from memock.schemas.contract import Api
+from memock.schemas.contract import PLACEHOLDER, Api
 from memock.schemas.phrasing import show_value
 
 
@@ -57,7 +56,7 @@ def _check_reach(fault: Fault, apis: Mapping[str, Api]) -> None:
         raise ValueError(f"no call that this fault is for has the method {fault.method}")
     if not any(_may_match(fault.path, route) for route in routes):
         [close] = difflib.get_close_matches(fault.path[:200], routes, n=1, cutoff=0)
-        example = re.sub(r"\{\w+\}", "*", close)
+        example = PLACEHOLDER.sub("*", close)
         advice = f"give the whole path, without a host or /w/NAME, as in {example}"
         raise ValueError(f"the path {show_value(fault.path)} matches no such route; {advice}")
 
@@ -70,6 +69,4 @@ def _may_match(pattern: str, route: str) -> bool:
         return False
     if star and parts[len(given) - 1].startswith(given[-1]):
         given.pop()
-    return all(
-        part.startswith("{") or part == text for text, part in zip(given, parts, strict=False)
-    )
+    return all("{" in part or part == text for text, part in zip(given, parts, strict=False))

@@ -6,7 +6,7 @@ from pathlib import Path
 from memock.mock_server.exchange import Reply
 from memock.mock_server.refusals import Refusal
 from memock.mock_server.vendor import Vendor
-from memock.schemas.contract import Api, load_api
+from memock.schemas.contract import Api, Operation, load_api
 
 CONTROL = "control"
 
@@ -21,8 +21,8 @@ def is_control(path: str) -> bool:
     return path.startswith("/_memock/")
 
 
-def error_reply(api: Api, refusal: Refusal, request_id: str) -> Reply:
+def error_reply(api: Api, operation: Operation, refusal: Refusal, request_id: str) -> Reply:
     return Reply(refusal.status, {"error": refusal.hint})
 
 
-VENDOR = Vendor(handlers={}, error_reply=error_reply)
+VENDOR = Vendor(error_reply=error_reply)

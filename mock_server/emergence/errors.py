@@ -12,7 +12,7 @@ from memock.mock_server.refusals import (
     phrase_of,
 )
 from memock.schemas.bundle import JsonObject
-from memock.schemas.contract import Api
+from memock.schemas.contract import Api, Operation
 
 _CODES = {
     400: "INVALID_REQUEST",
@@ -30,7 +30,7 @@ _MALFORMED = ("syntax", "encoding", "required", "type")
 """Breaking any other rule leaves a request well formed but wrong, which is a 422."""
 
 
-def error_reply(api: Api, refusal: Refusal, request_id: str) -> Reply:
+def error_reply(api: Api, operation: Operation, refusal: Refusal, request_id: str) -> Reply:
     status = refusal.status
     message = phrase_of(status)
     details: JsonObject = {}

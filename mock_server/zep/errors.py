@@ -12,7 +12,7 @@ from memock.mock_server.refusals import (
 )
 from memock.mock_server.throttle import Quota
 from memock.mock_server.zep.model.batches import NoDraft
-from memock.schemas.contract import Api
+from memock.schemas.contract import Api, Operation
 from memock.schemas.phrasing import show_value
 
 _TEXT = "text/plain; charset=utf-8"
@@ -32,7 +32,7 @@ class NotPermitted(Refusal):
     status = 403
 
 
-def error_reply(api: Api, refusal: Refusal, request_id: str) -> Reply:
+def error_reply(api: Api, operation: Operation, refusal: Refusal, request_id: str) -> Reply:
     match refusal:
         case UnknownRoute():
             return Reply(refusal.status, "404 page not found\n", _TEXT)

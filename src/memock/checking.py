@@ -2,13 +2,13 @@
 
 import os
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import closing
 from pathlib import Path
 
-from memock.contract_tests.files import check_distinct, check_writable, write_text
 from memock.contract_tests.options import Options
-from memock.contract_tests.reports import documents, text
+from memock.contract_tests.reports import text
+from memock.contract_tests.reports.filing import check_files, write_reports
 from memock.contract_tests.results import CONFORMS, Report
 from memock.contract_tests.suite import Suite
 from memock.contract_tests.transport import UnavailableError
@@ -16,19 +16,13 @@ from memock.output import say
 from memock.schemas.phrasing import one_line
 from memock.targets import open_target
 
-_RENDERERS: Mapping[str, Callable[[Report], str]] = {
-    "junit": documents.as_junit,
-    "json": documents.as_json,
-    "html": documents.as_html,
-}
-
 
 def run_check(options: Options, files: Mapping[str, Path]) -> int:
     """`files` are the reports to write, by their form. Returns the exit code."""
-    paths = [*files.values(), *filter(None, [options.baseline])]
-    check_distinct(paths)
-    for path in paths if options.update_baseline else files.values():
-        check_writable(path)
+    if options.baseline and options.update_baseline:
+        check_files([*files.values(), options.baseline], read=[options.spec])
+    else:
+        check_files(files.values(), read=[options.spec, options.baseline])
     with tempfile.TemporaryDirectory() as scratch:
         # Hypothesis would otherwise leave its caches in the working folder.
         os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = scratch
@@ -38,8 +32,7 @@ def run_check(options: Options, files: Mapping[str, Path]) -> int:
         except UnavailableError as error:
             report = Report(target=one_line(options.url or ""), obstacles=(one_line(str(error)),))
             _tell(f"{report.target}: {error}")
-    for form, path in files.items():
-        write_text(path, _RENDERERS[form](report))
+    write_reports(report, files)
     return report.exit_code
 
 

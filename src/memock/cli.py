@@ -14,10 +14,13 @@ from memock.contract_tests.results import INCONCLUSIVE, WRONG_USAGE, UsageError
 from memock.mock_options import Command, mock_options, option
 from memock.output import say
 from memock.schemas.bundle import ContractError
+from memock.schemas.documents import DocumentError
 from memock.schemas.phrasing import one_line
 
 if TYPE_CHECKING:
     from memock.mock_server.pipeline import Pipeline
+
+_REPORTS = {"junit": "JUnit XML", "json": "JSON", "html": "one HTML page"}
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -29,6 +32,31 @@ def main() -> None:
 def _file_option(flag: str, help: str) -> Callable[[Command], Command]:
     path = click.Path(path_type=Path, readable=False)
     return click.option(flag, type=path, metavar="FILE", help=help)
+
+
+_spec_option = _file_option(
+    "--spec", help="Use this OpenAPI 3 file in place of memock's contracts."
+)
+
+
+def _report_options(command: Command) -> Command:
+    for form, kind in reversed(_REPORTS.items()):
+        command = _file_option(f"--{form}", help=f"Write a report as {kind}.")(command)
+    return command
+
+
+def _report_files(given: dict[str, Any]) -> dict[str, Path]:
+    return {form: path for form in _REPORTS if (path := given.pop(form))}
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except (UsageError, ContractError, DocumentError) as error:
+        _fail(error, WRONG_USAGE)
+    except KeyboardInterrupt:
+        _fail("interrupted", INCONCLUSIVE)
 
 
 @contextmanager
@@ -100,7 +128,7 @@ def run(
     "apis",
     multiple=True,
     metavar="NAME",
-    help="Check this API. Needed unless URL is a memock. Repeatable.",
+    help="Check this API. Needed unless URL is a memock, or --spec is given. Repeatable.",
 )
 @click.option(
     "--operation",
@@ -134,28 +162,72 @@ def run(
     help="Send this header too, and keep its value secret. Repeatable.",
 )
 @click.option("--seed", default=0, metavar="N", help="Decides the generated requests.")
+@_spec_option
 @_file_option("--baseline", help="Fail on what broke since this baseline was recorded.")
 @click.option("--update-baseline", is_flag=True, help="Record the baseline from this run.")
-@_file_option("--junit", help="Write a JUnit XML report.")
-@_file_option("--json", help="Write a JSON report.")
-@_file_option("--html", help="Write a report as one HTML page.")
+@_report_options
 def check(**given: Any) -> None:
     """Hold the deployment at URL, or a private mock, against the contracts.
 
     Without --write, it only reads from URL. Credentials come from ZEP_API_KEY, EMERGENCE_TOKEN
-    and EMERGENCE_PROJECT_ID. Exits with 0 (conforms), 1 (drift), 2 (wrong usage) or
-    3 (inconclusive).
+    and EMERGENCE_PROJECT_ID, or under --spec from MEMOCK_SPEC_KEY. Exits with 0 (conforms),
+    1 (drift), 2 (wrong usage) or 3 (inconclusive).
     """
-    try:
+    with _plain_errors():
         from memock.checking import run_check
         from memock.contract_tests.options import Options
 
-        files = {form: path for form in ("junit", "json", "html") if (path := given.pop(form))}
+        files = _report_files(given)
         sys.exit(run_check(Options(**given), files))
-    except (UsageError, ContractError) as error:
-        _fail(error, WRONG_USAGE)
-    except KeyboardInterrupt:
-        _fail("interrupted", INCONCLUSIVE)
+
+
+@main.command()
+@click.argument(
+    "paths",
+    nargs=-1,
+    required=True,
+    metavar="FILE...",
+    type=click.Path(path_type=Path, readable=False),
+)
+@click.option(
+    "--operation",
+    metavar="ID",
+    help="The operation whose reply a JSON body is. In a recording, judge only this one.",
+)
+@_spec_option
+@_report_options
+def validate(paths: list[Path], operation: str | None, spec: Path | None, **given: Any) -> None:
+    """Hold HAR files, vcrpy cassettes or JSON bodies against the contracts.
+
+    Nothing is sent anywhere. Exits with 0 (conforms), 1 (drift), 2 (wrong usage) or
+    3 (inconclusive).
+    """
+    with _plain_errors():
+        from memock.validating import run_validate
+
+        sys.exit(run_validate(paths, operation, spec, _report_files(given)))
+
+
+@main.command()
+@click.argument("upstream")
+@click.option(
+    "--port", default=8765, type=click.IntRange(0, 65535), show_default=True, help="0 picks one."
+)
+@_file_option("--record", help="Add the calls to this HAR file, less credentials and cookies.")
+@_spec_option
+def proxy(upstream: str, **options: Any) -> None:
+    """Forward calls to UPSTREAM, and print where they break the contracts.
+
+    For example: memock proxy https://api.getzep.com --record zep.har
+    """
+    from memock.mock_server.server import ListenError
+    from memock.proxying import run_proxy
+
+    with _plain_errors():
+        try:
+            sys.exit(run_proxy(upstream, **options))
+        except ListenError as error:
+            _fail(f"{error}; choose another --port (0 picks a free port)", 1)
 
 
 def _fail(problem: object, code: int) -> NoReturn:

@@ -1,9 +1,11 @@
 """What the mock prints."""
 
+import json
 import shlex
-from urllib.parse import quote
+from collections.abc import Iterator
+from typing import Any
 
-from memock.mock_server.control.vendor import CONTROL
+from memock.fixtures.examples import exemplified
 from memock.mock_server.journal import RecordedRequest
 from memock.mock_server.pipeline import Pipeline
 from memock.schemas.contract import Operation
@@ -17,21 +19,8 @@ def banner(url: str, pipeline: Pipeline) -> str:
     if settings.api_keys:
         lines.append("To run these, set MEMOCK_API_KEY to one of the server's keys.")
     key = "$MEMOCK_API_KEY" if settings.api_keys else "any-key"
-    for name, vendor in pipeline.vendors.items():
-        if name == CONTROL:
-            continue
-        operations = {
-            operation.id: operation
-            for api in pipeline.apis.values()
-            if api.vendor == name
-            for operation in api.operations
-        }
-        with pipeline.workspaces.get().transaction() as store:
-            sample = vendor.sample_parameters(store.db)
-        operation = operations[vendor.sample_operation]
-        note = "" if sample or settings.generate else " (it has no data, so this gives a 404)"
-        curl = _curl(url, operation, sample or operation.example_ids, key)
-        lines += ["", f"{name.title()}{note}:", f"  {curl}"]
+    for title, operation, values in _samples(pipeline):
+        lines += ["", f"{title}:", f"  {_curl(url, operation, values, key)}"]
     return "\n".join(lines) + "\n"
 
 
@@ -40,13 +29,31 @@ def describe(call: RecordedRequest) -> str:
     return f"{line}  ({call.hint})" if call.hint else line
 
 
-def _curl(url: str, operation: Operation, values: dict[str, str], key: str) -> str:
-    path = operation.path.format_map({name: quote(text, safe="") for name, text in values.items()})
-    words = ["curl", shlex.quote(url + path)]
-    words += [f'-H "Authorization: {scheme.word} {key}"' for scheme in operation.auth]
-    words += [
-        f"-H {shlex.quote(f'{name}: {text}')}"
-        for name, text in values.items()
-        if operation.parameters[name].location == "header"
-    ]
-    return " ".join(words)
+def _samples(pipeline: Pipeline) -> Iterator[tuple[str, Operation, dict[str, Any]]]:
+    apis, workspace = pipeline.vendor_apis.values(), pipeline.workspaces.get()
+    for name, vendor in pipeline.vendors.items():
+        operations = {o.id: o for api in apis if api.vendor == name for o in api.operations}
+        if operation := operations.get(vendor.sample_operation):
+            with workspace.transaction() as store:
+                sample = vendor.sample_parameters(store.db)
+            finds_data = sample or pipeline.settings.generate
+            note = "" if finds_data else " (it has no data, so this gives a 404)"
+            yield name.title() + note, operation, sample or operation.example_ids
+    for api in (api for api in apis if api.is_spec):
+        telling = max(api.operations, key=lambda o: (o.method == "GET", bool(o.path_names)))
+        operation = exemplified(telling, workspace.seed)
+        values = {name: p.example for name, p in operation.parameters.items() if p.required}
+        yield f"{api.name} (made-up replies; nothing is stored)", operation, values
+
+
+def _curl(url: str, operation: Operation, values: dict[str, Any], key: str) -> str:
+    target, headers = operation.request(values)
+    words = ["curl", *([] if operation.method == "GET" else ["-X", operation.method])]
+    words.append(shlex.quote(url + target))
+    for scheme in operation.auth[:1]:
+        header = f'-H "{scheme.header}: {scheme.text(key)}"'
+        words.append(header if scheme.header else f'--url-query "{scheme.name}={key}"')
+    words += [f"-H {shlex.quote(f'{name}: {text}')}" for name, text in headers.items()]
+    if operation.body:
+        words += ["--json", shlex.quote(json.dumps(operation.body.example))]
+    return one_line(curl := " ".join(words), len(curl))

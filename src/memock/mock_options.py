@@ -69,6 +69,14 @@ def mock_options(port: int) -> Callable[[Command], Command]:
             metavar="PER-MINUTE",
             help="Answer 429 to the calls over this many.",
         ),
+        option(
+            "--spec",
+            "specs",
+            multiple=True,
+            type=click.Path(path_type=Path, readable=False),
+            metavar="FILE",
+            help="Serve this OpenAPI 3 file too, with made-up replies. Repeatable.",
+        ),
         option("--quiet", is_flag=True, help="Do not print a line for each request."),
     )
     return lambda command: reduce(lambda inner, add: add(inner), options[::-1], command)

@@ -8,20 +8,25 @@ from contextlib import closing, contextmanager
 from memock.contract_tests.interruptions import like_ctrl_c
 from memock.contract_tests.options import Options
 from memock.contract_tests.target import Target, named_target, private_target
+from memock.fixtures.examples import with_examples
+from memock.fixtures.seed import Seed
 from memock.mock_server.app import create_app
 from memock.mock_server.pipeline import Pipeline
 from memock.mock_server.server import serving
 from memock.mock_server.settings import Settings
+from memock.schemas.spec.loading import contracts
 
 
 @contextmanager
 def open_target(options: Options) -> Iterator[Target]:
     """With no URL, a private mock runs while the block does."""
+    seed = Seed(options.seed)
+    apis = {name: with_examples(api, seed) for name, api in contracts(options.spec).items()}
     if options.url is not None:
         with like_ctrl_c():
-            yield named_target(options.url, options, os.environ)
+            yield named_target(options.url, options, os.environ, apis)
         return
     key = secrets.token_hex()
-    pipeline = Pipeline(Settings(api_keys=(key,)))
+    pipeline = Pipeline(Settings(api_keys=(key,), specs=(options.spec,) if options.spec else ()))
     with closing(pipeline.workspaces), serving(create_app(pipeline), "127.0.0.1", 0) as url:
-        yield private_target(url, key, options)
+        yield private_target(url, key, options, apis)

@@ -139,7 +139,6 @@ def test_emergence_times_must_be_date_times():
         ("memory.json", "fact.json", "#/$defs/nope", "nope"),
         ("message.json", '"type": "string"', '"type": "str"', "not valid.*Message.*content"),
         ("paths/sessions.json", "operationId", "id", "'operationId' is missing"),
-        ("../common/parts.json", '"Authorization"', '"X-API-Key"', "Authorization header only"),
     ],
 )
 def test_a_mistake_in_a_contract_is_named(tmp_path, file, old, new, message):

@@ -1,7 +1,8 @@
-"""Each test edits JSON in a copy of the installed package, and no Python."""
+"""Each test edits a copy of the installed package."""
 
 import json
 import os
+import re
 import shutil
 from contextlib import contextmanager
 from pathlib import Path
@@ -91,3 +92,27 @@ def test_a_contract_that_does_not_parse_gets_one_line(edit, run, tmp_path):
         done = run("memock", *command)
         assert (done.returncode, done.stderr.count("\n")) == (2, 1)
         assert "fact.json" in done.stderr
+
+
+def test_the_page_on_adding_a_vendor_gives_one_with_state(edit, start, serve, run, tmp_path):
+    root, package = Path(__file__).parents[2], tmp_path / "site/memock"
+    contract = start(specs=(root / "examples/memory-api.yaml",)).get(
+        "/_memock/openapi/memory-api.json"
+    )
+    (package / "schemas/acme").mkdir()
+    (package / "schemas/acme/openapi.json").write_bytes(contract.content)
+    key = {"X_API_Key": "k"}
+    assert serve("--empty").ok("GET /v1/memories/m", **key)["text"]
+
+    page = (root / "docs/adding-a-vendor.md").read_text()
+    for name, code in re.findall(r"```python\n# (\S+)\n(.*?)```", page, re.DOTALL):
+        (package / name).parent.mkdir()
+        (package / name).with_name("__init__.py").touch()
+        (package / name).write_text(code)
+    mock = serve("--empty", "--quiet")
+    assert mock.call("GET /v1/memories/m", **key).status_code == 404
+    made = mock.ok("POST /v1/memories", {"user_id": "ada", "text": "I cycle"}, **key)
+    assert mock.ok(f"GET /v1/memories/{made['id']}", **key) == made
+    assert len(mock.control("GET /state")["tables"]["acme_memory"]) == 1
+    done = run("memock", "check", mock.url, "--api=acme", "--require-all")
+    assert (done.returncode, "conforms: 3" in done.stdout) == (0, True), done.stdout

@@ -12,7 +12,7 @@ from memock.mock_server.zep.dialects.cursors import read_cursor, write_cursor
 from memock.mock_server.zep.dialects.wire import wire
 from memock.mock_server.zep.model import walking
 from memock.schemas.bundle import JsonObject
-from memock.schemas.validation import Violation
+from memock.schemas.violations import Violation
 
 T = TypeVar("T")
 

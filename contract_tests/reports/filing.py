@@ -1,0 +1,28 @@
+"""Writes a report to the files that the user named, by their form."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from pathlib import Path
+
+from memock.contract_tests.files import check_distinct, check_writable, write_text
+from memock.contract_tests.reports import documents
+from memock.contract_tests.results import Report
+
+_RENDERERS: Mapping[str, Callable[[Report], str]] = {
+    "junit": documents.as_junit,
+    "json": documents.as_json,
+    "html": documents.as_html,
+}
+
+
+def check_files(written: Collection[Path], read: Sequence[Path | None]) -> None:
+    """No report may take the place of a file that the run reads, or of another report."""
+    for path in written:
+        check_writable(path)
+    check_distinct(written)
+    for path in filter(None, read):
+        check_distinct([*written, path])
+
+
+def write_reports(report: Report, files: Mapping[str, Path]) -> None:
+    for form, path in files.items():
+        write_text(path, _RENDERERS[form](report))

@@ -1,0 +1,198 @@
+"""Judges recorded calls one by one, and sums them up as a check would."""
+
+import io
+import re
+from collections import Counter
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
+
+import requests
+
+from memock.contract_tests import judge
+from memock.contract_tests.baseline.changes import new_fields
+from memock.contract_tests.baseline.records import Record
+from memock.contract_tests.baseline.survey import survey
+from memock.contract_tests.exchange import Exchange, Purpose
+from memock.contract_tests.observations import WEAK_EVIDENCE, Difference, Rule
+from memock.contract_tests.results import Finding, Level, Report, Result
+from memock.contract_tests.traffic.calls import Call, Message
+from memock.contract_tests.traffic.request_rules import request_violations
+from memock.contract_tests.traffic.scrubbing import HIDDEN, Scrubber
+from memock.contract_tests.weighing import cause_of
+from memock.schemas.bodies import concrete
+from memock.schemas.contract import Api, Operation, operations_by_id
+from memock.schemas.phrasing import one_line
+from memock.schemas.routes import Routes
+
+_OBSTACLES = {
+    **dict.fromkeys((401, 403), "the credential was refused"),
+    429: "the call was throttled",
+    **dict.fromkeys((502, 503, 504), "the deployment was unavailable"),
+}
+_WORKSPACE = re.compile("^/w/[^/]+")
+_FIXED_START = re.compile("/[^/{]+/[^/{]+(/|$)")
+
+
+@dataclass
+class _Tally:
+    statuses: Counter[int] = field(default_factory=Counter)
+    findings: dict[Hashable, Finding] = field(default_factory=dict)
+    is_exercised: bool = False
+    excuse: str = "the contract says nothing of the replies that it got"
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """What became of one call."""
+
+    operation: Operation | None = None
+    findings: tuple[Finding, ...] = ()
+    """All its drift, and the notes that no earlier call gave."""
+    skipped: str = ""
+    """Why its reply was not judged."""
+
+
+class Audit:
+    """It keeps no call, so a proxy can run for as long as it likes."""
+
+    def __init__(self, apis: Mapping[str, Api], only: str | None = None) -> None:
+        self.operations, self._only = operations_by_id(apis), only
+        operations = [operation for _, operation in self.operations.values()]
+        self.scrub = Scrubber(scheme for operation in operations for scheme in operation.auth)
+        self._routes = Routes(operations)
+        self._tallies: dict[str, _Tally] = {}
+        self._skipped: Counter[str] = Counter()
+        self._examples: dict[str, str] = {}
+
+    def add(self, call: Call, source: str) -> Ruling:
+        """`call` has been through `scrub`."""
+        if not (match := self._match(call)):
+            return Ruling(skipped=self._skip(call, "no operation has this route"))
+        operation, ids = match
+        if self._only not in (None, operation.id):
+            return Ruling(skipped=self._skip(call, "another operation"))
+        reply = _exchange(operation, call.status, call.reply)
+        differences = [
+            Difference(
+                Rule(v.keyword, v.evidence or operation.evidence), reply, place, v.expected, v.seen
+            )
+            for place, v in request_violations(call, operation, ids, self.scrub.is_secret)
+        ]
+        found = {_without_indexes(d.key): _finding(d, f"{source}: {call}") for d in differences}
+        if reason := _why_unjudged(call, reply):
+            self._tally(operation).excuse = self._skip(call, reason)
+        else:
+            found |= self._judge(reply, f"{source}: {call}")
+        return Ruling(operation, self._keep(reply, found), reason)
+
+    def add_body(self, operation: Operation, data: bytes, source: str) -> None:
+        """For the JSON of a successful reply."""
+        success = operation.success
+        body = Message([("Content-Type", concrete(success.json_type or ""))], data)
+        call = self.scrub(Call(method="", url="", request=Message(), reply=body))
+        reply = _exchange(operation, success.status, call.reply)
+        self._keep(reply, self._judge(reply, source))
+
+    def report(self, command: str, target: str) -> Report:
+        results = []
+        for name, tally in self._tallies.items():
+            api, operation = self.operations[name]
+            result = Result(
+                api=api.name,
+                operation=name,
+                route=f"{operation.method} {operation.path}",
+                statuses=dict(sorted(tally.statuses.items())),
+                findings=tuple(tally.findings.values()),
+                reason="" if tally.is_exercised else tally.excuse,
+            )
+            results.append(result)
+        skipped = {f"{why} (as in {self._examples[why]})": n for why, n in self._skipped.items()}
+        return Report(command=command, target=target, results=tuple(results), skipped=skipped)
+
+    def _match(self, call: Call) -> tuple[Operation, dict[str, str]] | None:
+        """After a gateway's prefix, only a route that starts with two fixed steps is sure."""
+        path = urlsplit(call.url).path or "/"
+        for route in (path, _WORKSPACE.sub("", path)):
+            if match := self._routes.match(call.method, route):
+                return match
+        for slash in list(re.finditer("/", path))[1:6]:
+            match = self._routes.match(call.method, path[slash.start() :])
+            if match and _FIXED_START.match(match[0].path):
+                return match
+        return None
+
+    def _skip(self, call: Call, reason: str) -> str:
+        self._skipped[reason] += 1
+        self._examples.setdefault(reason, one_line(str(call), 120))
+        return reason
+
+    def _tally(self, operation: Operation) -> _Tally:
+        return self._tallies.setdefault(operation.id, _Tally())
+
+    def _judge(self, reply: Exchange, where: str) -> dict[str, Finding]:
+        self._tally(reply.operation).is_exercised |= reply.succeeded or bool(reply.schema)
+        differences = (*judge.differences(reply), *new_fields(Record(), survey([reply])))
+        return {d.key: _finding(d, where) for d in differences[::-1]}
+
+    def _keep(self, reply: Exchange, found: Mapping[str, Finding]) -> tuple[Finding, ...]:
+        tally = self._tally(reply.operation)
+        tally.statuses.update(filter(None, [reply.status]))
+        return tuple(self._fresh(tally, found))
+
+    @staticmethod
+    def _fresh(tally: _Tally, found: Mapping[str, Finding]) -> Iterator[Finding]:
+        for key, finding in found.items():
+            # A value that was hidden no longer has its format, but it still has its type.
+            if HIDDEN in finding.seen and finding.check != "type":
+                continue
+            first = tally.findings.setdefault((key, finding.level), finding)
+            if first is finding or finding.level is Level.DRIFT:
+                yield finding
+
+
+def _why_unjudged(call: Call, reply: Exchange) -> str:
+    if not call.status:
+        return "there was no reply"
+    if call.status in _OBSTACLES:
+        return _OBSTACLES[call.status]
+    if 300 <= call.status < 400 and str(call.status) not in reply.operation.responses:
+        return "the reply was a redirect, or came from a cache"
+    if call.reply.body is None and reply.schema:
+        return "the reply's body was not recorded"
+    return ""
+
+
+def _exchange(operation: Operation, status: int, message: Message) -> Exchange:
+    response = requests.Response()
+    response.status_code, response.raw = status, io.BytesIO(message.body or b"")
+    response.headers["Content-Type"] = message.media_type
+    response.request = requests.PreparedRequest()
+    return Exchange(operation=operation, purpose=Purpose.VALID, response=response, is_recorded=True)
+
+
+def _without_indexes(key: str) -> str:
+    return re.sub(r"\[[0-9]+\]", "[*]", key)
+
+
+def _finding(difference: Difference, where: str) -> Finding:
+    rule, reply = difference.rule, difference.exchange
+    is_request = difference.path.startswith("request")
+    cause = (
+        (reply.operation.id, _without_indexes(difference.key))
+        if is_request
+        else cause_of(difference)
+    )
+    # A deployment that refuses a request bears out the rule that it broke.
+    is_sure = rule.evidence not in WEAK_EVIDENCE or (is_request and reply.status in (400, 422))
+    return Finding(
+        level=Level.DRIFT if is_sure and not difference.is_note else Level.NOTE,
+        check=rule.name,
+        path=one_line(difference.exact_path or difference.path),
+        expected=one_line(difference.expected),
+        seen=one_line(difference.seen, 300),
+        evidence=one_line(rule.evidence),
+        status=reply.status,
+        where=one_line(where),
+        cause=cause,
+    )

@@ -1,0 +1,33 @@
+"""Calls from the interactions of a vcrpy cassette."""
+
+from typing import Any
+
+from memock.contract_tests.traffic.calls import Call, Message
+from memock.schemas.bundle import JsonObject
+
+
+def read_interaction(interaction: JsonObject) -> Call:
+    request, reply = interaction["request"], interaction["response"]
+    # Before version 6, vcrpy wrote httpx's replies in a form of their own.
+    is_old = "status_code" in reply
+    return Call(
+        method=request["method"].upper(),
+        url=request["uri"].strip(),
+        request=_message(request, request.get("body")),
+        status=int(reply["status_code"] if is_old else reply["status"]["code"]),
+        reply=_message(reply, reply["content"] if is_old else reply["body"]["string"]),
+    )
+
+
+def _message(message: JsonObject, body: Any) -> Message:
+    headers = [
+        (name, value.decode("latin-1") if isinstance(value, bytes) else str(value))
+        for name, values in (message.get("headers") or {}).items()
+        for value in (values if isinstance(values, list) else [values])
+    ]
+    if isinstance(body, bytes):
+        return Message.from_wire(headers, body)
+    if isinstance(body, str):
+        return Message(headers, body.encode(errors="replace"))
+    # vcrpy has no text for an upload from a stream, or for a body that a filter took out.
+    return Message(headers, None if Message(headers).media_type else b"")

@@ -1,0 +1,83 @@
+"""Calls to and from the entries of HAR 1.2."""
+
+import base64
+from datetime import datetime
+from typing import Any
+from urllib.parse import parse_qsl, urlsplit
+
+from memock.contract_tests.traffic.calls import Call, Message, Pairs
+from memock.schemas.bundle import JsonObject
+
+
+def read_entry(entry: JsonObject) -> Call:
+    request, reply = entry["request"], entry["response"]
+    return Call(
+        method=request["method"].upper(),
+        url=request["url"].strip(),
+        request=_message(request, request.get("postData") or {}, request.get("bodySize")),
+        status=max(int(reply["status"]), 0),
+        reply=_message(reply, content := reply.get("content") or {}, content.get("size")),
+    )
+
+
+def _message(message: JsonObject, content: JsonObject, size: Any) -> Message:
+    headers = [(str(pair["name"]), str(pair["value"])) for pair in message.get("headers", [])]
+    if content.get("mimeType") and not Message(headers).media_type:
+        headers.append(("Content-Type", str(content["mimeType"])))
+    if not (text := content.get("text")):
+        # A browser leaves out a body that it no longer has, and still gives its size.
+        return Message(headers, b"" if size == 0 or (text == "" and not size) else None)
+    if "base64" in (content.get("encoding"), content.get("_encoding")):
+        return Message.from_wire(headers, base64.b64decode(text))
+    return Message(headers, text.encode(errors="replace"))
+
+
+def write_entry(call: Call, *, started: datetime, seconds: float, comment: str = "") -> JsonObject:
+    request, reply, milliseconds = call.request, call.reply, round(seconds * 1000, 1)
+    # HAR has no field for the encoding of a request's body. One of our own starts with _.
+    sent = {"postData": _content(request, "_encoding")} if request.body else {}
+    return {
+        "startedDateTime": started.isoformat(timespec="milliseconds"),
+        "time": milliseconds,
+        "request": {
+            "method": call.method,
+            "url": call.url,
+            "queryString": _named(parse_qsl(urlsplit(call.url).query, keep_blank_values=True)),
+            **_common(request),
+            **sent,
+            "bodySize": _size(request),
+        },
+        "response": {
+            "status": call.status,
+            "statusText": "",
+            "redirectURL": reply.header("Location"),
+            **_common(reply),
+            "content": {"size": _size(reply)} | _content(reply, "encoding"),
+            "bodySize": -1,
+        },
+        "cache": {},
+        "timings": {"send": 0, "wait": milliseconds, "receive": 0},
+    } | ({"comment": comment} if comment else {})
+
+
+def _common(message: Message) -> JsonObject:
+    headers = _named(message.headers)
+    return {"httpVersion": "HTTP/1.1", "headers": headers, "cookies": [], "headersSize": -1}
+
+
+def _content(message: Message, encoding_key: str) -> JsonObject:
+    content = {"mimeType": message.header("Content-Type")}
+    if message.body is None:
+        return content
+    try:
+        return content | {"text": message.body.decode()}
+    except UnicodeDecodeError:
+        return content | {"text": base64.b64encode(message.body).decode(), encoding_key: "base64"}
+
+
+def _size(message: Message) -> int:
+    return -1 if message.body is None else len(message.body)
+
+
+def _named(pairs: Pairs) -> list[JsonObject]:
+    return [{"name": name, "value": value} for name, value in pairs]

@@ -1,0 +1,77 @@
+"""Tells what kind of file a user brought, and gives its calls to an audit."""
+
+import difflib
+import json
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from memock.contract_tests.results import Report, UsageError
+from memock.contract_tests.traffic.audit import Audit
+from memock.contract_tests.traffic.calls import Call
+from memock.contract_tests.traffic.cassette import read_interaction
+from memock.contract_tests.traffic.har import read_entry
+from memock.schemas.bundle import JsonObject
+from memock.schemas.contract import Api, Operation
+from memock.schemas.documents import JSON_SUFFIXES, read_data
+from memock.schemas.phrasing import one_line, show_value
+
+
+def validate_files(paths: Sequence[Path], apis: Mapping[str, Api], only: str | None) -> Report:
+    """`only` is the operation of a lone body, and the only one to judge in a recording."""
+    audit = Audit(apis, only)
+    if only is not None and only not in audit.operations:
+        [close] = difflib.get_close_matches(only[:100], audit.operations, n=1, cutoff=0)
+        raise UsageError(f"no operation is called {show_value(only)}; did you mean {close}?")
+    for path in paths:
+        document = read_data(path)
+        if recording := _recording(document):
+            for source, call in _calls(path, *recording):
+                audit.add(audit.scrub(call), source)
+        else:
+            operation = audit.operations[only][1] if only else None
+            audit.add_body(*_body(path, document, operation), str(path))
+    return audit.report("validate", one_line(", ".join(map(str, paths))))
+
+
+def _recording(document: Any) -> tuple[list[Any], Callable[[JsonObject], Call]] | None:
+    match document:
+        case {"log": {"entries": list(entries)}}:
+            return entries, read_entry
+        # A reply may well have a field of this name, so more must fit.
+        case {"interactions": [{"request": _}, *_] as items} | {
+            "interactions": [] as items,
+            "version": _,
+        }:
+            return list(items), read_interaction
+    return None
+
+
+def _calls(
+    path: Path, items: list[Any], read: Callable[[JsonObject], Call]
+) -> Iterator[tuple[str, Call]]:
+    for number, item in enumerate(items, 1):
+        source = f"{path}, call {number}"
+        try:
+            call = read(item)
+        except KeyError as error:
+            raise UsageError(f"{source}: the key {error} is missing") from None
+        except (AttributeError, TypeError, ValueError, OverflowError):
+            # The error's own words could quote a credential.
+            problem = "its method, URL, status, headers or body is damaged"
+            raise UsageError(f"{source}: {problem}") from None
+        yield source, call
+
+
+def _body(path: Path, document: Any, operation: Operation | None) -> tuple[Operation, bytes]:
+    if isinstance(document, dict) and document.keys() & {"openapi", "swagger"}:
+        raise UsageError(f"{path} describes an API; give it to --spec, and name a recording too")
+    # YAML takes any text for one string.
+    if not (isinstance(document, dict | list) or path.suffix.lower() in JSON_SUFFIXES):
+        raise UsageError(f"{path} is no HAR file, vcrpy cassette or JSON body")
+    if not operation:
+        advice = "if it is the body of a reply, add --operation ID"
+        raise UsageError(f"{path} is no HAR file or vcrpy cassette; {advice}")
+    if not operation.success.json_type:
+        raise UsageError(f"the reply to {operation.id} has no JSON body")
+    return operation, json.dumps(document, default=repr).encode()

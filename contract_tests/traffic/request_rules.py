@@ -1,0 +1,47 @@
+"""Holds a recorded request against the contract."""
+
+from collections.abc import Callable, Iterator, Mapping
+from urllib.parse import urlsplit
+
+from werkzeug.datastructures import Headers
+from werkzeug.sansio.request import Request
+
+from memock.contract_tests.exchange import UNREADABLE, parsed
+from memock.contract_tests.paths import exact
+from memock.contract_tests.traffic.calls import Call, Message
+from memock.schemas.bodies import RequestBody
+from memock.schemas.contract import Operation
+from memock.schemas.parameters import texts_in
+from memock.schemas.violations import Violation
+
+
+def request_violations(
+    call: Call, operation: Operation, ids: Mapping[str, str], is_secret: Callable[[str], bool]
+) -> Iterator[tuple[str, Violation]]:
+    """Each with its place. Recorders take out credentials and cookies, so none is asked for."""
+    query = urlsplit(call.url).query.encode(errors="replace")
+    headers = Headers([(name, " ".join(text.splitlines())) for name, text in call.request.headers])
+    request = Request(call.method, "http", None, "", "", query, headers, None)
+    for name, parameter in operation.parameters.items():
+        location = parameter.location
+        if location == "path":
+            _, violation = parameter.read([ids[name]])
+        elif location == "cookie" or is_secret(name):
+            continue
+        else:
+            _, violation = parameter.read(texts_in(request, location, name))
+        if violation:
+            yield f"request {location} parameter {name}", violation
+    if operation.body:
+        for violation in _body_violations(call.request, operation.body):
+            yield f"request body {exact(violation.place)}", violation
+
+
+def _body_violations(request: Message, declared: RequestBody) -> list[Violation]:
+    if request.body is None or not declared.applies_to(request.media_type):
+        return []
+    if not request.body:
+        return [Violation((), "json", "JSON", "nothing")] if declared.required else []
+    if (body := parsed(request.body)) is UNREADABLE:
+        return [Violation((), "json", "JSON", "a body that does not parse")]
+    return [] if declared.schema.accepts(body) else declared.schema.violations(body)

@@ -1,0 +1,64 @@
+"""What a contract says of the body of a request, and of a reply."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from typing import Any
+
+from memock.schemas.validation import Schema
+
+JSON = "application/json"
+
+
+@dataclass(frozen=True)
+class RequestBody:
+    """One in JSON. Any other kind is not checked."""
+
+    required: bool
+    media_type: str
+    schema: Schema
+    example: Any
+    max_bytes: int | None
+    other_types: tuple[str, ...]
+
+    def applies_to(self, media_type: str) -> bool:
+        """False if the request chose another form that the operation takes, such as an upload."""
+        return is_json(media_type) or not any(fnmatchcase(media_type, t) for t in self.other_types)
+
+
+@dataclass(frozen=True)
+class Response:
+    status: int
+    """For a range such as 2XX, the one that the mock sends."""
+    evidence: str
+    bodies: Mapping[str, Schema]
+    """By media type, which may be a range such as `text/*`."""
+    is_plan_limit: bool
+    """True if it says that the account's plan lacks the operation."""
+
+    @property
+    def json_type(self) -> str | None:
+        return json_type(self.bodies)
+
+    def schema_for(self, media_type: str) -> Schema | None:
+        ranges = (name for name in self.bodies if fnmatchcase(media_type, name))
+        return self.bodies.get(min(ranges, key=lambda name: name.count("*"), default=""))
+
+
+def media_type_of(content_type: str) -> str:
+    return content_type.partition(";")[0].strip().lower()
+
+
+def concrete(media_type: str) -> str:
+    """One that a header can name, for a range."""
+    return JSON if fnmatchcase(JSON, media_type) else media_type.replace("*", "plain")
+
+
+def is_json(media_type: str) -> bool:
+    return media_type.endswith(("/json", "+json"))
+
+
+def json_type(content: Mapping[str, object]) -> str | None:
+    """Of the media types that a contract lists, the plainest that JSON may be sent as."""
+    fitting = (name for name in content if is_json(name) or fnmatchcase(JSON, name))
+    return min(fitting, key=lambda name: (name != JSON, "*" in name), default=None)

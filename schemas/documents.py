@@ -1,0 +1,90 @@
+"""Reads the JSON and YAML files that users bring, and says in one line why one cannot be read."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import yaml
+
+from memock.schemas.phrasing import show_value
+from memock.schemas.yaml_data import parse_yaml_data
+
+JSON_SUFFIXES = (".json", ".har")
+
+_Parsed = TypeVar("_Parsed")
+_NOT_UTF8 = "not UTF-8 text; save it as UTF-8"
+
+
+class DocumentError(Exception):
+    """A file cannot be used. The message names it, and the cause."""
+
+
+def read_data(path: Path) -> Any:
+    """JSON, or else YAML, unless the file's name promises JSON."""
+
+    def parse(data: bytes) -> Any:
+        try:
+            return parse_json_file(data)
+        except json.JSONDecodeError:
+            if path.suffix.lower() in JSON_SUFFIXES:
+                raise
+        return parse_yaml_data(data)
+
+    return read_file(path, parse)
+
+
+def read_file(path: Path, parse: Callable[[bytes], _Parsed]) -> _Parsed:
+    try:
+        return parse(path.read_bytes())
+    except OSError as error:
+        raise DocumentError(f"{path}: {error.strerror}") from None
+    except json.JSONDecodeError as error:
+        raise DocumentError(f"{path}:{_json_problem(error)}") from None
+    except yaml.MarkedYAMLError as error:
+        raise DocumentError(f"{path}:{_yaml_problem(error)}") from None
+    except yaml.reader.ReaderError as error:
+        if error.reason.endswith("characters are not allowed"):
+            problem = f"character {error.position + 1} is the control code U+{error.character:04X}"
+            raise DocumentError(f"{path}: {problem}, which YAML does not allow") from None
+        raise DocumentError(f"{path}: {_NOT_UTF8}") from None
+    except UnicodeDecodeError:
+        raise DocumentError(f"{path}: {_NOT_UTF8}") from None
+    except RecursionError:
+        raise DocumentError(f"{path}: is nested over 64 deep") from None
+    except ValueError as error:
+        raise DocumentError(f"{path}: {error}") from None
+
+
+def parse_json_file(data: bytes) -> Any:
+    return json.loads(data, object_pairs_hook=_without_repeats)
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    result: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in result:
+            raise ValueError(f"the key {key} is there twice in one object")
+        result[key] = value
+    return result
+
+
+def _json_problem(error: json.JSONDecodeError) -> str:
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :].partition("\n")[0]
+    if before.endswith(",") and rest.startswith(("}", "]")):
+        return f"{error.lineno}: JSON: a trailing comma stands before {rest[0]}"
+    where = show_value(rest[:20]) if error.pos < len(error.doc) else "the end of the file"
+    return f"{error.lineno}: JSON: {error.msg.removesuffix(' at')} at {where}"
+
+
+def _yaml_problem(error: yaml.MarkedYAMLError) -> str:
+    mark = error.problem_mark or error.context_mark
+    context = error.context
+    if context and error.context_mark and mark and error.context_mark.line != mark.line:
+        context += f" from line {error.context_mark.line + 1}"
+    problem = ", ".join(filter(None, (context, error.problem)))
+    text = (mark.buffer if mark else None) or ""
+    if "\N{NO-BREAK SPACE}" in text:
+        line = text.partition("\N{NO-BREAK SPACE}")[0].count("\n") + 1
+        problem += f" (line {line} has a no-break space, which YAML does not take for a space)"
+    return f"{mark.line + 1 if mark else 1}: YAML: {problem}"

@@ -1,0 +1,90 @@
+"""Rewrites one operation, with all that it inherits or refers to written out."""
+
+import re
+
+from memock.schemas.bodies import media_type_of
+from memock.schemas.bundle import JsonObject
+from memock.schemas.contract import PLACEHOLDER
+from memock.schemas.spec.models import Models
+from memock.schemas.spec.nodes import Node, is_inert
+
+_LOCATIONS = ("path", "query", "header", "cookie")
+_IGNORED_HEADERS = ("accept", "content-type", "authorization")  # as OpenAPI prescribes
+
+
+def rewrite_operation(item: Node, method: str, path: str, models: Models) -> JsonObject:
+    node = item[method]
+    operation = {"x-evidence": "documented"} | node.picked(
+        summary=str, description=str, x_evidence=str, x_sdk_method=str
+    )
+    if node["x-effect"].value is not None:
+        # With no plan, a check cannot tell which objects are its own.
+        is_read = node["x-effect"].choice("read", "owned", "project") == "read"
+        operation["x-effect"] = "read" if is_read else "project"
+    given = [*node["parameters"].items, *item["parameters"].items]
+    operation["parameters"] = _parameters([part.resolved() for part in given], path, models)
+    body = node["requestBody"].resolved()
+    if content := _content(body, models, is_input=True):
+        operation["requestBody"] = body.picked(required=bool) | {"content": content}
+    return operation | {"responses": _responses(node["responses"], method, models)}
+
+
+def _parameters(given: list[Node], path: str, models: Models) -> list[JsonObject]:
+    """Of two with one name, the one in the path is kept, or else the first."""
+    found = {
+        name: {"name": name, "in": "path", "required": True, "schema": {"type": "string"}}
+        for name in PLACEHOLDER.findall(path)
+    }
+    for node in given[::-1]:
+        name, location = node["name"].text, node["in"].choice(*_LOCATIONS)
+        is_in_path = name in PLACEHOLDER.findall(path)
+        is_ignored = location == "header" and name.lower() in _IGNORED_HEADERS
+        if is_in_path != (location == "path") or is_ignored:
+            continue
+        found[name] = {"name": name, "in": location} | _example(node)
+        found[name] |= node.picked(required=bool, style=str, explode=bool, allowEmptyValue=bool)
+        found[name] |= {"required": True} if is_in_path else {}
+        if content := _content(node, models, is_input=True):
+            found[name]["content"] = content
+        else:
+            found[name]["schema"] = models.schema(node["schema"], is_input=True)
+    return list(found.values())
+
+
+def _responses(node: Node, method: str, models: Models) -> JsonObject:
+    found: JsonObject = {}
+    for key, given in node.fields.items():
+        if key.startswith("x-"):
+            continue
+        if not re.fullmatch("default|[1-5]([0-9][0-9]|XX|xx)", key):
+            raise given.error("is no status, range such as 4XX, or `default`")
+        status, response = key.replace("xx", "XX"), given.resolved()
+        if not status.startswith("1"):
+            found[status] = {"description": ""} | response.picked(description=str, x_evidence=str)
+            has_body = method != "head" and status not in ("204", "304")
+            if has_body and (content := _content(response, models, is_input=False)):
+                found[status]["content"] = content
+    if not any(status.startswith(("2", "3")) for status in found):
+        found["2XX"] = found.get("default", {"description": "Success."})
+    if "default" not in found:
+        # Few files list every refusal. FastAPI's, for one, have no 401 and no 404.
+        found.setdefault("4XX", {"description": "A refusal that the file does not describe."})
+    return found
+
+
+def _content(node: Node, models: Models, *, is_input: bool) -> JsonObject:
+    content = {}
+    for content_type, body in node["content"].fields.items():
+        if not (content_type.isascii() and content_type.isprintable()):
+            raise body.error("is no media type")
+        schema = models.schema(body["schema"], is_input=is_input)
+        content[media_type_of(content_type)] = {"schema": schema} | _example(body)
+    return content
+
+
+def _example(node: Node) -> JsonObject:
+    """The first that is written out."""
+    named = node["examples"].fields.values() if isinstance(node["examples"].value, dict) else ()
+    given = (node["example"], *(e["value"] for e in named if isinstance(e.value, dict)))
+    values = (n.value for n in given if n.value is not None and is_inert(n.value))
+    return next(({"example": value} for value in values), {})

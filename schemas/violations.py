@@ -1,0 +1,164 @@
+"""Says where and how a value differs from a JSON Schema."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache, lru_cache, partial
+from typing import TYPE_CHECKING, Any
+
+import jsonschema_rs
+
+from memock.schemas.bundle import JsonObject
+from memock.schemas.phrasing import Place, show_place, show_value
+
+if TYPE_CHECKING:
+    from jsonschema import ValidationError
+
+_TYPE_NAMES = {"array": "a list", "integer": "an integer", "null": "null", "object": "an object"}
+_EXPECTATIONS = {
+    "format": "the format {}",
+    "minimum": "at least {}",
+    "maximum": "at most {}",
+    "exclusiveMinimum": "more than {}",
+    "exclusiveMaximum": "less than {}",
+    "multipleOf": "a multiple of {}",
+    "minLength": "a length of at least {}",
+    "maxLength": "a length of at most {}",
+    "minItems": "at least {} items",
+    "maxItems": "at most {} items",
+    "uniqueItems": "no item twice",
+    "minProperties": "at least {} keys",
+    "maxProperties": "at most {} keys",
+    "pattern": "text that matches {}",
+}
+_SIZE_RULES = ("maxLength", "minItems", "maxItems", "minProperties", "maxProperties")
+
+
+@dataclass(frozen=True)
+class Violation:
+    place: Place
+    keyword: str
+    expected: str
+    seen: str
+    evidence: str | None = None
+    """The `x-evidence` of the broken rule, where the rule has a mark of its own."""
+    code: str | None = None
+    """Its `x-error-code`, where the vendor has a name for breaking it."""
+    message: str | None = None
+    """Its `x-error-message`, where the vendor's words for that are known."""
+
+    @property
+    def problem(self) -> str:
+        return f"expected {self.expected}, got {self.seen}"
+
+    def __str__(self) -> str:
+        return f"{show_place(self.place)}: {self.problem}" if self.place else self.problem
+
+
+def find_violations(schema: JsonObject, value: Any) -> list[Violation]:
+    """`schema` refers to nothing outside itself."""
+    try:
+        return list(dict.fromkeys(_explain(_validator_class()(schema).iter_errors(value))))
+    except (RecursionError, re.error):
+        # Python's regular expressions lack some of JSON Schema's, as in `patternProperties`.
+        return [Violation((), "schema", "a value that fits the schema", show_value(value))]
+
+
+@cache
+def _validator_class() -> Any:
+    """jsonschema finds the place. Where it and jsonschema-rs could disagree, the latter decides."""
+    # Imported late: a server that meets only valid data starts faster without it.
+    from jsonschema import Draft202012Validator, ValidationError, validators
+
+    def check(keyword: str, validator: Any, rule: Any, value: Any, _: Any) -> Iterator[Exception]:
+        if isinstance(value, str | int | float) and not fits_rule(keyword, rule, value):
+            yield ValidationError(keyword)
+
+    keywords = {name: partial(check, name) for name in ("format", "pattern", "multipleOf")}
+    return validators.extend(Draft202012Validator, keywords)  # type: ignore[no-untyped-call]
+
+
+def fits_rule(keyword: str, rule: str | float, value: str | float) -> bool:
+    # jsonschema-rs cannot take a lone surrogate.
+    value = value.encode(errors="replace").decode() if isinstance(value, str) else value
+    return _rule(keyword, rule).is_valid(value)
+
+
+@lru_cache(maxsize=1024)
+def _rule(keyword: str, rule: str | float) -> jsonschema_rs.Draft202012Validator:
+    return jsonschema_rs.Draft202012Validator({keyword: rule}, validate_formats=True)
+
+
+def name_types(types: Iterable[str]) -> str:
+    """Write ["string", "null"] as `a string or null`."""
+    return " or ".join(_TYPE_NAMES.get(name, f"a {name}") for name in types)
+
+
+def _explain(errors: Iterable["ValidationError"]) -> Iterator[Violation]:
+    for error in errors:
+        place = tuple(error.absolute_path)
+        keyword = str(error.validator)
+        rule: Any = error.validator_value
+        value: Any = error.instance
+        marks = error.schema if isinstance(error.schema, dict) else {}
+        evidence, code = marks.get("x-evidence"), marks.get("x-error-code")
+        if keyword == "required":
+            for name in rule:
+                if name not in value:
+                    yield Violation((*place, name), keyword, "a value", "nothing", evidence)
+        elif keyword == "additionalProperties":
+            patterns = marks.get("patternProperties", {})
+            for name in value:
+                is_matched = any(fits_rule("pattern", pattern, name) for pattern in patterns)
+                if name not in marks.get("properties", {}) and not is_matched:
+                    yield Violation((*place, name), keyword, "no such field", "one", evidence, code)
+        elif inner := _causes(error):
+            yield from _explain(inner)
+        else:
+            seen = str(len(value)) if keyword in _SIZE_RULES else show_value(value)
+            message = marks.get("x-error-message") if keyword == "pattern" else None
+            yield Violation(place, keyword, _expectation(error), seen, evidence, code, message)
+
+
+def _causes(error: "ValidationError") -> list["ValidationError"]:
+    """A choice of schemas fails as a whole, but the cause lies in the one that was meant.
+
+    That is the only one of the value's type, or else the only one whose tag the value has.
+    """
+    causes = error.context
+    for rules, depth in ((("type",), 0), (("const", "enum"), 1)):
+        misfits = (c for c in causes if c.validator in rules and len(c.relative_path) == depth)
+        others = {cause.relative_schema_path[0] for cause in misfits}
+        causes = [cause for cause in causes if cause.relative_schema_path[0] not in others]
+        if len({cause.relative_schema_path[0] for cause in causes}) == 1:
+            return causes
+    return []
+
+
+def _expectation(error: "ValidationError") -> str:
+    rule: Any = error.validator_value
+    is_choice = error.validator in ("anyOf", "oneOf")
+    if is_choice and all(_only_requires(option) for option in rule):
+        names = ", ".join(" with ".join(option["required"]) for option in rule)
+        return f"a value for {'exactly ' if error.validator == 'oneOf' else ''}one of {names}"
+    if is_choice and not error.context:
+        return "a value that fits only one schema of its oneOf"
+    if any(cause.relative_path or cause.validator == "required" for cause in error.context):
+        return f"a value that fits one of the {len(rule)} schemas of its {error.validator}"
+    if error.context:
+        return " or ".join(dict.fromkeys(map(_expectation, error.context)))
+    if error.validator is None or (error.validator == "not" and rule in (True, {})):
+        return "no value"
+    if error.validator == "type":
+        return name_types([rule] if isinstance(rule, str) else rule)
+    if error.validator == "const":
+        return show_value(rule)
+    if error.validator == "not" and "enum" in rule:
+        return "none of " + ", ".join(map(str, rule["enum"]))
+    if error.validator == "enum":
+        return "one of " + ", ".join(str(option) for option in rule if option is not None)
+    return _EXPECTATIONS.get(str(error.validator), f"{error.validator} {{}}").format(rule)
+
+
+def _only_requires(option: object) -> bool:
+    return isinstance(option, dict) and "required" in option and "type" not in option

@@ -1,0 +1,83 @@
+"""Parses YAML as OpenAPI means it: keys are text, and `no`, `007` and a date stay as typed."""
+
+import math
+import re
+from typing import Any
+
+import yaml
+from yaml.composer import Composer
+from yaml.constructor import SafeConstructor
+from yaml.cyaml import CParser  # type: ignore[attr-defined]
+from yaml.resolver import BaseResolver
+
+_MOST_VALUES = 5_000_000
+_TAG = "tag:yaml.org,2002:"
+_PLAIN_SCALARS = {
+    "null": "~|null|Null|NULL|",
+    "bool": "true|True|TRUE|false|False|FALSE",
+    "int": "[-+]?(0|[1-9][0-9]*)",
+    "float": r"[-+]?((0|[1-9][0-9]*)(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?",
+    "merge": "<<",
+}
+
+
+class _Loader(Composer, CParser, SafeConstructor, BaseResolver):
+    """libyaml parses, for speed. Python composes, since deep nesting would crash C."""
+
+    yaml_constructors = {  # noqa: RUF012
+        tag: construct
+        for tag, construct in SafeConstructor.yaml_constructors.items()
+        if tag and tag.removeprefix(_TAG) in (*_PLAIN_SCALARS, "str", "binary", "seq", "map")
+    }
+
+    def __init__(self, data: bytes) -> None:
+        CParser.__init__(self, data)
+        for base in (Composer, SafeConstructor, BaseResolver):
+            base.__init__(self)
+        self._count: float = 0
+        self._sizes: dict[yaml.Node, float] = {}
+
+    def compose_node(self, parent: Any, index: Any) -> yaml.Node:
+        is_alias, start = self.check_event(yaml.AliasEvent), self._count
+        node = super().compose_node(parent, index)
+        self._count += self._sizes.get(node, math.inf) if is_alias else 1
+        self._sizes.setdefault(node, self._count - start)
+        if self._count > _MOST_VALUES:
+            raise ValueError(f"holds or expands to over {_MOST_VALUES:,} values")
+        return node
+
+    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
+        node = super().compose_mapping_node(anchor)
+        check_keys(node)
+        return node
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        self.flatten_mapping(node)
+        return {key.value: self.construct_object(value, deep) for key, value in node.value}
+
+
+for _name, _pattern in _PLAIN_SCALARS.items():
+    _Loader.add_implicit_resolver(_TAG + _name, re.compile(f"(?:{_pattern})$"), None)
+# vcrpy tags text and streams as Python's. No tag ever builds an object.
+_Loader.add_multi_constructor(
+    "", lambda _, tag, node: node.value if isinstance(node, yaml.ScalarNode) else None
+)
+
+
+def parse_yaml_data(data: bytes) -> Any:
+    return _Loader(data).get_single_data()
+
+
+def check_keys(node: yaml.MappingNode) -> None:
+    seen = set()
+    for key, _ in node.value:
+        if not isinstance(key, yaml.ScalarNode):
+            raise refusal(key, "a key must be text")
+        if key.value in seen:
+            raise refusal(key, f"the key {key.value} is there twice")
+        seen.add(key.value)
+
+
+def refusal(node: yaml.Node, problem: str) -> yaml.MarkedYAMLError:
+    mark: Any = node.start_mark
+    return yaml.MarkedYAMLError(problem=problem, problem_mark=mark)

@@ -1,0 +1,131 @@
+"""A WSGI app that passes each request to one upstream, and its reply back, as they are."""
+
+import errno
+import json
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from functools import partial
+from typing import Any
+from wsgiref.types import StartResponse, WSGIEnvironment
+
+import requests
+import urllib3
+from requests.adapters import HTTPAdapter
+from requests.structures import CaseInsensitiveDict
+from werkzeug.http import is_hop_by_hop_header
+from werkzeug.wsgi import get_input_stream
+
+from memock.contract_tests.options import parse_url
+from memock.contract_tests.traffic.calls import Call, Message, Pairs
+from memock.contract_tests.transport import is_loopback, root_cause
+from memock.mock_server.delivery import HEADERS_KEY
+from memock.schemas.bodies import is_json
+from memock.schemas.phrasing import one_line
+
+WORKERS = 64
+
+_TIMEOUTS = (20, 300)
+"""To connect, and between bytes. A service may ask a model before it answers."""
+_FAILURES = (requests.RequestException, urllib3.exceptions.HTTPError, OSError)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Passage:
+    call: Call
+    started: datetime
+    seconds: float
+    failure: str = ""
+
+
+class Forwarder:
+    def __init__(
+        self, upstream: str, base_paths: Sequence[str], on_passed: Callable[[Passage], None]
+    ) -> None:
+        """`on_passed` hears of a call before the client has the end of its reply."""
+        self.url, self._bare_url = parse_url(upstream, ()), parse_url(upstream, base_paths)
+        self._base_paths = tuple(f"{path}/" for path in base_paths if path)
+        self._on_passed = on_passed
+        self._adapter = HTTPAdapter(pool_maxsize=WORKERS)
+        with requests.Session() as session:
+            session.trust_env = not is_loopback(self.url)
+            # This finds the user's own proxy and certificates.
+            self._settings: Any = session.merge_environment_settings(self.url, {}, True, None, None)
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        target, method = environ["REQUEST_URI"], environ["REQUEST_METHOD"]
+        if not target.startswith("/"):
+            advice = "give this proxy as the client's base URL, not as its HTTP proxy"
+            return _refuse(start_response, "400 Bad Request", advice)
+        # An SDK's base URL may repeat the /api/v2 that was pasted with the upstream.
+        base = self._bare_url if target.startswith(self._base_paths) else self.url
+        headers = [pair for pair in _end_to_end(environ[HEADERS_KEY]) if pair[0] != "Host"]
+        data = get_input_stream(environ).read()
+        call = Call(method=method, url=base + target, request=Message.from_wire(headers, data))
+        passed = partial(self._pass, datetime.now(UTC), time.monotonic())
+        try:
+            reply = self._adapter.send(_prepared(call, data), timeout=_TIMEOUTS, **self._settings)
+            head = Message(_end_to_end(list(reply.raw.headers.items())))
+            is_stream = not (head.header("Content-Length") or is_json(head.media_type))
+            data = b"" if is_stream else reply.raw.read(decode_content=False)
+        except _FAILURES as error:
+            failure = f"the upstream {self.url} gave no whole reply: {root_cause(error)}"
+            passed(call, failure)
+            return _refuse(start_response, "502 Bad Gateway", failure)
+        call = replace(call, status=reply.status_code, reply=head)
+        start_response(f"{reply.status_code} {reply.reason}", list(head.headers))
+        if is_stream:
+            return _stream(reply, call, passed)
+        passed(replace(call, reply=Message.from_wire(head.headers, data)), "")
+        return [data]
+
+    def _pass(self, started: datetime, start: float, call: Call, failure: str) -> None:
+        seconds = time.monotonic() - start
+        self._on_passed(Passage(call=call, started=started, seconds=seconds, failure=failure))
+
+
+def _stream(
+    reply: requests.Response, call: Call, passed: Callable[[Call, str], None]
+) -> Iterator[bytes]:
+    """Server-sent events and their like go on as they come."""
+    chunks, failure = [], "the client left before the end of the reply"
+    try:
+        while chunk := reply.raw.read1(64 * 1024, decode_content=False):
+            chunks.append(chunk)
+            yield chunk
+        failure = ""
+    except _FAILURES as error:
+        failure = f"the upstream's reply broke off: {root_cause(error)}"
+        # It is too late for a 502. On this error, cheroot closes the connection.
+        raise ConnectionResetError(errno.ECONNRESET, failure) from None
+    finally:
+        reply.close()
+        passed(
+            replace(call, reply=Message.from_wire(call.reply.headers, b"".join(chunks))), failure
+        )
+
+
+def _prepared(call: Call, data: bytes) -> requests.PreparedRequest:
+    """Made by hand, since requests would tidy the URL and add headers of its own."""
+    request = requests.PreparedRequest()
+    request.method, request.url, request.body = call.method, call.url, data or None
+    unasked = dict.fromkeys(("Accept-Encoding", "User-Agent"), urllib3.util.SKIP_HEADER)
+    length = {"Content-Length": str(len(data))} if data else {}
+    request.headers = CaseInsensitiveDict(unasked | dict(call.request.headers) | length)
+    return request
+
+
+def _end_to_end(headers: Pairs) -> list[tuple[str, str]]:
+    named = Message(headers).header("Connection").lower().replace(",", " ").split()
+    return [
+        (name, value)
+        for name, value in headers
+        if not (is_hop_by_hop_header(name) or name.lower() in (*named, "expect"))
+    ]
+
+
+def _refuse(start_response: StartResponse, status: str, problem: str) -> list[bytes]:
+    hint = one_line(problem).encode("ascii", "backslashreplace").decode()
+    start_response(status, [("Content-Type", "application/json"), ("X-Memock-Hint", hint)])
+    return [json.dumps({"error": f"memock proxy: {problem}"}).encode()]
