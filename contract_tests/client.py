@@ -170,6 +170,8 @@ def _request(target: Target, operation: Operation, ids: Ids, values: JsonObject)
     if not operation.body:
         return request
     has_story = operation.effect != "read" and not target.options.spec
+    if target.options.spec and operation.body.example is None:
+        raise StopError("memock cannot make up a valid body for it; give the file an example")
     body = {} if has_story or operation.body.example is None else operation.body.example
     if isinstance(body, dict):
         body = {name: value for name, value in body.items() if name not in operation.subjects}

@@ -117,9 +117,10 @@ def _is_generated(operation: Operation, name: str) -> bool:
 
 
 def _can_be_invalid(operation: Operation) -> bool:
-    """On the wire, every parameter's value passes for a string."""
-    parameters = operation.parameters.values()
-    return bool(operation.body) or any("string" not in p.schema.types for p in parameters)
+    """On the wire, every parameter's value passes for a string. Those of the path are fixed."""
+    kinds = (p.schema.possible_types for p in operation.parameters.values() if p.location != "path")
+    is_typed = any(types and "string" not in types for types in kinds)
+    return is_typed or bool(operation.body and operation.body.schema.node)
 
 
 def _config(operation: Operation) -> schemathesis.Config:

@@ -34,6 +34,12 @@ class Finder:
             return [Choice(known)]
         # The last id is the most particular, and a list of those comes with the ids before it.
         listed = self._list(operation, missing[-1])
+        if self._client.target.options.spec:
+            # Which field holds the id was a guess.
+            parameter = operation.parameters.get(missing[-1])
+            listed = [
+                ids for ids in listed if parameter and not parameter.read([ids[missing[-1]]])[1]
+            ]
         # Where the user named the particular one, a listed object need not be its parent.
         is_sure = missing[-1] == list(examples)[-1]
         return [Choice({**known, **ids, **named}, is_sure) for ids in listed] or [Choice(known)]

@@ -67,8 +67,9 @@ class Plan:
 
 
 def collection_of(operation: Operation, name: str) -> str:
-    """What stands before an id in the path."""
-    return operation.path.partition(f"/{{{name}}}")[0] if name in operation.path_names else name
+    """What stands before an id in the path. For any other id, its name."""
+    collection, found, _ = operation.path.partition(f"/{{{name}}}")
+    return collection if found else name
 
 
 def plan_of(api: Api) -> Plan:

@@ -46,7 +46,7 @@ class Parameter:
         value = _typed(texts[0], self.schema)
         lists = [branch for branch in self.schema.branches if "array" in branch.types]
         if lists and (len(texts) > 1 or not self.schema.accepts(value)):
-            items = texts[0].split(self.separator) if self.separator else texts
+            items = (texts[0] and texts[0].split(self.separator)) if self.separator else texts
             value = [_typed(item, lists[0].items) for item in items]
         return value, self.schema.first_violation(value)
 

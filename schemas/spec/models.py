@@ -28,6 +28,10 @@ _RULES = frozenset(
     minLength maxLength minItems maxItems uniqueItems minContains maxContains minProperties
     maxProperties required dependentRequired""".split()  # noqa: SIM905
 )
+_FORMATS = frozenset(
+    """date-time date time duration email idn-email hostname idn-hostname ipv4 ipv6 uri iri uuid
+    uri-reference iri-reference uri-template json-pointer relative-json-pointer regex""".split()  # noqa: SIM905
+)
 _NOTES = {"title": str, "description": str, "default": object, "examples": list}
 _MARKS = {"x_faker": str, "x_evidence": str, "x_varies": bool, "x_opaque": bool}
 
@@ -125,6 +129,15 @@ def _rules(node: Node) -> JsonObject:
         raise node[key].error(f"is not valid in a schema: {error.message}") from None
     except ValueError as error:
         raise node.error(f"is not a valid schema: {error}") from None
+    return _with_known_format(rules)
+
+
+def _with_known_format(rules: JsonObject) -> JsonObject:
+    """Tools disagree on the formats that JSON Schema lacks, so those become bounds or a hint."""
+    if "format" in rules and rules["format"] not in _FORMATS:
+        rules["x-format"] = rules.pop("format")
+        if bits := {"int32": 31, "int64": 63}.get(rules["x-format"]):
+            return {"minimum": -(2**bits), "maximum": 2**bits - 1} | rules
     return rules
 
 

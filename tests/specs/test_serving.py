@@ -128,6 +128,7 @@ def test_a_key_that_is_declared_as_a_parameter_stays_out_of_the_journal(spec, se
         ({}, "ids=1", [1]),
         ({"explode": False}, "ids=1,2", [1, 2]),
         ({"style": "pipeDelimited"}, "ids=1|2", [1, 2]),
+        ({"explode": False}, "ids=", []),
         ({}, "ids=1&ids=x", None),
         ({}, "ids=1,2", None),
     ],
@@ -138,7 +139,7 @@ def test_a_list_in_a_query_is_read_in_its_style(spec, serving, parameter, query,
     reply = serving(spec({"properties": {"ids": ids}}, parameters=[parameter])).get(
         f"/things?{query}"
     )
-    assert (reply.status_code, reply.json().get("ids")) == (200 if value else 400, value)
+    assert (reply.status_code, reply.json().get("ids")) == (400 if value is None else 200, value)
 
 
 @pytest.mark.parametrize(
