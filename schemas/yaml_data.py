@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import deque
 from typing import Any
 
 import yaml
@@ -65,7 +66,12 @@ _Loader.add_multi_constructor(
 
 
 def parse_yaml_data(data: bytes) -> Any:
-    return _Loader(data).get_single_data()
+    try:
+        return _Loader(data).get_single_data()
+    except (yaml.scanner.ScannerError, yaml.parser.ParserError):
+        # PyYAML's own parser is slower, and better at saying what is wrong.
+        deque(yaml.parse(data, yaml.SafeLoader), maxlen=0)
+        raise
 
 
 def check_keys(node: yaml.MappingNode) -> None:

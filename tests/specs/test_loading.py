@@ -34,6 +34,7 @@ def test_each_command_gives_a_bad_file_one_line(run, write, command):
         ("Just some notes.", "is no OpenAPI file"),
         ('{"log": {"entries": []}}', "is no OpenAPI file"),
         (b"\x89PNG\r\n\x1a\n", "not UTF-8 text"),
+        ("paths:\n\t/a: {}", "2: YAML: while scanning for the next token, found character '\\t'"),
         ("swagger: 2.0", "is Swagger 2"),
         ("openapi: 4.0.0", 'is OpenAPI "4.0.0"; memock reads 3.0 and 3.1'),
         ("openapi: 3.1.0\npaths: {}", "has no operations"),
