@@ -2,7 +2,6 @@
 
 import base64
 import json
-import string
 from collections.abc import Iterator, Mapping
 from itertools import groupby
 from urllib.parse import quote
@@ -11,7 +10,6 @@ SHORT = 8
 """A shorter secret is hidden only as a whole word, or a key like `k` would garble everything."""
 _PIECE = 12
 """So many characters of a secret count as the secret, since servers echo keys cut short."""
-_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)  # which keeps the length
 
 
 class Redactor:
@@ -19,21 +17,22 @@ class Redactor:
         """Each secret is replaced by `$` and its name here."""
         self._pieces: dict[int, dict[str, str]] = {}
         """By length, the name of the secret that each is a piece of."""
+        self._halves: set[str] = set()
         for name, secret in secrets.items():
             self.add(name, secret)
 
     def add(self, name: str, secret: str) -> None:
-        for form in _forms(secret) if secret.strip() else ():
-            size, form = min(len(form), _PIECE), form.translate(_LOWER)
-            pieces = (form[start : start + size] for start in range(len(form) - size + 1))
-            self._pieces.setdefault(size, {}).update(dict.fromkeys(pieces, name))
+        for form in map(_lower, _forms(secret)) if secret.strip() else ():
+            size = min(len(form), _PIECE)
+            self._pieces.setdefault(size, {}).update(dict.fromkeys(_windows(form, size), name))
+            self._halves.update(_windows(form, (size + 1) // 2))
 
     def __call__(self, text: str) -> str:
-        lower = text.translate(_LOWER)
+        lower = _lower(text)
         found = [
             (start, size, name)
-            for size, pieces in list(self._pieces.items())
-            for start in range(len(text) - size + 1)
+            for size, pieces in self._pieces.items()
+            for start in self._starts(lower, size)
             if (name := pieces.get(lower[start : start + size]))
             and (size >= SHORT or _is_word(text, start, start + size))
         ]
@@ -44,6 +43,22 @@ class Redactor:
             owners[start : start + size] = [name] * size
         runs = groupby(zip(text, owners, strict=True), key=lambda pair: pair[1])
         return "".join(f"${name}" if name else "".join(c for c, _ in run) for name, run in runs)
+
+    def _starts(self, text: str, size: int) -> Iterator[int]:
+        """Where a piece may start. Each covers one of these probes, so most text is passed over."""
+        half = (size + 1) // 2
+        for probe in range(0, len(text), size - half + 1):
+            if text[probe : probe + half] in self._halves:
+                yield from range(max(probe + half - size, 0), probe + 1)
+
+
+def _windows(text: str, size: int) -> Iterator[str]:
+    return (text[start : start + size] for start in range(len(text) - size + 1))
+
+
+def _lower(text: str) -> str:
+    """Of the same length, which only this one letter would change."""
+    return text.replace("\N{LATIN CAPITAL LETTER I WITH DOT ABOVE}", "i").lower()
 
 
 def _is_word(text: str, start: int, end: int) -> bool:

@@ -18,10 +18,25 @@ HEADERS_KEY = "memock.headers"
 """Where the app finds the request's headers by name. WSGI's own keys confuse `_` with `-`."""
 
 
+class _Headers(dict[bytes, bytes]):
+    """Of a repeated header, cheroot keeps the last, unless it knows that it is a list."""
+
+    def __init__(self) -> None:
+        self.whole: dict[str, str] = {}
+
+    def __setitem__(self, key: bytes, value: bytes) -> None:
+        name, text = key.decode("latin-1"), value.decode("latin-1")
+        if key in self and not value.startswith(self[key]):
+            text = self.whole[name] + ("; " if name == "Cookie" else ", ") + text
+        self.whole[name] = text
+        super().__setitem__(key, value)
+
+
 class _Request(HTTPRequest):
     def __init__(self, server: HTTPServer, conn: HTTPConnection) -> None:
         # In strict mode, cheroot itself refuses a path that starts with two slashes.
         super().__init__(server, conn, strict_mode=False)
+        self.inheaders = _Headers()
 
 
 class Connection(HTTPConnection):
@@ -67,8 +82,7 @@ class Gateway(wsgi.Gateway_10):
     req: Any
 
     def respond(self) -> None:
-        sent = self.req.inheaders.items()
-        self.env[HEADERS_KEY] = [(k.decode("latin-1"), v.decode("latin-1")) for k, v in sent]
+        self.env[HEADERS_KEY] = list(self.req.inheaders.whole.items())
         reply = self.req.server.wsgi_app(self.env, self.start_response)
         try:
             # cheroot takes an unread chunked body for the start of the connection's next request.

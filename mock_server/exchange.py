@@ -53,9 +53,12 @@ class Reply:
         """Bytes stay as they are, and so does text that is not to be JSON."""
         if isinstance(self.body, bytes):
             return self.body
-        if isinstance(self.body, str) and not is_json(self.media_type):
-            return self.body.encode()
-        return (json.dumps(self.body, ensure_ascii=False, separators=(",", ":")) + "\n").encode()
+        text = self.body
+        if is_json(self.media_type) or not isinstance(text, str):
+            text = json.dumps(text, ensure_ascii=False, separators=(",", ":")) + "\n"
+        if self.media_type == "text/event-stream":
+            text = "".join(f"data: {line}\n" for line in text.splitlines()) + "\n"
+        return str(text).encode()
 
     def with_headers(self, headers: Mapping[str, str]) -> "Reply":
         return replace(self, headers={**self.headers, **headers})

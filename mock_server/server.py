@@ -11,7 +11,6 @@ from cheroot import wsgi
 
 from memock.mock_server.delivery import Connection, Delays, Gateway
 
-_WORKERS = 10
 _LOOPBACK_BY_WILDCARD = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
@@ -42,7 +41,7 @@ class _Cheroot(wsgi.Server):
 
 
 class Server:
-    def __init__(self, app: WSGIApplication, host: str, port: int, workers: int = _WORKERS) -> None:
+    def __init__(self, app: WSGIApplication, host: str, port: int, workers: int = 10) -> None:
         if not host:
             raise ListenError("cannot listen on an empty host")
         self._cheroot = _Cheroot(app, host, port, workers)
@@ -75,7 +74,7 @@ class Server:
 
 
 @contextmanager
-def serving(app: WSGIApplication, host: str, port: int, workers: int = _WORKERS) -> Iterator[str]:
+def serving(app: WSGIApplication, host: str, port: int) -> Iterator[str]:
     """Serve `app` while the block runs, and give the block its URL."""
-    with closing(Server(app, host, port, workers)) as server:
+    with closing(Server(app, host, port)) as server:
         yield server.url

@@ -229,6 +229,7 @@ def _parameter(document: JsonObject, node: JsonObject) -> Parameter:
         schema=schema,
         example=node.get("example"),
         variable=node.get("x-env"),
+        takes_any_case=document.get("x-any-case-booleans", False),
         separator=None if is_repeated else _SEPARATORS.get(style, ","),
         is_structured=is_nested or "content" in node or style in ("deepObject", "label", "matrix"),
     )

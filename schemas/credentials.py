@@ -2,15 +2,18 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 _SECRET_FIELD = re.compile(
-    r"(pass(word|wd|phrase)|secret|credentials?|jwt|authorization"
-    r"|(api|access|secret|private|subscription)key"
-    r"|(^|api|access|auth|bearer|id|refresh|session|security|csrf|xsrf)token)$"
+    r"(pass(word|wd|phrase)|secret|credentials?|jwt|authorization|token"
+    r"|(api|access|auth|secret|private|subscription)key)(v?[0-9]+)?$"
 )
-_SECRET_PARAMETER = re.compile(r"auth(?!or)|authoriz|cookie|secret|(key|token|signature|^sig)$")
-_HARMLESS_PARAMETER = re.compile(
-    r"authenticate|authority|(idempotency|sort|start|partition)key|(page|next|continuation)token"
+_SECRET_PARAMETER = re.compile(
+    r"auth(?!or)|authoriz|cookie|secret|(key|signature|^sig)(v?[0-9]+)?$"
+)
+_HARMLESS = re.compile(
+    r"authenticate|authority|(idempotency|sort|start|partition)key"
+    r"|(page|next|continuation|cursor|sync)token"
 )
 
 
@@ -44,15 +47,15 @@ class AuthScheme:
 
 def is_secret_field(name: str) -> bool:
     """Whether a body's field holds a credential, to judge by its name."""
-    return bool(_SECRET_FIELD.search(_letters(name)))
+    return _suggests(_SECRET_FIELD, name)
 
 
 def is_secret_parameter(name: str) -> bool:
     """The same for a header or a query parameter, where more names are suspect."""
-    letters = _letters(name)
-    is_suspect = _SECRET_PARAMETER.search(letters) and not _HARMLESS_PARAMETER.search(letters)
-    return bool(is_suspect) or is_secret_field(name)
+    return _suggests(_SECRET_PARAMETER, name) or is_secret_field(name)
 
 
-def _letters(name: str) -> str:
-    return re.sub("[^a-z]", "", name.lower())
+@lru_cache(maxsize=4096)
+def _suggests(pattern: re.Pattern[str], name: str) -> bool:
+    bare = re.sub("[^a-z0-9]", "", name.lower())
+    return bool(pattern.search(bare)) and not _HARMLESS.search(bare)

@@ -31,6 +31,8 @@ class Parameter:
     """Between the items of a list. With none, the name is repeated for each."""
     is_structured: bool
     """True for an object, or a value in a style that memock does not read. It is not checked."""
+    takes_any_case: bool
+    """True if `True` passes for `true`."""
 
     @property
     def default(self) -> Any:
@@ -43,11 +45,11 @@ class Parameter:
         if not texts or (self.allows_empty and not texts[0].strip()):
             missing = Violation((), "required", "a value", "nothing")
             return (None, missing) if self.required else (self.default, None)
-        value = _typed(texts[0], self.schema)
+        value = self._typed(texts[0], self.schema)
         lists = [branch for branch in self.schema.branches if "array" in branch.types]
         if lists and (len(texts) > 1 or not self.schema.accepts(value)):
             items = (texts[0] and texts[0].split(self.separator)) if self.separator else texts
-            value = [_typed(item, lists[0].items) for item in items]
+            value = [self._typed(item, lists[0].items) for item in items]
         return value, self.schema.first_violation(value)
 
     def write(self, value: Any) -> list[str]:
@@ -56,21 +58,21 @@ class Parameter:
         texts = [item if isinstance(item, str) else json.dumps(item) for item in items]
         return [self.separator.join(texts)] if self.separator else texts
 
+    def _typed(self, text: str, schema: Schema) -> Any:
+        """Text that is not of the declared type stays text, for validation to refuse."""
+        bare, types = text.strip(), schema.possible_types
+        if "string" in types and schema.accepts(text):
+            return text
+        if "integer" in types and _INTEGER.fullmatch(bare):
+            return int(bare)
+        if "number" in types and _NUMBER.fullmatch(bare) and math.isfinite(float(bare)):
+            return float(bare)
+        word = bare.lower() if self.takes_any_case else bare
+        return _BOOLEANS.get(word, text) if "boolean" in types else text
+
 
 def texts_in(request: Request, location: str, name: str) -> list[str]:
     """What a request has under a name, in its `query`, a `header` or a `cookie`."""
     if location == "header":
         return [request.headers[name]] if name in request.headers else []
     return (request.args if location == "query" else request.cookies).getlist(name)
-
-
-def _typed(text: str, schema: Schema) -> Any:
-    """Text that is not of the declared type stays text, for validation to refuse."""
-    bare, types = text.strip(), schema.possible_types
-    if "string" in types and schema.accepts(text):
-        return text
-    if "integer" in types and _INTEGER.fullmatch(bare):
-        return int(bare)
-    if "number" in types and _NUMBER.fullmatch(bare) and math.isfinite(float(bare)):
-        return float(bare)
-    return _BOOLEANS.get(bare, text) if "boolean" in types else text

@@ -2,8 +2,8 @@
 
 import io
 import re
-from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
@@ -22,10 +22,12 @@ from memock.contract_tests.traffic.scrubbing import HIDDEN, Scrubber
 from memock.contract_tests.weighing import cause_of
 from memock.schemas.bodies import concrete
 from memock.schemas.contract import Api, Operation, operations_by_id
+from memock.schemas.credentials import is_secret_field
 from memock.schemas.phrasing import one_line
 from memock.schemas.routes import Routes
 
 _OBSTACLES = {
+    0: "there was no reply",
     **dict.fromkeys((401, 403), "the credential was refused"),
     429: "the call was throttled",
     **dict.fromkeys((502, 503, 504), "the deployment was unavailable"),
@@ -46,6 +48,7 @@ class _Tally:
 class Ruling:
     """What became of one call."""
 
+    route: str
     operation: Operation | None = None
     findings: tuple[Finding, ...] = ()
     """All its drift, and the notes that no earlier call gave."""
@@ -54,45 +57,45 @@ class Ruling:
 
 
 class Audit:
-    """It keeps no call, so a proxy can run for as long as it likes."""
+    """It keeps no call, so a proxy can run for as long as it likes. It gives out no secret."""
 
     def __init__(self, apis: Mapping[str, Api], only: str | None = None) -> None:
         self.operations, self._only = operations_by_id(apis), only
-        operations = [operation for _, operation in self.operations.values()]
-        self.scrub = Scrubber(scheme for operation in operations for scheme in operation.auth)
-        self._routes = Routes(operations)
-        self._tallies: dict[str, _Tally] = {}
+        self.scrubber = Scrubber(apis.values())
+        self._routes = Routes(operation for _, operation in self.operations.values())
+        self._tallies: dict[str, _Tally] = defaultdict(_Tally)
         self._skipped: Counter[str] = Counter()
         self._examples: dict[str, str] = {}
 
     def add(self, call: Call, source: str) -> Ruling:
-        """`call` has been through `scrub`."""
+        self.scrubber.learn(call)
+        route = one_line(f"{call.method} {self.scrubber.path(call)}", 200)
         if not (match := self._match(call)):
-            return Ruling(skipped=self._skip(call, "no operation has this route"))
+            return Ruling(route, skipped=self._skip(route, "no operation has this route"))
         operation, ids = match
         if self._only not in (None, operation.id):
-            return Ruling(skipped=self._skip(call, "another operation"))
+            return Ruling(route, skipped=self._skip(route, "another operation"))
         reply = _exchange(operation, call.status, call.reply)
         differences = [
             Difference(
-                Rule(v.keyword, v.evidence or operation.evidence), reply, place, v.expected, v.seen
+                Rule(v.keyword, v.evidence or operation.evidence), reply, at, v.expected, v.seen
             )
-            for place, v in request_violations(call, operation, ids, self.scrub.is_secret)
+            for at, v in request_violations(call, operation, ids, self.scrubber.is_secret)
         ]
-        found = {_without_indexes(d.key): _finding(d, f"{source}: {call}") for d in differences}
         if reason := _why_unjudged(call, reply):
-            self._tally(operation).excuse = self._skip(call, reason)
+            self._tallies[operation.id].excuse = self._skip(route, reason)
         else:
-            found |= self._judge(reply, f"{source}: {call}")
-        return Ruling(operation, self._keep(reply, found), reason)
+            differences += self._judge(reply)
+        return Ruling(
+            route, operation, self._keep(reply, differences, f"{source}: {route}"), reason
+        )
 
     def add_body(self, operation: Operation, data: bytes, source: str) -> None:
         """For the JSON of a successful reply."""
         success = operation.success
         body = Message([("Content-Type", concrete(success.json_type or ""))], data)
-        call = self.scrub(Call(method="", url="", request=Message(), reply=body))
-        reply = _exchange(operation, success.status, call.reply)
-        self._keep(reply, self._judge(reply, source))
+        reply = _exchange(operation, success.status, body)
+        self._keep(reply, self._judge(reply), source)
 
     def report(self, command: str, target: str) -> Report:
         results = []
@@ -122,38 +125,54 @@ class Audit:
                 return match
         return None
 
-    def _skip(self, call: Call, reason: str) -> str:
+    def _skip(self, route: str, reason: str) -> str:
         self._skipped[reason] += 1
-        self._examples.setdefault(reason, one_line(str(call), 120))
+        self._examples.setdefault(reason, route)
         return reason
 
-    def _tally(self, operation: Operation) -> _Tally:
-        return self._tallies.setdefault(operation.id, _Tally())
+    def _judge(self, reply: Exchange) -> list[Difference]:
+        self._tallies[reply.operation.id].is_exercised |= reply.succeeded or bool(reply.schema)
+        return [*judge.differences(reply), *new_fields(Record(), survey([reply]))]
 
-    def _judge(self, reply: Exchange, where: str) -> dict[str, Finding]:
-        self._tally(reply.operation).is_exercised |= reply.succeeded or bool(reply.schema)
-        differences = (*judge.differences(reply), *new_fields(Record(), survey([reply])))
-        return {d.key: _finding(d, where) for d in differences[::-1]}
-
-    def _keep(self, reply: Exchange, found: Mapping[str, Finding]) -> tuple[Finding, ...]:
-        tally = self._tally(reply.operation)
+    def _keep(
+        self, reply: Exchange, differences: Iterable[Difference], where: str
+    ) -> tuple[Finding, ...]:
+        tally = self._tallies[reply.operation.id]
         tally.statuses.update(filter(None, [reply.status]))
-        return tuple(self._fresh(tally, found))
-
-    @staticmethod
-    def _fresh(tally: _Tally, found: Mapping[str, Finding]) -> Iterator[Finding]:
-        for key, finding in found.items():
-            # A value that was hidden no longer has its format, but it still has its type.
-            if HIDDEN in finding.seen and finding.check != "type":
+        fresh: dict[Hashable, Finding] = {}
+        for difference in differences:
+            # A value that a recording hides no longer has its format, but still has its type.
+            if HIDDEN in difference.seen and difference.rule.name != "type":
                 continue
-            first = tally.findings.setdefault((key, finding.level), finding)
-            if first is finding or finding.level is Level.DRIFT:
-                yield finding
+            finding = self._finding(difference, where)
+            key = (_without_indexes(difference.key), finding.level)
+            if tally.findings.setdefault(key, finding) is finding or finding.level is Level.DRIFT:
+                fresh.setdefault(key, finding)
+        return tuple(fresh.values())
+
+    def _finding(self, difference: Difference, where: str) -> Finding:
+        rule, reply, redact = difference.rule, difference.exchange, self.scrubber.redact
+        path, seen = difference.exact_path or difference.path, difference.seen
+        is_request = path.startswith("request")
+        # A deployment that refuses a request bears out the rule that it broke.
+        is_sure = rule.evidence not in WEAK_EVIDENCE or (is_request and reply.status in (400, 422))
+        is_secret = is_secret_field(path.rpartition(".")[2]) and seen.startswith('"')
+        return Finding(
+            level=Level.DRIFT if is_sure and not difference.is_note else Level.NOTE,
+            check=rule.name,
+            path=one_line(redact(path)),
+            expected=one_line(difference.expected),
+            seen=HIDDEN if is_secret else one_line(redact(seen), 300),
+            evidence=one_line(rule.evidence),
+            status=reply.status,
+            where=one_line(where),
+            cause=(reply.operation.id, _without_indexes(difference.key))
+            if is_request
+            else cause_of(difference),
+        )
 
 
 def _why_unjudged(call: Call, reply: Exchange) -> str:
-    if not call.status:
-        return "there was no reply"
     if call.status in _OBSTACLES:
         return _OBSTACLES[call.status]
     if 300 <= call.status < 400 and str(call.status) not in reply.operation.responses:
@@ -173,26 +192,3 @@ def _exchange(operation: Operation, status: int, message: Message) -> Exchange:
 
 def _without_indexes(key: str) -> str:
     return re.sub(r"\[[0-9]+\]", "[*]", key)
-
-
-def _finding(difference: Difference, where: str) -> Finding:
-    rule, reply = difference.rule, difference.exchange
-    is_request = difference.path.startswith("request")
-    cause = (
-        (reply.operation.id, _without_indexes(difference.key))
-        if is_request
-        else cause_of(difference)
-    )
-    # A deployment that refuses a request bears out the rule that it broke.
-    is_sure = rule.evidence not in WEAK_EVIDENCE or (is_request and reply.status in (400, 422))
-    return Finding(
-        level=Level.DRIFT if is_sure and not difference.is_note else Level.NOTE,
-        check=rule.name,
-        path=one_line(difference.exact_path or difference.path),
-        expected=one_line(difference.expected),
-        seen=one_line(difference.seen, 300),
-        evidence=one_line(rule.evidence),
-        status=reply.status,
-        where=one_line(where),
-        cause=cause,
-    )

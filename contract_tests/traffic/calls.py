@@ -52,6 +52,3 @@ class Call:
 
     def __post_init__(self) -> None:
         urlsplit(self.url)  # which raises ValueError for a broken one
-
-    def __str__(self) -> str:
-        return f"{self.method} {urlsplit(self.url).path}"

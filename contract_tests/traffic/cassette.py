@@ -1,5 +1,6 @@
 """Calls from the interactions of a vcrpy cassette."""
 
+import json
 from typing import Any
 
 from memock.contract_tests.traffic.calls import Call, Message
@@ -27,6 +28,10 @@ def _message(message: JsonObject, body: Any) -> Message:
     ]
     if isinstance(body, bytes):
         return Message.from_wire(headers, body)
+    if isinstance(body, dict | list):
+        # This is what aiohttp was given: a form as `data`, or else `json`.
+        is_form = Message(headers).media_type.endswith(("urlencoded", "form-data"))
+        return Message(headers, None if is_form else json.dumps(body, default=repr).encode())
     if isinstance(body, str):
         return Message(headers, body.encode(errors="replace"))
     # vcrpy has no text for an upload from a stream, or for a body that a filter took out.

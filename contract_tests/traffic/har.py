@@ -1,10 +1,11 @@
 """Calls to and from the entries of HAR 1.2."""
 
 import base64
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
+from memock.contract_tests.exchange import UNREADABLE, parsed
 from memock.contract_tests.traffic.calls import Call, Message, Pairs
 from memock.schemas.bundle import JsonObject
 
@@ -29,11 +30,16 @@ def _message(message: JsonObject, content: JsonObject, size: Any) -> Message:
         return Message(headers, b"" if size == 0 or (text == "" and not size) else None)
     if "base64" in (content.get("encoding"), content.get("_encoding")):
         return Message.from_wire(headers, base64.b64decode(text))
-    return Message(headers, text.encode(errors="replace"))
+    body = text.encode(errors="replace")
+    # A browser may keep only the start of a long body.
+    is_cut = isinstance(size, int) and len(body) < size and parsed(body) is UNREADABLE
+    return Message(headers, None if is_cut else body)
 
 
-def write_entry(call: Call, *, started: datetime, seconds: float, comment: str = "") -> JsonObject:
-    request, reply, milliseconds = call.request, call.reply, round(seconds * 1000, 1)
+def write_entry(call: Call, *, started: datetime, comment: str = "") -> JsonObject:
+    """For a call that has just ended."""
+    request, reply = call.request, call.reply
+    milliseconds = max(round((datetime.now(UTC) - started).total_seconds() * 1000, 1), 0)
     # HAR has no field for the encoding of a request's body. One of our own starts with _.
     sent = {"postData": _content(request, "_encoding")} if request.body else {}
     return {

@@ -27,7 +27,7 @@ def validate_files(paths: Sequence[Path], apis: Mapping[str, Api], only: str | N
         document = read_data(path)
         if recording := _recording(document):
             for source, call in _calls(path, *recording):
-                audit.add(audit.scrub(call), source)
+                audit.add(call, source)
         else:
             operation = audit.operations[only][1] if only else None
             audit.add_body(*_body(path, document, operation), str(path))

@@ -1,6 +1,7 @@
 """Holds a recorded request against the contract."""
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from urllib.parse import urlsplit
 
 from werkzeug.datastructures import Headers
@@ -9,6 +10,7 @@ from werkzeug.sansio.request import Request
 from memock.contract_tests.exchange import UNREADABLE, parsed
 from memock.contract_tests.paths import exact
 from memock.contract_tests.traffic.calls import Call, Message
+from memock.contract_tests.traffic.scrubbing import HIDDEN
 from memock.schemas.bodies import RequestBody
 from memock.schemas.contract import Operation
 from memock.schemas.parameters import texts_in
@@ -24,14 +26,13 @@ def request_violations(
     request = Request(call.method, "http", None, "", "", query, headers, None)
     for name, parameter in operation.parameters.items():
         location = parameter.location
-        if location == "path":
-            _, violation = parameter.read([ids[name]])
-        elif location == "cookie" or is_secret(name):
+        texts = [ids[name]] if location == "path" else texts_in(request, location, name)
+        is_hidden = location == "cookie" or (location != "path" and is_secret(name))
+        if is_hidden and texts in ([], [HIDDEN]):
             continue
-        else:
-            _, violation = parameter.read(texts_in(request, location, name))
-        if violation:
-            yield f"request {location} parameter {name}", violation
+        if violation := parameter.read(texts)[1]:
+            shown = replace(violation, seen="another value") if is_hidden else violation
+            yield f"request {location} parameter {name}", shown
     if operation.body:
         for violation in _body_violations(call.request, operation.body):
             yield f"request body {exact(violation.place)}", violation

@@ -1,4 +1,4 @@
-"""Takes the credentials and cookies out of a call, before it is judged, printed or stored."""
+"""Finds the credentials and cookies of a call, and takes them out of what is printed or stored."""
 
 import base64
 import json
@@ -12,7 +12,8 @@ from urllib.parse import unquote_plus, urlsplit
 from memock.contract_tests.exchange import UNREADABLE, parsed
 from memock.contract_tests.redaction import SHORT, Redactor
 from memock.contract_tests.traffic.calls import Call, Message
-from memock.schemas.credentials import AuthScheme, is_secret_field, is_secret_parameter
+from memock.schemas.contract import Api
+from memock.schemas.credentials import is_secret_field, is_secret_parameter
 
 _NAME = "REDACTED"
 HIDDEN = f"${_NAME}"
@@ -20,15 +21,23 @@ HIDDEN = f"${_NAME}"
 _LONG = 16
 """A shorter cookie or field is too likely an ordinary word to be hidden wherever it stands."""
 _MOST_REMEMBERED = 200
-_FORM = "application/x-www-form-urlencoded"
-_PAIR = re.compile(r"([^&=]+)=([^&]+)")
+_PAIR = re.compile(r"(?<![^&?#])(?P<before>(?P<name>[^&?#=]+)=)(?P<value>[^&#]+)")
+_PART = re.compile(
+    r'(?P<before>form-data; ?name="(?P<name>[^"\r\n]+)".*\n(?:.+\r\n)*\r\n)(?P<value>[^\r\n]+)'
+)
+_FORMS = {"application/x-www-form-urlencoded": _PAIR, "multipart/form-data": _PART}
 
 
 class Scrubber:
     """A secret is known by its place, and from then on by its value too, should it be echoed."""
 
-    def __init__(self, schemes: Iterable[AuthScheme]) -> None:
-        self._names = {scheme.name.lower() for scheme in schemes}
+    def __init__(self, apis: Iterable[Api]) -> None:
+        self._names: set[str] = set()
+        self._words: set[str] = set()
+        """The contracts' field names and path steps. They are public, though a cookie has one."""
+        for api in apis:
+            self._names |= {s.name.lower() for operation in api.operations for s in operation.auth}
+            self._words |= {step for key in _keys(api.document) for step in key.split("/")}
         self._known: set[str] = set()
         self.redact = Redactor({})
 
@@ -36,54 +45,69 @@ class Scrubber:
         """For a header or a query parameter."""
         return name.lower() in self._names or is_secret_parameter(name)
 
-    def __call__(self, call: Call) -> Call:
+    def learn(self, call: Call) -> Call:
+        """Returns the call with no secret in its proper place. An echo is still there."""
         if len(self._known) > _MOST_REMEMBERED:
             self._known, self.redact = set(), Redactor({})
         url = urlsplit(call.url)
-        url = url._replace(netloc=url.netloc.rpartition("@")[2], query=self._pairs(url.query))
-        # All is learnt before anything is searched for, since a reply can reveal a secret.
+        url = url._replace(netloc=url.netloc.rpartition("@")[2], fragment="")
         request, reply = self._by_place(call.request), self._by_place(call.reply)
-        url = url._replace(path=self.redact(url.path), query=self.redact(url.query), fragment="")
-        return replace(
-            call, url=url.geturl(), request=self._by_value(request), reply=self._by_value(reply)
-        )
+        return replace(call, url=self._pairs(url.geturl()), request=request, reply=reply)
 
-    def _learn(self, secret: str, shortest: int) -> str:
+    def clean(self, call: Call) -> Call:
+        """The call with no secret anywhere."""
+        call = self.learn(call)
+        url = urlsplit(call.url)
+        url = url._replace(path=self.path(call), query=self.redact(url.query))
+        request, reply = self._by_value(call.request), self._by_value(call.reply)
+        return replace(call, url=url.geturl(), request=request, reply=reply)
+
+    def path(self, call: Call) -> str:
+        return "/".join(map(self._word, urlsplit(call.url).path.split("/")))
+
+    def _word(self, text: str) -> str:
+        return text if text in self._words else self.redact(text)
+
+    def _remember(self, secret: str, shortest: int) -> str:
         token = secret.strip().rpartition(" ")[2].strip('"')
-        if len(token) >= shortest and token not in self._known:
+        if len(token) >= shortest and token not in self._known and HIDDEN not in token:
             self._known.add(token)
             self.redact.add(_NAME, token)
         return HIDDEN
 
-    def _pairs(self, text: str) -> str:
-        """Those of a query or a form."""
+    def _pairs(self, text: str, form: re.Pattern[str] = _PAIR) -> str:
+        """Those of a URL or a form."""
 
         def scrub(pair: re.Match[str]) -> str:
-            if not self.is_secret(unquote_plus(pair[1])):
+            if not self.is_secret(unquote_plus(pair["name"]).rpartition("/")[2]):
                 return pair[0]
-            return f"{pair[1]}={self._learn(unquote_plus(pair[2]), SHORT)}"
+            value = unquote_plus(pair["value"]) if form is _PAIR else pair["value"]
+            return pair["before"] + self._remember(value, SHORT)
 
-        return _PAIR.sub(scrub, text)
+        return form.sub(scrub, text)
 
     def _by_place(self, message: Message) -> Message:
+        headers = []
         for name, value in message.headers:
+            if not self.is_secret(name):
+                headers.append((name, self._field("", value)))
             for secret, shortest in _secrets_in(name, value) if self.is_secret(name) else ():
-                self._learn(secret, shortest)
-        headers = [(name, value) for name, value in message.headers if not self.is_secret(name)]
-        if message.body and message.media_type == _FORM and parsed(message.body) is UNREADABLE:
-            return Message(headers, self._pairs(message.body.decode("latin-1")).encode("latin-1"))
-        return Message(headers, message.body and _edit_json(message.body, self._field))
+                self._remember(secret, shortest)
+        form = _FORMS.get(message.media_type)
+        body = _edited(message.body, self._field, lambda t: self._pairs(t, form) if form else t)
+        return Message(headers, body)
 
-    def _field(self, name: str, text: str) -> str:
-        return self._learn(text, _LONG) if text and is_secret_field(name) else text
+    def _field(self, name: str | None, text: str) -> str:
+        if name and text and is_secret_field(name):
+            return self._remember(text, _LONG)
+        return self._pairs(text) if text.startswith(("http", "/", "<")) and "?" in text else text
 
     def _by_value(self, message: Message) -> Message:
+        def edit(name: str | None, text: str) -> str:
+            return self._word(text) if name is None else self.redact(text)
+
         headers = [(name, self.redact(value)) for name, value in message.headers]
-        if not message.body:
-            return Message(headers, message.body)
-        if parsed(message.body) is UNREADABLE:
-            return Message(headers, self.redact(message.body.decode("latin-1")).encode("latin-1"))
-        return Message(headers, _edit_json(message.body, lambda _, text: self.redact(text)))
+        return Message(headers, _edited(message.body, edit, self.redact))
 
 
 def _secrets_in(header: str, value: str) -> Iterator[tuple[str, int]]:
@@ -99,16 +123,32 @@ def _secrets_in(header: str, value: str) -> Iterator[tuple[str, int]]:
             yield password or user, SHORT
 
 
-def _edit_json(data: bytes, edit: Callable[[str, str], str]) -> bytes:
-    """`edit` is given each string, and the name of its field. Unchanged JSON keeps its bytes."""
+def _edited(
+    body: bytes | None, in_json: Callable[[str | None, str], str], in_text: Callable[[str], str]
+) -> bytes | None:
+    """`in_json` gets each string with its field's name, or None for a key.
 
-    def edited(value: Any, name: str) -> Any:
+    JSON in which nothing changes keeps its bytes.
+    """
+
+    def edit(value: Any, name: str) -> Any:
         if isinstance(value, dict):
-            return {edit("", key): edited(item, key) for key, item in value.items()}
+            return {in_json(None, key): edit(item, key) for key, item in value.items()}
         if isinstance(value, list):
-            return [edited(item, name) for item in value]
-        return edit(name, value) if isinstance(value, str) else value
+            return [edit(item, name) for item in value]
+        return in_json(name, value) if isinstance(value, str) else value
 
-    before = parsed(data)
-    after = edited(before, "")
-    return data if after == before else json.dumps(after).encode()
+    if not body:
+        return body
+    if (before := parsed(body)) is not UNREADABLE:
+        with suppress(RecursionError):
+            return body if (after := edit(before, "")) == before else json.dumps(after).encode()
+    return in_text(body.decode("latin-1")).encode("latin-1")
+
+
+def _keys(value: Any) -> Iterator[str]:
+    if isinstance(value, dict):
+        yield from value
+        value = list(value.values())
+    for item in value if isinstance(value, list) else ():
+        yield from _keys(item)

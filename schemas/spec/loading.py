@@ -61,6 +61,7 @@ def _rewrite(root: Node) -> JsonObject:
         "info": {key: str(root["info"][key].value or "") for key in ("title", "version")},
         "servers": [{"url": origin[0]}] if origin else [],
         "x-base-path": _base_path(root),
+        "x-any-case-booleans": True,
         "paths": paths,
         "components": {"schemas": models.components(), "securitySchemes": schemes},
     }

@@ -4,34 +4,24 @@ Only the keywords named here are carried over, so none is left that a validator 
 """
 
 import graphlib
+import json
 import re
 from collections import deque
 from collections.abc import Container, Iterator
 from itertools import count
 from typing import Any
 
-import jsonschema_rs
-
 from memock.schemas.bundle import JsonObject
-from memock.schemas.spec.nodes import Node, is_inert
+from memock.schemas.spec.nodes import Node
+from memock.schemas.spec.rules import value_rules
 
 _PREFIX = "#/components/schemas/"
-_BRACES = re.compile(r"(\\[pPux]\{[\w=]+\}|\\.|\{[0-9]+,?[0-9]*\})|[{}]")
 _CHOICES = ("anyOf", "oneOf")
 _IN_PLACE = ("not", "if", "then", "else")
 _OPEN_OR_CLOSED = ("additionalProperties", "unevaluatedProperties", "unevaluatedItems")
 _SINGLES = (*_IN_PLACE, *_OPEN_OR_CLOSED, "items", "contains", "propertyNames")
 _LISTS = (*_CHOICES, "allOf", "prefixItems")
 _MAPS = ("properties", "patternProperties", "dependentSchemas")
-_RULES = frozenset(
-    """type enum const format pattern multipleOf minimum maximum exclusiveMinimum exclusiveMaximum
-    minLength maxLength minItems maxItems uniqueItems minContains maxContains minProperties
-    maxProperties required dependentRequired""".split()  # noqa: SIM905
-)
-_FORMATS = frozenset(
-    """date-time date time duration email idn-email hostname idn-hostname ipv4 ipv6 uri iri uuid
-    uri-reference iri-reference uri-template json-pointer relative-json-pointer regex""".split()  # noqa: SIM905
-)
 _NOTES = {"title": str, "description": str, "default": object, "examples": list}
 _MARKS = {"x_faker": str, "x_evidence": str, "x_varies": bool, "x_opaque": bool}
 
@@ -56,7 +46,7 @@ class Models:
         if is_ref := node["$ref"].value is not None:
             schema["$ref"] = self._reference(node.target(), is_input)
         if not (is_ref and self._is_3_0):
-            schema |= _rules(node) | self._subschemas(node, is_input)
+            schema |= value_rules(node) | self._subschemas(node, is_input)
             _drop_other_direction(schema, node, is_input)
             _bind_tags(schema, node)
         return _or_null(schema) if node["nullable"].value is True else schema
@@ -108,73 +98,57 @@ def unused_name(name: str, taken: Container[str]) -> str:
     return next(name for name in names if name not in taken)
 
 
-def _rules(node: Node) -> JsonObject:
-    given = node.value or {}
-    rules = {k: v for k, v in given.items() if k in _RULES and (v is not None or k == "const")}
-    for flag, bound in (("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")):
-        if isinstance(rules.get(flag), bool) and rules.pop(flag) and bound in rules:
-            rules[flag] = rules.pop(bound)
-    if isinstance(rules.get("type"), list):
-        rules["type"] = ["null" if name is None else name for name in rules["type"]]
-    if isinstance(rules.get("pattern"), str):
-        # JavaScript takes a brace that is no quantifier for itself. jsonschema-rs refuses it.
-        rules["pattern"] = _BRACES.sub(lambda m: m[1] or f"\\{m[0]}", rules["pattern"])
-    if not is_inert(rules):
-        raise node.error("memock takes no enum or const that holds a $ref, or is not JSON")
-    patterns = dict.fromkeys(node["patternProperties"].fields, True)
-    try:
-        jsonschema_rs.Draft202012Validator(rules | {"patternProperties": patterns})
-    except jsonschema_rs.ValidationError as error:
-        key = str(error.instance_path[0]) if error.instance_path else "pattern"
-        raise node[key].error(f"is not valid in a schema: {error.message}") from None
-    except ValueError as error:
-        raise node.error(f"is not a valid schema: {error}") from None
-    return _with_known_format(rules)
-
-
-def _with_known_format(rules: JsonObject) -> JsonObject:
-    """Tools disagree on the formats that JSON Schema lacks, so those become bounds or a hint."""
-    if "format" in rules and rules["format"] not in _FORMATS:
-        rules["x-format"] = rules.pop("format")
-        if bits := {"int32": 31, "int64": 63}.get(rules["x-format"]):
-            return {"minimum": -(2**bits), "maximum": 2**bits - 1} | rules
-    return rules
-
-
 def _drop_other_direction(schema: JsonObject, node: Node, is_input: bool) -> None:
     """A request need not have a readOnly field, and a reply has no writeOnly one."""
     mark = "readOnly" if is_input else "writeOnly"
-    parts = [node, *(part.resolved() for part in node["allOf"].items if part.value is not True)]
     marked = {
-        name
-        for part in parts
-        for name, field in part["properties"].fields.items()
-        if isinstance(field.value, dict) and _has_mark(field, mark)
+        name for name, field in _fields(node) if any(p[mark].value is True for p in _parts(field))
     }
-    if "required" in schema:
-        schema["required"] = [name for name in schema["required"] if name not in marked]
-    for name in () if is_input else marked:
-        schema.get("properties", {}).pop(name, None)
-
-
-def _has_mark(field: Node, mark: str) -> bool:
-    target = field.target().value if "$ref" in field.value else None
-    return any(isinstance(node, dict) and node.get(mark) is True for node in (field.value, target))
+    for part in (schema, *schema.get("allOf", [])):
+        if "required" in part:
+            part["required"] = [name for name in part["required"] if name not in marked]
+        for name in () if is_input else marked:
+            part.get("properties", {}).pop(name, None)
 
 
 def _bind_tags(schema: JsonObject, node: Node) -> None:
-    """A discriminator's mapping says which values of a field choose each alternative."""
+    """A discriminator says which values of a field choose each alternative."""
     if not isinstance(node["discriminator"].value, dict):
         return
     name, mapping = node["discriminator"]["propertyName"].text, node["discriminator"]["mapping"]
     for keyword in _CHOICES:
         for option, given in zip(schema.get(keyword, []), node[keyword].items, strict=True):
-            ref = given["$ref"].text if "$ref" in option else ""
-            names = (ref, ref.rpartition("/")[2])
-            if ref and (tags := [tag for tag, to in mapping.fields.items() if to.value in names]):
-                # A key is always text, but the field may be a number or a boolean.
-                tag = {"if": {"type": "string"}, "then": {"enum": tags}}
-                option.setdefault("allOf", []).append({"properties": {name: tag}})
+            if "$ref" in option and (tags := _tags(given, name, mapping)):
+                option.setdefault("allOf", []).append({"properties": {name: {"enum": tags}}})
+
+
+def _tags(option: Node, name: str, mapping: Node) -> list[Any]:
+    """By default the model's name, unless the model's own `enum` or `const` rules that out."""
+    ref = option["$ref"].text
+    model = ref.rpartition("/")[2]
+    if tags := [tag for tag, to in mapping.fields.items() if to.value in (ref, model)]:
+        # A key is always text, but the field may be a number or a boolean.
+        return [
+            *tags,
+            *(json.loads(t) for t in tags if re.fullmatch("true|false|0|[1-9][0-9]*", t)),
+        ]
+    rules = (part.value for key, field in _fields(option) if key == name for part in _parts(field))
+    return (
+        [model] if all(model in (r.get("enum") or [r.get("const", model)]) for r in rules) else []
+    )
+
+
+def _parts(node: Node) -> list[Node]:
+    """The schema, and those that it takes in by `$ref` and `allOf`."""
+    found = [node] if isinstance(node.value, dict) else []
+    for part in found:
+        bases = [*([part.target()] if part["$ref"].value else []), *part["allOf"].items]
+        found += [base for base in bases if isinstance(base.value, dict) and base not in found]
+    return found
+
+
+def _fields(node: Node) -> Iterator[tuple[str, Node]]:
+    return (pair for part in _parts(node) for pair in part["properties"].fields.items())
 
 
 def _or_null(schema: JsonObject) -> JsonObject:

@@ -2,11 +2,10 @@
 
 import errno
 import json
-import time
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
-from functools import partial
 from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 
@@ -26,16 +25,20 @@ from memock.schemas.phrasing import one_line
 
 WORKERS = 64
 
+_GRACE = 2
 _TIMEOUTS = (20, 300)
 """To connect, and between bytes. A service may ask a model before it answers."""
 _FAILURES = (requests.RequestException, urllib3.exceptions.HTTPError, OSError)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(eq=False)
 class Passage:
+    """A call on its way through."""
+
     call: Call
-    started: datetime
-    seconds: float
+    """Its reply has no body until the passage has ended."""
+    chunks: list[bytes] = field(default_factory=list)
+    started: datetime = field(default_factory=lambda: datetime.now(UTC))
     failure: str = ""
 
 
@@ -43,10 +46,13 @@ class Forwarder:
     def __init__(
         self, upstream: str, base_paths: Sequence[str], on_passed: Callable[[Passage], None]
     ) -> None:
-        """`on_passed` hears of a call before the client has the end of its reply."""
+        """`on_passed` hears of one call at a time, before the client has the end of its reply."""
         self.url, self._bare_url = parse_url(upstream, ()), parse_url(upstream, base_paths)
         self._base_paths = tuple(f"{path}/" for path in base_paths if path)
         self._on_passed = on_passed
+        self._open: set[Passage] = set()
+        self._is_stopped = False
+        self._changed = threading.Condition()
         self._adapter = HTTPAdapter(pool_maxsize=WORKERS)
         with requests.Session() as session:
             session.trust_env = not is_loopback(self.url)
@@ -63,47 +69,62 @@ class Forwarder:
         headers = [pair for pair in _end_to_end(environ[HEADERS_KEY]) if pair[0] != "Host"]
         data = get_input_stream(environ).read()
         call = Call(method=method, url=base + target, request=Message.from_wire(headers, data))
-        passed = partial(self._pass, datetime.now(UTC), time.monotonic())
+        with self._changed:
+            if self._is_stopped:
+                return _refuse(start_response, "503 Service Unavailable", "it is stopping")
+            self._open.add(passage := Passage(call))
+        return self._forward(passage, data, start_response)
+
+    def stop(self) -> None:
+        """Calls that do not end soon are ended, with as much of the reply as has come."""
+        with self._changed:
+            self._is_stopped = True
+            self._changed.wait_for(lambda: not self._open, timeout=_GRACE)
+            for passage in list(self._open):
+                self._end(passage, "the proxy was stopped before the end of the reply")
+
+    def _forward(self, passage: Passage, data: bytes, respond: StartResponse) -> Iterable[bytes]:
         try:
-            reply = self._adapter.send(_prepared(call, data), timeout=_TIMEOUTS, **self._settings)
+            request = _prepared(passage.call, data)
+            reply = self._adapter.send(request, timeout=_TIMEOUTS, **self._settings)
             head = Message(_end_to_end(list(reply.raw.headers.items())))
             is_stream = not (head.header("Content-Length") or is_json(head.media_type))
-            data = b"" if is_stream else reply.raw.read(decode_content=False)
+            passage.chunks = [] if is_stream else [reply.raw.read(decode_content=False)]
         except _FAILURES as error:
             failure = f"the upstream {self.url} gave no whole reply: {root_cause(error)}"
-            passed(call, failure)
-            return _refuse(start_response, "502 Bad Gateway", failure)
-        call = replace(call, status=reply.status_code, reply=head)
-        start_response(f"{reply.status_code} {reply.reason}", list(head.headers))
+            self._end(passage, failure)
+            return _refuse(respond, "502 Bad Gateway", failure)
+        passage.call = replace(passage.call, status=reply.status_code, reply=head)
+        respond(f"{reply.status_code} {reply.reason}", list(head.headers))
         if is_stream:
-            return _stream(reply, call, passed)
-        passed(replace(call, reply=Message.from_wire(head.headers, data)), "")
-        return [data]
+            return self._stream(reply, passage)
+        self._end(passage, "")
+        return passage.chunks
 
-    def _pass(self, started: datetime, start: float, call: Call, failure: str) -> None:
-        seconds = time.monotonic() - start
-        self._on_passed(Passage(call=call, started=started, seconds=seconds, failure=failure))
+    def _stream(self, reply: requests.Response, passage: Passage) -> Iterator[bytes]:
+        """Server-sent events and their like go on as they come."""
+        failure = "the client left before the end of the reply"
+        try:
+            while chunk := reply.raw.read1(64 * 1024, decode_content=False):
+                passage.chunks.append(chunk)
+                yield chunk
+            failure = ""
+        except _FAILURES as error:
+            failure = f"the upstream's reply broke off: {root_cause(error)}"
+            # It is too late for a 502. On this error, cheroot closes the connection.
+            raise ConnectionResetError(errno.ECONNRESET, failure) from None
+        finally:
+            reply.close()
+            self._end(passage, failure)
 
-
-def _stream(
-    reply: requests.Response, call: Call, passed: Callable[[Call, str], None]
-) -> Iterator[bytes]:
-    """Server-sent events and their like go on as they come."""
-    chunks, failure = [], "the client left before the end of the reply"
-    try:
-        while chunk := reply.raw.read1(64 * 1024, decode_content=False):
-            chunks.append(chunk)
-            yield chunk
-        failure = ""
-    except _FAILURES as error:
-        failure = f"the upstream's reply broke off: {root_cause(error)}"
-        # It is too late for a 502. On this error, cheroot closes the connection.
-        raise ConnectionResetError(errno.ECONNRESET, failure) from None
-    finally:
-        reply.close()
-        passed(
-            replace(call, reply=Message.from_wire(call.reply.headers, b"".join(chunks))), failure
-        )
+    def _end(self, passage: Passage, failure: str) -> None:
+        reply = Message.from_wire(passage.call.reply.headers, b"".join(passage.chunks))
+        with self._changed:
+            if passage in self._open:
+                self._open.remove(passage)
+                passage.call, passage.failure = replace(passage.call, reply=reply), failure
+                self._on_passed(passage)
+                self._changed.notify_all()
 
 
 def _prepared(call: Call, data: bytes) -> requests.PreparedRequest:

@@ -156,6 +156,11 @@ def test_without_a_key_the_check_says_which_variable_to_set(service, check):
     assert (report.exit_code, "set MEMOCK_SPEC_KEY" in report.doubts[0]) == (3, True)
 
 
+def test_a_boolean_may_be_spelt_as_requests_spells_it(service, serving):
+    mock = serving(service.spec)
+    assert [mock.call(f"GET /memories?pinned={word}").ok for word in (True, "x")] == [True, False]
+
+
 def test_the_mocks_replies_pass_the_apps_own_models(service, serving):
     mock = serving(service.spec)
     for number in range(20):

@@ -8,6 +8,7 @@ from memock.schemas.spec.loading import load_specs
 
 HEAD = "openapi: 3.0.3\npaths:\n  /a:\n    get:\n      responses:\n        200:\n"
 REPLY = HEAD + "          content:\n            application/json:\n              schema: "
+TAGGED = "{oneOf: [$ref: '#/Cat', $ref: '#/Dog'], discriminator: {propertyName: t}}\n"
 
 
 def only_operation(path):
@@ -108,6 +109,10 @@ def test_refs_lead_to_other_files_and_to_any_place(write, tmp_path):
         ("{pattern: '^{a}b{2}$'}", "{a}bb", "ab"),
         ("{pattern: '^\\p{Lu}'}", "É", "é"),
         ("{required: [a, b], properties: {a: {writeOnly: true}}}", {"b": 1}, {"a": 1}),
+        (r"{pattern: '\A[\w-.]+\d-\Z'}", "a-.1-", "a 1-"),
+        ("{allOf: [properties: {a: {writeOnly: true}}, required: [a, b]]}", {"b": 1}, {"a": 1}),
+        (TAGGED + "Cat: {}\nDog: {}", {"t": "Cat"}, {"t": "Fox"}),
+        (TAGGED + "Cat: {properties: {t: {enum: [c]}}}\nDog: {}", {"t": "c"}, {"t": "Cat"}),
         ("{<<: {type: string}, minLength: 2}", "ab", 12),
     ],
 )

@@ -177,6 +177,14 @@ def test_the_first_success_is_sent_and_passes_a_check(
     assert check(path).exit_code == 0
 
 
+def test_a_stream_is_one_event(spec, serving):
+    content = {"text/event-stream": {"schema": {"const": {"a": 1}}}}
+    assert (
+        serving(spec(responses={"200": {"content": content}})).get("/things").text
+        == 'data: {"a":1}\n\n'
+    )
+
+
 def test_a_body_may_be_a_list_absent_or_an_upload(spec, serving):
     content = {"application/json": {"schema": {"type": "array"}}, "multipart/form-data": {}}
     mock = serving(spec(route="POST /things", requestBody={"content": content}))

@@ -12,6 +12,8 @@ import pytest
 import requests
 from werkzeug import Request, Response
 
+from memock.contract_tests.traffic.calls import Call, Message
+from memock.contract_tests.traffic.scrubbing import Scrubber
 from memock.mock_server.server import serving
 
 KEY = "z_1dWlkIjoi/+MTIzNDU2Nzg5MGFiY2RlZg"
@@ -57,6 +59,8 @@ def test_a_request_and_its_reply_pass_unchanged(upstream, proxy):
     with connect(proxy(f"{url}/base/")) as connection:
         connection.putrequest("PATCH", target, skip_accept_encoding=True)
         connection.putheader("Api_Key", KEY)
+        for name, value in (("Cookie", "a=1"), ("Cookie", "b=2"), ("X-Tag", "1"), ("X-Tag", "2")):
+            connection.putheader(name, value)
         connection.putheader("Transfer-Encoding", "chunked")
         connection.endheaders(iter([b"\xff", b"\x00"]), encode_chunked=True)
         reply = connection.getresponse()
@@ -64,8 +68,9 @@ def test_a_request_and_its_reply_pass_unchanged(upstream, proxy):
         assert set(reply.getheaders()) >= {*headers, ("Location", "/elsewhere")}
     [(seen_target, seen_headers, data)] = seen
     assert (seen_target, data) == (f"/base{target}", b"\xff\x00")
+    joined = {"Cookie": "a=1; b=2", "X-Tag": "1, 2"}
     host = url.removeprefix("http://")
-    assert dict(seen_headers) == {"Host": host, "Api_Key": KEY, "Content-Length": "2"}
+    assert dict(seen_headers) == {"Host": host, "Api_Key": KEY, "Content-Length": "2"} | joined
 
 
 def test_a_pasted_base_path_works_with_either_base_url(mock, proxy):
@@ -115,6 +120,46 @@ def test_no_credential_or_cookie_is_recorded_or_printed(upstream, proxy, recordi
     assert {"name": "X-Project-Id", "value": "p"} in read["request"]["headers"]
     assert read["request"]["url"].endswith("?lastn=2&api_key=$REDACTED")
     assert form["request"]["postData"]["text"] == "client_secret=$REDACTED&scope=all"
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        {"files": {"password": (None, "hunter2"), "file": b"kept"}},
+        {"headers": {"Referer": "https://a.example/?api_key=hunter2&q=kept"}},
+        {"headers": {"X-Api-Key-V2": "hunter2", "Idempotency-Key": "kept"}},
+        {"json": {"private_token": "hunter2", "page_token": "kept"}},
+        {"json": {"link": "https://a.example/kept?X-Amz-Signature=hunter2"}},
+    ],
+)
+def test_a_secret_is_known_by_its_name(call):
+    sent = requests.Request("POST", "http://127.0.0.1/", **call).prepare()
+    request = Message(list(sent.headers.items()), sent.body)
+    clean = repr(Scrubber([]).clean(Call(method="POST", url=sent.url, request=request)))
+    assert ("hunter2" in clean, "kept" in clean) == (False, True)
+
+
+def test_a_recording_keeps_the_contracts_words_though_a_cookie_has_them(mock, proxy, recording):
+    cookie = "last=/api/v2/sessions/demo/memory#relevant_facts"
+    proxy(mock.url, "--record", recording).call("GET /v2/sessions/demo/memory", Cookie=cookie)
+    [entry] = entries(recording)
+    assert entry["request"]["url"].endswith("/api/v2/sessions/demo/memory")
+    assert json.loads(entry["response"]["content"]["text"]) == mock.zep().json()
+
+
+def test_stopping_it_records_a_stream_that_has_not_ended(upstream, proxy, recording, stack):
+    ended = threading.Event()
+
+    def events():
+        yield "data: 1\n\n"
+        ended.wait(60)
+
+    through = proxy(upstream(lambda _: Response(events())), "--record", recording)
+    stack.callback(ended.set)
+    lines = through.get("/chat", stream=True).iter_lines()
+    assert next(lines) == b"data: 1"
+    assert "stopped before the end of the reply" in stopped(through)
+    assert entries(recording)[0]["response"]["content"]["text"] == "data: 1\n\n"
 
 
 def test_a_spec_says_which_header_is_the_credential(upstream, proxy, recording, write):

@@ -1,9 +1,11 @@
+import asyncio
 import base64
 import gzip
 import json
 import zlib
 from pathlib import Path
 
+import aiohttp
 import brotli
 import httpx
 import pytest
@@ -71,6 +73,24 @@ def test_a_cassette_with_a_retyped_field_exits_1_and_names_it(start, run, tmp_pa
     assert "cassette.json, call 2: GET /api/v2/sessions/demo/memory" in done.stdout
 
 
+@pytest.mark.parametrize(("user_id", "code"), [("ada", 0), (7, 1)])
+def test_a_cassette_of_aiohttp_has_its_request_judged(mock, validate, tmp_path, user_id, code):
+    async def add_user():
+        async with aiohttp.ClientSession(headers={"Authorization": "Api-Key k"}) as session:
+            await session.post(f"{mock.url}/api/v2/users", json={"user_id": user_id})
+
+    with vcr.use_cassette(tmp_path / "a.yaml"):
+        asyncio.run(add_user())
+    done = validate(tmp_path / "a.yaml")
+    assert (done.exit_code, "$.user_id: expected a string" in done.output) == (code, bool(code))
+
+
+def test_a_cookie_that_repeats_the_contracts_words_changes_no_verdict(har, entry, validate):
+    cookies = {"Cookie": "last=/api/v2/sessions/s/memory; sort=messages,content,relevant_facts"}
+    done = validate(har(entry(reply={"relevant_facts": 7}, headers=cookies)))
+    assert (done.exit_code, "expected a list or null, got 7" in done.output) == (1, True)
+
+
 def test_an_older_cassette_is_read_and_its_tags_build_nothing(write, validate, tmp_path):
     cassette = f"""
         version: 1
@@ -128,11 +148,12 @@ def test_what_is_skipped_is_counted_by_its_reason(har, entry, validate, tmp_path
         *(entry(route) for route in ("GET /favicon.ico", "OPTIONS /api/v2/users")),
         *(entry(reply="no", status=status) for status in (0, 304, 401, 429, 503)),
         entry(content={"text": None}),
+        entry(content={"text": '{"messages": [', "size": 2_000_000}),
     ]
     assert validate(har(*skipped)).exit_code == 3
     done = validate(har(*skipped, entry()), "--json", tmp_path / "report.json")
     report = json.loads((tmp_path / "report.json").read_text())
-    assert (done.exit_code, list(report["skipped"].values())) == (0, [2, 1, 1, 1, 1, 1, 1])
+    assert (done.exit_code, list(report["skipped"].values())) == (0, [2, 1, 1, 1, 1, 1, 2])
     assert "Skipped: 2 x no operation has this route (as in GET /favicon.ico)" in done.output
 
 
