@@ -101,8 +101,8 @@ def test_the_page_on_adding_a_vendor_gives_one_with_state(edit, start, serve, ru
     )
     (package / "schemas/acme").mkdir()
     (package / "schemas/acme/openapi.json").write_bytes(contract.content)
-    key = {"X_API_Key": "k"}
-    assert serve("--empty").ok("GET /v1/memories/m", **key)["text"]
+    key, route = {"headers": {"X-API-Key": "k"}}, "/v1/memories"
+    assert serve("--empty").get(f"{route}/m", **key).json()["text"]
 
     page = (root / "docs/adding-a-vendor.md").read_text()
     for name, code in re.findall(r"```python\n# (\S+)\n(.*?)```", page, re.DOTALL):
@@ -110,9 +110,9 @@ def test_the_page_on_adding_a_vendor_gives_one_with_state(edit, start, serve, ru
         (package / name).with_name("__init__.py").touch()
         (package / name).write_text(code)
     mock = serve("--empty", "--quiet")
-    assert mock.call("GET /v1/memories/m", **key).status_code == 404
-    made = mock.ok("POST /v1/memories", {"user_id": "ada", "text": "I cycle"}, **key)
-    assert mock.ok(f"GET /v1/memories/{made['id']}", **key) == made
+    assert mock.get(f"{route}/m", **key).status_code == 404
+    made = mock.request("POST", route, json={"user_id": "ada", "text": "I cycle"}, **key).json()
+    assert mock.get(f"{route}/{made['id']}", **key).json() == made
     assert len(mock.control("GET /state")["tables"]["acme_memory"]) == 1
     done = run("memock", "check", mock.url, "--api=acme", "--require-all")
     assert (done.returncode, "conforms: 3" in done.stdout) == (0, True), done.stdout
