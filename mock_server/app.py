@@ -8,7 +8,9 @@ from werkzeug.exceptions import MethodNotAllowed, NotFound
 from werkzeug.routing import Map, Rule
 
 from memock.mock_server.addressing import raw_path, with_workspace_prefix, workspace_name
+from memock.mock_server.control.origins import objection
 from memock.mock_server.control.vendor import is_control
+from memock.mock_server.dashboard.routes import PAGE, dashboard_response, is_dashboard
 from memock.mock_server.delivery import FAULT_KEY
 from memock.mock_server.exchange import Reply
 from memock.mock_server.journal import RecordedRequest
@@ -28,6 +30,8 @@ def create_app(
 
     def answer(api: Api, operation: Operation, refusal: Refusal | None, /, **_: str) -> Response:
         workspace = pipeline.workspaces.get(workspace_name(request))
+        if request.method != "GET" or not is_control(request.path):
+            pipeline.workspaces.latest = workspace.name
         passage, arrival = Passage(pipeline, workspace, api, operation, request), workspace.now()
         reply = passage.refuse(refusal) if refusal else passage.answer()
         response = _response(reply)
@@ -49,6 +53,8 @@ def create_app(
         return response
 
     def refuse_route(error: NotFound | MethodNotAllowed) -> Response:
+        if raw_path(request) in ("", "/", PAGE.rstrip("/")) and request.method in ("GET", "HEAD"):
+            return Response(status=302, headers={"Location": request.script_root + PAGE})
         authorization = request.headers.get("Authorization", "")
         apis = pipeline.apis.values()
         api, operation = nearest_route(apis, request.method, request.path, authorization)
@@ -66,6 +72,16 @@ def create_app(
     def is_unserved() -> bool:
         route = f"{request.method} {raw_path(request)}"
         return any(api.unserved.fullmatch(route) for api in pipeline.apis.values())
+
+    @app.before_request
+    def refuse_other_sites() -> Response | None:
+        if is_control(request.path) and (hint := objection(request, pipeline.settings)):
+            return _response(Reply(403, {"error": hint}).with_hint(hint))
+        return None
+
+    @app.before_request
+    def serve_dashboard() -> Response | None:
+        return dashboard_response(pipeline, request) if is_dashboard(raw_path(request)) else None
 
     @app.before_request
     def refuse_ended_workspace() -> Response | None:

@@ -99,6 +99,11 @@ class Faults:
             self._armed.clear()
             self._unmatched.clear()
 
+    def read(self) -> list[tuple[Fault, int]]:
+        """Each with how many calls it has hit, oldest first."""
+        with self._lock:
+            return [(armed.fault, armed.hits) for armed in self._armed]
+
     def unmatched_paths(self) -> list[str]:
         """A star can stand for an id, so a misspelt path cannot be told when it is added."""
         return [fault.path for fault in self._unmatched]

@@ -47,6 +47,8 @@ class Journal:
 
     def __init__(self) -> None:
         self.watchers: list[Callable[[RecordedRequest], None]] = []
+        self.count = 0
+        """Of all the entries that it ever had."""
         self._entries: deque[RecordedRequest] = deque()
         self._characters = self._dropped = 0
         self._lock = threading.Lock()
@@ -60,6 +62,7 @@ class Journal:
                 self._characters -= _size(self._entries.popleft())
                 self._dropped += 1
             self._entries.append(entry)
+            self.count += 1
         for watch in self.watchers:
             watch(entry)
 
@@ -67,6 +70,11 @@ class Journal:
         """The entries, oldest first, and how many older ones were dropped."""
         with self._lock:
             return list(self._entries), self._dropped
+
+    def numbered(self) -> dict[int, RecordedRequest]:
+        """No number is used twice, even after `clear`."""
+        with self._lock:
+            return dict(enumerate(self._entries, self.count - len(self._entries) + 1))
 
     def clear(self) -> None:
         with self._lock:

@@ -1,7 +1,7 @@
 """Turns a request and its reply into a journal entry that holds no credential."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from functools import partial
 from urllib.parse import quote
@@ -37,16 +37,7 @@ def record(
     """
     named = {name: p for name, p in operation.parameters.items() if not is_secret_parameter(name)}
     texts = [request.headers.get("Authorization", ""), *(t for _, t in offered(operation, request))]
-    credentials = (*" ".join(texts).split(), *api_keys)
-    # A hint may cut a credential short, so it is known by its start.
-    starts = {
-        re.escape(form)
-        for secret in credentials
-        if len(start := secret[:_SHORTEST_SECRET]) == _SHORTEST_SECRET
-        for form in (start, quote(start, safe=":@"), quote(start, safe=":@/"))
-    }
-    secrets = re.compile(rf"(?:{'|'.join(starts) or '(?!)'})[\w.~+/=%:@-]*")
-    clean = partial(secrets.sub, _HIDDEN)
+    clean = hider([*" ".join(texts).split(), *api_keys], _SHORTEST_SECRET)
     path = clean(raw_path(request))
     pairs = [
         (clean(name), clean(value) if name in named else _HIDDEN)
@@ -74,3 +65,14 @@ def record(
         body_text=clean(request.get_data(as_text=True)),
         reply_text=clean(reply_data.decode()) if is_answered else "",
     )
+
+
+def hider(credentials: Iterable[str], shortest: int) -> Callable[[str], str]:
+    """A hint may cut a credential short, so it is known by its start."""
+    starts = {
+        re.escape(form)
+        for secret in credentials
+        if len(start := secret[:_SHORTEST_SECRET]) >= shortest
+        for form in (start, quote(start, safe=":@"), quote(start, safe=":@/"))
+    }
+    return partial(re.compile(rf"(?:{'|'.join(starts) or '(?!)'})[\w.~+/=%:@-]*").sub, _HIDDEN)

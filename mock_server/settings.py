@@ -25,4 +25,7 @@ class Settings:
     ingest: Ingestion | None = None
     """None leaves it to a snapshot, and is otherwise instant."""
     rate_limit: int | None = None
+    host: str = "127.0.0.1"
+    """The address that the server listens on."""
+    allowed_hosts: tuple[str, ...] = ()
     api_keys: tuple[str, ...] = field(default=(), repr=False)

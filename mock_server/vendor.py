@@ -14,6 +14,7 @@ from memock.mock_server.made_up import made_up_error
 from memock.mock_server.refusals import Refusal
 from memock.mock_server.store import Loading, Store
 from memock.mock_server.throttle import Quota
+from memock.mock_server.viewing import View
 from memock.schemas.bundle import JsonObject
 from memock.schemas.contract import Api, Operation
 
@@ -45,6 +46,10 @@ class Vendor:
     """The kind of each table's rows, after the kinds that it refers to."""
     catch_up: Callable[[Store], None] = lambda store: None
     """Does the ingestion that is due."""
+    backlog: Callable[[Database], int] = lambda db: 0
+    """Counts what waits to be ingested."""
+    views: Mapping[str, View] = field(default_factory=dict)
+    """What its part of the dashboard reads, by name."""
     load: Callable[[Entry, Loading], None] = lambda section, loading: None
     """Stores the vendor's section of a fixture."""
     demo_section: Callable[[Seed], JsonObject] = lambda seed: {}

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
+from uuid import uuid4
 
 from memock.fixtures.seed import Seed
 from memock.mock_server.clock import Clock
@@ -29,12 +30,19 @@ class Workspace:
         self.throttle = Throttle(settings.rate_limit)
         self._settings, self._vendors = settings, vendors
         self._state = start.copy()
+        self._era = uuid4()
         self._is_closed = False
         self._lock = threading.RLock()
 
     @property
     def seed(self) -> Seed:
         return self._state.seed
+
+    @property
+    def revision(self) -> str:
+        """It changes whenever the data or the journal does."""
+        with self._lock:
+            return f"{self._era} {self._state.db.connection.total_changes} {self.journal.count}"
 
     def now(self) -> datetime:
         return self._state.clock.now()
@@ -92,7 +100,7 @@ class Workspace:
 
     def _replace(self, state: State) -> None:
         self._state.close()
-        self._state = state
+        self._state, self._era = state, uuid4()
 
     def _caught_up(self) -> Store:
         """The data, once the ingestion that is due has been done."""

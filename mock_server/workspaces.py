@@ -14,6 +14,8 @@ class Workspaces:
         self._settings, self._vendors = settings, vendors
         self._start = build_starting_state(settings, vendors)
         self._by_name: dict[str, Workspace] = {}
+        self.latest: str | None = None
+        """The name of the one that was last called or changed."""
         self._added: set[str] = set()
         self._lock = threading.Lock()
 
@@ -23,6 +25,10 @@ class Workspaces:
             if name not in self._by_name:
                 self._by_name[name] = Workspace(name, self._start, self._settings, self._vendors)
             return self._by_name[name]
+
+    def find(self, name: str) -> Workspace | None:
+        """As `get`, but no named one is made."""
+        return self._by_name.get(name) if name else self.get()
 
     def add(self, name: str, settings: Settings) -> Workspace:
         """A new workspace with settings of its own."""
@@ -44,6 +50,7 @@ class Workspaces:
     def drop(self, name: str) -> None:
         with self._lock:
             workspace = self._by_name.pop(name, None)
+            self.latest = None if self.latest == name else self.latest
         if not workspace:
             raise NotFound("workspace", name, "GET /_memock/workspaces lists them")
         workspace.close()

@@ -181,7 +181,7 @@ def proxy(serve):
     return functools.partial(serve, "--port=0", command="proxy")
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def need():
     """The path of a program. Without it the test is skipped, or in CI fails."""
 

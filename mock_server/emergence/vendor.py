@@ -2,7 +2,7 @@
 
 from memock.fixtures.emergence.demo import demo_section
 from memock.mock_server.database import Database
-from memock.mock_server.emergence import errors, loading, model, records
+from memock.mock_server.emergence import errors, loading, model, records, views
 from memock.mock_server.emergence.handlers import handlers
 from memock.mock_server.vendor import Vendor
 
@@ -20,6 +20,7 @@ VENDOR = Vendor(
     error_reply=errors.error_reply,
     tables=records.TABLES,
     records=(records.Pack, records.Memory),
+    views=views.VIEWS,
     load=loading.load,
     demo_section=demo_section,
     sample_operation="getMemoryByName",

@@ -3,7 +3,7 @@
 from memock.fixtures.zep.demo import demo_section
 from memock.mock_server.database import Database
 from memock.mock_server.vendor import Vendor
-from memock.mock_server.zep import errors, loading
+from memock.mock_server.zep import errors, loading, views
 from memock.mock_server.zep.dialects import (
     common,
     common_graphs,
@@ -52,6 +52,8 @@ VENDOR = Vendor(
     tables=tables.TABLES,
     records=records.KINDS,
     catch_up=backlog.catch_up,
+    backlog=views.waiting,
+    views=views.VIEWS,
     load=loading.load,
     demo_section=demo_section,
     sample_operation="getSessionMemory",

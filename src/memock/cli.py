@@ -85,7 +85,7 @@ def serve(host: str, port: int, quiet: bool, **options: Any) -> None:
     from memock.mock_server.app import create_app
     from memock.mock_server.server import serving
 
-    with _pipeline(options) as pipeline:
+    with _pipeline(options | {"host": host}) as pipeline:
         app = create_app(pipeline, None if quiet else lambda call: say(describe(call)))
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt), serving(app, host, port) as url:
@@ -113,7 +113,7 @@ def run(
     from memock.environment import bases_to_redirect
     from memock.running import run_on_mock
 
-    with _pipeline(options) as pipeline:
+    with _pipeline(options | {"host": host}) as pipeline:
         try:
             bases = bases_to_redirect(pipeline.vendor_apis, redirect)
         except ValueError as error:

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from memock.fixtures.examples import exemplified
+from memock.mock_server.auth import curl_credential
+from memock.mock_server.dashboard.routes import PAGE
 from memock.mock_server.journal import RecordedRequest
 from memock.mock_server.pipeline import Pipeline
 from memock.schemas.contract import Operation
@@ -15,12 +17,11 @@ from memock.schemas.phrasing import one_line
 def banner(url: str, pipeline: Pipeline) -> str:
     """The URL, and for each vendor a curl that finds something in the starting data."""
     settings = pipeline.settings
-    lines = [f"memock is listening on {url}"]
+    lines = [f"memock is listening on {url}", f"The dashboard is at {url}{PAGE}"]
     if settings.api_keys:
         lines.append("To run these, set MEMOCK_API_KEY to one of the server's keys.")
-    key = "$MEMOCK_API_KEY" if settings.api_keys else "any-key"
     for title, operation, values in _samples(pipeline):
-        lines += ["", f"{title}:", f"  {_curl(url, operation, values, key)}"]
+        lines += ["", f"{title}:", f"  {_curl(url, operation, values, bool(settings.api_keys))}"]
     return "\n".join(lines) + "\n"
 
 
@@ -46,13 +47,11 @@ def _samples(pipeline: Pipeline) -> Iterator[tuple[str, Operation, dict[str, Any
         yield f"{api.name} (made-up replies; nothing is stored)", operation, values
 
 
-def _curl(url: str, operation: Operation, values: dict[str, Any], key: str) -> str:
+def _curl(url: str, operation: Operation, values: dict[str, Any], has_keys: bool) -> str:
     target, headers = operation.request(values)
     words = ["curl", *([] if operation.method == "GET" else ["-X", operation.method])]
     words.append(shlex.quote(url + target))
-    for scheme in operation.auth[:1]:
-        header = f'-H "{scheme.header}: {scheme.text(key)}"'
-        words.append(header if scheme.header else f'--url-query "{scheme.name}={key}"')
+    words += curl_credential(operation, has_keys=has_keys)
     words += [f"-H {shlex.quote(f'{name}: {text}')}" for name, text in headers.items()]
     if operation.body:
         words += ["--json", shlex.quote(json.dumps(operation.body.example))]

@@ -1,5 +1,6 @@
 """The command-line options of a mock. Each has a variable too."""
 
+import re
 from collections.abc import Callable
 from functools import reduce
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any
 import click
 
 from memock.mock_server.clock import parse_clock
+from memock.mock_server.control.origins import host_name
 from memock.mock_server.ingestion import Ingestion
 
 Command = Callable[..., None]
@@ -25,6 +27,12 @@ def _api_key(text: str) -> str:
     if not (key and key.isascii() and key.isprintable()):
         raise click.BadParameter("a key must be printable ASCII, and not empty")
     return key
+
+
+def _host(text: str) -> str:
+    if not re.fullmatch(r"[\w.-]+", name := host_name(text.strip())):
+        raise click.BadParameter("expected one host name, such as memock.ci.example")
+    return name
 
 
 def mock_options(port: int) -> Callable[[Command], Command]:
@@ -56,6 +64,14 @@ def mock_options(port: int) -> Callable[[Command], Command]:
             type=_api_key,
             metavar="KEY",
             help="Accept only this credential, not any. Repeatable.",
+        ),
+        option(
+            "--allow-host",
+            "allowed_hosts",
+            multiple=True,
+            type=_host,
+            metavar="NAME",
+            help="Let the dashboard and control API be reached by this name too. Repeatable.",
         ),
         option(
             "--ingest",

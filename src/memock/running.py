@@ -20,6 +20,7 @@ from memock.schemas.phrasing import one_line
 _MOST_VIOLATIONS = 10
 _NOTICE = """\
 memock is listening on {url}, which the command has in MEMOCK_URL.
+The dashboard is at {url}/_memock/
 Calls to {hosts} go there from Python's httpx, requests and aiohttp. Add a host with --redirect.
 Other clients are NOT redirected: Node, Go, curl, urllib, and Python under -I, -E or -S.
 Give them MEMOCK_URL as their base URL, plus /api/v2 for Zep's SDKs up to 3, or /api/v4.

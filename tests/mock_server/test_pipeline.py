@@ -106,7 +106,7 @@ def test_an_id_stays_one_short_line_of_text_in_the_hint(mock, session_id):
     assert (hint.isascii(), hint.isprintable(), len(hint) < 700) == (True, True, True)
 
 
-@pytest.mark.parametrize("path", ["/", "/w", "/w/", "/w/a", "/w/a/", "/%FF", "/w/%FF/x?%FF=%FF"])
+@pytest.mark.parametrize("path", ["/w", "/w/", "/%FF", "/w/%FF/x?%FF=%FF"])
 def test_any_other_path_is_a_404_with_a_hint(start, path):
     reply = start().get(path)
     assert reply.status_code == 404
@@ -119,5 +119,6 @@ def test_a_connection_survives_an_unread_chunked_body(mock):
 
 
 def test_a_served_contract_names_the_host_that_the_client_used(start):
-    document = start().get("/_memock/openapi/zep-v2.json", headers={"Host": "my_mock:1"}).json()
+    mock = start(allowed_hosts=("my_mock",))
+    document = mock.get("/_memock/openapi/zep-v2.json", headers={"Host": "my_mock:1"}).json()
     assert document["servers"] == [{"url": "http://my_mock:1"}]

@@ -1,0 +1,1 @@
+"""The page at /_memock/. Its own routes only read; it changes things through the control API."""

@@ -1,0 +1,163 @@
+// One user or graph: what was said, what was learnt from it, and what the agent is told.
+
+import { draw, h } from "./dom.js";
+import {
+  badge,
+  card,
+  choice,
+  code,
+  copyButton,
+  drawOptions,
+  empty,
+  filter,
+  markChosen,
+  Rows,
+  scroller,
+  time,
+} from "./parts.js";
+import { picture } from "./picture.js";
+
+const KINDS = { user: "user", standard: "graph", session: "session" };
+const METHODS = [
+  ["v4", "SDK 4: thread.get_context"],
+  ["v3", "SDK 3: thread.get_user_context"],
+  ["v2", "SDK 2: memory.get"],
+];
+
+export function zep(page) {
+  let wanted, open;
+  const text = filter("Find a user or thread", page.refresh);
+  const detail = h("div");
+  const rows = new Rows(page, "ul.choices", (graph) => {
+    const choose = () => {
+      wanted = graph.uuid;
+      page.refresh();
+    };
+    const label = h("b", graph.name || graph.id);
+    return choice(graph.uuid, choose, label, h("span.quiet", `${KINDS[graph.kind]} ${graph.id}`));
+  });
+  const side = card(
+    "Users and graphs",
+    null,
+    h("div.tools", text),
+    scroller("Users and graphs", rows.elements),
+  );
+
+  async function update() {
+    const found = await page.read("zep/graphs", { text: text.value, limit: rows.limit });
+    const uuid = (found.rows.find((graph) => graph.uuid === wanted) ?? found.rows[0])?.uuid;
+    wanted = uuid ?? wanted;
+    rows.show(found, [text.value ? "Nobody matches" : "None yet"]);
+    markChosen(rows.list, uuid);
+    if (!open || open.uuid !== uuid) {
+      open = uuid ? { uuid, ...graphView(page, uuid) } : { element: advice(page), update() {} };
+      detail.replaceChildren(open.element);
+    }
+    detail.hidden = !uuid && Boolean(text.value);
+    await open.update();
+  }
+
+  return { element: h("div.split", side, detail), update };
+}
+
+function advice(page) {
+  const body = '{"messages": [{"role_type": "user", "content": "I live in Lisbon"}]}';
+  const curl = `curl ${page.url}/api/v2/sessions/first/memory \\\n  -H "Authorization: Api-Key any-key" \\\n  -d '${body}'`;
+  const text =
+    "Add a user and a message through Zep's SDK, or start memock with --fixture. Or try:";
+  return h("div.card", empty("Zep holds nothing yet", h("p", text), h("pre", curl)));
+}
+
+function graphView(page, graph) {
+  let context = {},
+    shownThread;
+  const thread = h("select", { "aria-label": "Thread", onchange: page.refresh });
+  const method = h("select", { "aria-label": "SDK", onchange: page.refresh });
+  const text = filter("Filter facts", page.refresh);
+  const messages = new Rows(page, "ol.messages", message, { isReversed: true });
+  const facts = new Rows(page, "ol.facts", fact);
+  const [contextBox, pictureBox] = [h("div.context"), h("div")];
+  const talk = scroller("Messages", messages.elements);
+  drawOptions(method, METHODS, "v4");
+
+  async function update() {
+    const threads = await page.read("zep/threads", { graph, limit: 1000 });
+    const pairs = [
+      ...threads.rows.map((t) => [t.uuid, t.thread_id ?? t.uuid]),
+      ["", "Data added to the graph"],
+    ];
+    // "Data added" is no choice while it is the only one, so a first thread takes its place.
+    const isKept = thread.length > 1 && pairs.some(([uuid]) => uuid === thread.value);
+    drawOptions(thread, pairs, isKept ? thread.value : pairs[0][0]);
+    const query = { graph, thread: thread.value, text: text.value };
+    const [said, learnt, drawn, told] = await Promise.all([
+      page.read("zep/messages", { ...query, limit: messages.limit }),
+      page.read("zep/facts", { ...query, limit: facts.limit }),
+      page.read("zep/picture", query),
+      page.read("zep/context", query),
+    ]);
+    const follows =
+      shownThread !== query.thread || talk.scrollHeight - talk.scrollTop - talk.clientHeight < 40;
+    messages.show(said, [query.thread ? "No messages yet" : "No data was added"]);
+    if (follows) talk.scrollTop = talk.scrollHeight;
+    facts.show(learnt, [
+      query.text ? "No fact matches" : "No facts yet",
+      "Facts come from what is said, once it is ingested.",
+    ]);
+    [shownThread, context] = [query.thread, told];
+    draw(contextBox, context[method.value] ?? null, contextText);
+    draw(pictureBox, drawn, picture);
+  }
+
+  const element = h(
+    "div.grid",
+    card("Conversation", thread, talk),
+    card(
+      "Context now",
+      [method, copyButton("Copy", () => context[method.value] ?? "")],
+      contextBox,
+    ),
+    card("Facts", text, scroller("Facts", facts.elements)),
+    card("Graph", null, pictureBox),
+  );
+  return { element, update };
+}
+
+function contextText(text) {
+  if (text === null) return empty("A context belongs to a thread");
+  return text
+    ? code(text)
+    : empty("It is empty", h("p", "SDK 4 gets no context for a thread with no messages."));
+}
+
+function message({ role, name, source, content, processed, happened_at }) {
+  const speaker = [name, role ?? source].filter(Boolean).join(" · ");
+  const heading = h(
+    "div.quiet",
+    h("b", speaker),
+    time(happened_at),
+    !processed && badge("waiting", "warn"),
+  );
+  return h(role === "user" ? "li.own" : "li", heading, h("p.text", { dir: "auto" }, content));
+}
+
+function fact({ content, name, rating, valid_at, invalid_at, is_aside, is_recalled }) {
+  const validity = invalid_at
+    ? [time(valid_at), " to ", time(invalid_at)]
+    : ["since ", time(valid_at)];
+  const marks = [
+    invalid_at && badge("ended", "warn"),
+    is_aside && badge("not the user's words"),
+    is_recalled && badge("in context", "good"),
+  ];
+  return h(
+    invalid_at ? "li.ended" : "li",
+    h("div.beside", h("p.text", { dir: "auto" }, content), h("span.marks", marks)),
+    h(
+      "div.quiet",
+      h("code", name),
+      h("span", validity),
+      rating !== null && h("span", `rated ${rating}`),
+    ),
+  );
+}

@@ -1,0 +1,90 @@
+"""What the page shows of the server, a workspace and its journal. Vendors add their own views."""
+
+import shlex
+
+from memock.mock_server.auth import curl_credential
+from memock.mock_server.journal import RecordedRequest
+from memock.mock_server.pipeline import Pipeline
+from memock.mock_server.refusals import NotFound
+from memock.mock_server.viewing import Query, picked
+from memock.mock_server.workspace import Workspace
+from memock.schemas.bundle import JsonObject
+from memock.schemas.contract import operations_by_id
+
+_ROW = "time method target operation status hint violation fault"
+
+
+def status(pipeline: Pipeline, query: Query) -> JsonObject:
+    """Cheap, since it is polled. The page asks for more only when `revision` changes."""
+    workspaces = pipeline.workspaces
+    shown: JsonObject = {
+        "workspaces": sorted({"", *workspaces.names()}),
+        "latest": workspaces.latest,
+        "workspace": None,
+    }
+    if workspace := workspaces.find(query["workspace"]):
+        with workspace.transaction() as store:
+            shown["workspace"] = {
+                "revision": workspace.revision,
+                "now": store.now,
+                "ingestion": store.ingestion.as_json(),
+                "waiting": sum(vendor.backlog(store.db) for vendor in pipeline.vendors.values()),
+                "faults": [
+                    picked(fault, "method path times probability")
+                    | {"operations": sorted(fault.operation_ids), "effect": str(fault), "hits": n}
+                    for fault, n in workspace.faults.read()
+                ],
+            }
+    return shown
+
+
+def operations(pipeline: Pipeline) -> JsonObject:
+    return {
+        name: [
+            picked(operation, "id method path sdk_method evidence effect")
+            | {"is_made_up": operation.id not in pipeline.vendors[api.vendor].handlers}
+            for operation in api.operations
+        ]
+        for name, api in pipeline.vendor_apis.items()
+    }
+
+
+def requests(workspace: Workspace, query: Query) -> JsonObject:
+    """Newest first."""
+    text = query["text"].strip().casefold()
+    found = [
+        (number, entry)
+        for number, entry in reversed(workspace.journal.numbered().items())
+        if (not query["errors"] or _is_error(entry)) and (not text or _holds(entry, text))
+    ]
+    rows = [{"key": number} | picked(entry, _ROW) for number, entry in found[: query.limit]]
+    return {"rows": rows, "total": len(found)}
+
+
+def request(pipeline: Pipeline, workspace: Workspace, query: Query, origin: str) -> JsonObject:
+    if not (entry := workspace.journal.numbered().get(query.number("number"))):
+        raise NotFound("request", query["number"], "the journal no longer has it")
+    shown = picked(entry, f"{_ROW} body_text reply_text")
+    return shown | {"curl": _curl(pipeline, entry, origin)}
+
+
+def _is_error(entry: RecordedRequest) -> bool:
+    return entry.status is None or entry.status >= 400 or entry.violation or entry.fault
+
+
+def _holds(entry: RecordedRequest, text: str) -> bool:
+    line = (
+        f"{entry.status} {entry.method} {entry.target} {entry.operation or ''} {entry.hint or ''}"
+    )
+    return any(text in part.casefold() for part in (line, entry.body_text, entry.reply_text))
+
+
+def _curl(pipeline: Pipeline, entry: RecordedRequest, origin: str) -> str:
+    method = {"GET": [], "HEAD": ["-I"]}.get(entry.method, ["-X", entry.method])
+    words = [shlex.join(["curl", *method, origin + entry.target])]
+    if known := operations_by_id(pipeline.vendor_apis).get(entry.operation or ""):
+        words += curl_credential(known[1], has_keys=bool(pipeline.settings.api_keys))
+    sent = (f"{name}: {value}" for name, value in entry.headers.items() if name != "User-Agent")
+    words += [shlex.join(["-H", header]) for header in sent]
+    words += [shlex.join(["--data-raw", entry.body_text])] if entry.body_text else []
+    return " \\\n  ".join(words)
