@@ -16,7 +16,7 @@ from memock.mock_server.exchange import Reply
 from memock.mock_server.journal import RecordedRequest
 from memock.mock_server.nearest import nearest_route
 from memock.mock_server.pipeline import Passage, Pipeline
-from memock.mock_server.recording import record
+from memock.mock_server.recording import key_starts, record
 from memock.mock_server.refusals import Refusal, UnknownRoute, WrongMethod, phrase_of
 from memock.schemas.contract import PLACEHOLDER, Api, Operation
 from memock.schemas.routes import plain_path
@@ -47,7 +47,7 @@ def create_app(
             api_keys=pipeline.settings.api_keys,
         )
         if not is_control(entry.path):
-            workspace.journal.add(entry)
+            workspace.journal.add(entry, key_starts(request, operation))
         if on_served:
             on_served(entry)
         return response

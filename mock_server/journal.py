@@ -2,7 +2,7 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 from memock.mock_server.bodies import parse_json
 
 _MOST_ENTRIES = 10_000
+_MOST_KEYS = 100
 _MOST_CHARACTERS = 16 * 1024 * 1024
 
 
@@ -47,14 +48,17 @@ class Journal:
 
     def __init__(self) -> None:
         self.watchers: list[Callable[[RecordedRequest], None]] = []
+        self.key_starts: tuple[str, ...] = ()
+        """How the latest credentials start, so that stored data can be shown without them."""
         self.count = 0
         """Of all the entries that it ever had."""
         self._entries: deque[RecordedRequest] = deque()
         self._characters = self._dropped = 0
         self._lock = threading.Lock()
 
-    def add(self, entry: RecordedRequest) -> None:
+    def add(self, entry: RecordedRequest, key_starts: Iterable[str] = ()) -> None:
         with self._lock:
+            self.key_starts = tuple(dict.fromkeys([*key_starts, *self.key_starts]))[:_MOST_KEYS]
             self._characters += _size(entry)
             while self._entries and (
                 len(self._entries) == _MOST_ENTRIES or self._characters > _MOST_CHARACTERS

@@ -36,8 +36,7 @@ def record(
     A header or a query value that the contract does not name could be a key, so is not kept.
     """
     named = {name: p for name, p in operation.parameters.items() if not is_secret_parameter(name)}
-    texts = [request.headers.get("Authorization", ""), *(t for _, t in offered(operation, request))]
-    clean = hider([*" ".join(texts).split(), *api_keys], _SHORTEST_SECRET)
+    clean = hider([*key_starts(request, operation), *api_keys], _SHORTEST_SECRET)
     path = clean(raw_path(request))
     pairs = [
         (clean(name), clean(value) if name in named else _HIDDEN)
@@ -65,6 +64,13 @@ def record(
         body_text=clean(request.get_data(as_text=True)),
         reply_text=clean(reply_data.decode()) if is_answered else "",
     )
+
+
+def key_starts(request: Request, operation: Operation) -> list[str]:
+    """Enough of each of the call's credentials for a `hider`."""
+    texts = [request.headers.get("Authorization", ""), *(t for _, t in offered(operation, request))]
+    starts = (word[:_SHORTEST_SECRET] for word in " ".join(texts).split())
+    return [start for start in starts if len(start) == _SHORTEST_SECRET]
 
 
 def hider(credentials: Iterable[str], shortest: int) -> Callable[[str], str]:

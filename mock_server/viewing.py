@@ -32,7 +32,12 @@ View = Callable[[Database, Query], JsonObject]
 
 
 def first_of(listing: Listing[R], query: Query, row: Callable[[R], JsonObject]) -> JsonObject:
-    rows = [{"key": record.position} | row(record) for record in listing.page(size=query.limit)]
+    """The record at the position `keep` is there too, since somebody is reading it."""
+    records = [
+        *listing.page(size=query.limit),
+        *listing.where("position = ?", query.number("keep")),
+    ]
+    rows = [{"key": key} | row(record) for key, record in {r.position: r for r in records}.items()]
     return {"rows": rows, "total": listing.count()}
 
 

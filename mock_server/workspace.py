@@ -30,7 +30,8 @@ class Workspace:
         self.throttle = Throttle(settings.rate_limit)
         self._settings, self._vendors = settings, vendors
         self._state = start.copy()
-        self._era = uuid4()
+        self.era = uuid4().hex
+        """New whenever the data is replaced."""
         self._is_closed = False
         self._lock = threading.RLock()
 
@@ -42,7 +43,7 @@ class Workspace:
     def revision(self) -> str:
         """It changes whenever the data or the journal does."""
         with self._lock:
-            return f"{self._era} {self._state.db.connection.total_changes} {self.journal.count}"
+            return f"{self.era} {self._state.db.connection.total_changes} {self.journal.count}"
 
     def now(self) -> datetime:
         return self._state.clock.now()
@@ -100,7 +101,7 @@ class Workspace:
 
     def _replace(self, state: State) -> None:
         self._state.close()
-        self._state, self._era = state, uuid4()
+        self._state, self.era = state, uuid4().hex
 
     def _caught_up(self) -> Store:
         """The data, once the ingestion that is due has been done."""

@@ -84,8 +84,8 @@ def _view(pipeline: Pipeline, request: Request, name: str) -> Any:
             shown = view(store.db, query)
     else:
         raise NotFound("part of the dashboard", name, f"it starts at {PAGE}")
-    keys = pipeline.settings.api_keys
-    return _each_text(shown, hider(keys, _SHORTEST_KEY)) if keys else shown
+    keys = [*pipeline.settings.api_keys, *workspace.journal.key_starts]
+    return _each_text(shown, hider(keys, _SHORTEST_KEY))
 
 
 def _each_text(value: Any, edit: Callable[[str], str]) -> Any:

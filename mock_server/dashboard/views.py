@@ -50,14 +50,20 @@ def operations(pipeline: Pipeline) -> JsonObject:
 
 
 def requests(workspace: Workspace, query: Query) -> JsonObject:
-    """Newest first."""
+    """Newest first, and then those that somebody has open."""
     text = query["text"].strip().casefold()
     found = [
         (number, entry)
         for number, entry in reversed(workspace.journal.numbered().items())
         if (not query["errors"] or _is_error(entry)) and (not text or _holds(entry, text))
     ]
-    rows = [{"key": number} | picked(entry, _ROW) for number, entry in found[: query.limit]]
+    kept = query["keep"].split(",")
+    # The era tells a row from that of the same number before a restart.
+    rows = [
+        {"key": number, "era": workspace.era} | picked(entry, _ROW)
+        for index, (number, entry) in enumerate(found)
+        if index < query.limit or str(number) in kept
+    ]
     return {"rows": rows, "total": len(found)}
 
 
@@ -82,7 +88,8 @@ def _holds(entry: RecordedRequest, text: str) -> bool:
 def _curl(pipeline: Pipeline, entry: RecordedRequest, origin: str) -> str:
     method = {"GET": [], "HEAD": ["-I"]}.get(entry.method, ["-X", entry.method])
     words = [shlex.join(["curl", *method, origin + entry.target])]
-    if known := operations_by_id(pipeline.vendor_apis).get(entry.operation or ""):
+    known = operations_by_id(pipeline.vendor_apis).get(entry.operation or "")
+    if known and (entry.status != 401 or entry.fault):
         words += curl_credential(known[1], has_keys=bool(pipeline.settings.api_keys))
     sent = (f"{name}: {value}" for name, value in entry.headers.items() if name != "User-Agent")
     words += [shlex.join(["-H", header]) for header in sent]

@@ -288,3 +288,48 @@ def test_a_long_thread_is_shown_from_its_end_a_page_at_a_time(mock, visit):
     expect(card(page, "Graph")).to_contain_text("The latest 30 of 250 edges")
     card(page, "Conversation").get_by_role("button", name="Show more (150 left)").click()
     expect(page.locator(".messages .text").first).to_have_text("I like Dish50")
+    page.locator(".context pre").focus()
+    say(mock, "I like tea")
+    expect(page.locator(".messages li")).to_have_count(201)
+    expect(page.locator(".messages").get_by_text("I like Dish150")).to_be_in_viewport()
+    expect(page.locator(".context pre")).to_contain_text("tea")
+    expect(page.locator(".context pre")).to_be_focused()
+
+
+def test_what_is_being_read_stays_when_a_hundred_newer_things_come(mock, visit):
+    say(mock, "I keep bees")
+    zep, requests = visit(mock, "Zep"), visit(mock)
+    expect(zep.locator(".messages")).to_contain_text("bees")
+    requests.locator("summary").click()
+    for number in range(101):
+        say(mock, "Hello", thread=f"t{number}")
+    expect(requests.locator("summary")).to_have_count(101)
+    expect(requests.locator("details[open]")).to_contain_text("bees")
+    expect(zep.locator(".choice")).to_have_count(101)
+    expect(zep.locator(".messages")).to_contain_text("bees")
+
+
+def test_a_thread_that_was_searched_for_is_opened(mock, visit):
+    threads = [
+        {"thread_id": name, "messages": [{"role": "user", "content": name}]}
+        for name in ("old", "new")
+    ]
+    mock.control("POST /fixtures", {"zep": {"users": [{"user_id": "u", "threads": threads}]}})
+    page = visit(mock, "Zep")
+    expect(page.locator(".messages .text")).to_have_text(["new"])
+    page.get_by_role("searchbox").first.fill("old")
+    expect(page.locator(".messages .text")).to_have_text(["old"])
+
+
+def test_each_fact_has_its_own_line_direction_and_validity(mock, visit):
+    mock.ok("POST /v2/users", {"user_id": "u"})
+    for source, name, target, end in (("A", "LED", "B", "2020"), ("B", "LEADS", "A", "2999")):
+        triple = {"source_node_name": source, "fact_name": name, "target_node_name": target}
+        times = {"valid_at": "2019-01-01T00:00:00Z", "invalid_at": f"{end}-01-01T00:00:00Z"}
+        mock.ok("POST /v2/graph/add-fact-triple", {"user_id": "u", "fact": name} | triple | times)
+    graph = card(visit(mock, "Zep"), "Graph")
+    expect(graph.locator(".link text")).to_have_text(["LED", "LEADS"])
+    expect(graph.locator(".link.ended text")).to_have_text(["LED"])
+    expect(graph.locator(".node text")).to_have_text(["A", "B", "B"])
+    heads = [head.get_attribute("d").split()[1] for head in graph.locator(".head").all()]
+    assert heads == ["l6,4", "l-6,4"]

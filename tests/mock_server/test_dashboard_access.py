@@ -81,3 +81,22 @@ def test_looking_changes_nothing_and_prints_nothing(start):
 @pytest.mark.parametrize("name", ["nothing", "zep/nothing", "..%2Froutes.py", "request?number=9"])
 def test_any_other_part_is_a_404(mock, name):
     assert mock.get(f"/_memock/dashboard/{name}").status_code == 404
+
+
+def test_a_calls_own_key_is_hidden_in_what_it_stored(start):
+    mock, key = start(empty=True), "z_0123456789abcdef"
+    mock.ok("POST /v2/users", {"user_id": "u", "first_name": key}, auth=f"Api-Key {key}")
+    [row] = mock.control("GET /dashboard/zep/graphs")["rows"]
+    assert row["name"] == "..."
+
+
+def test_the_curl_of_a_call_with_no_credential_has_none(start, shell):
+    mock = start()
+    refused = mock.zep(auth=None)
+    assert shell(mock.control("GET /dashboard/request?number=1")["curl"]) == refused.text
+
+
+def test_a_request_is_told_from_its_twin_before_a_restart(start):
+    mocks = [start(clock=datetime(2030, 1, 1, tzinfo=UTC)) for _ in range(2)]
+    first, second = (mock.zep() and mock.control("GET /dashboard/requests") for mock in mocks)
+    assert (first["total"], first != second) == (1, True)

@@ -26,12 +26,17 @@ const present = (children) => [children].flat(Infinity).filter((child) => child 
 
 const drawnFrom = new WeakMap();
 
-/** Redraws `parent` only if `data` has changed, so that focus, selection and scrolling last. */
+/** Redraws `parent` only if `data` has changed. A box that scrolls keeps its place and focus. */
 export function draw(parent, data, make) {
   const signature = JSON.stringify(data);
   if (drawnFrom.get(parent) === signature) return;
   drawnFrom.set(parent, signature);
+  const old = parent.querySelector("[tabindex]");
+  const [hadFocus, left, top] = [old === document.activeElement, old?.scrollLeft, old?.scrollTop];
   parent.replaceChildren(...present(make(data)));
+  const box = parent.querySelector("[tabindex]");
+  box?.scrollTo(left ?? 0, top ?? 0);
+  if (hadFocus) box?.focus({ preventScroll: true });
 }
 
 /** The same for each row of a list. */
@@ -44,9 +49,12 @@ export function drawRows(parent, rows, make) {
     drawnFrom.set(child, signature);
     return child;
   });
+  const focused = document.activeElement;
   for (const stale of old.values()) stale.remove();
   children.forEach((child, index) => {
     const there = parent.children[index] ?? null;
     if (there !== child) parent.insertBefore(child, there);
   });
+  // A row loses the focus when it is moved.
+  if (focused !== document.activeElement) focused.focus({ preventScroll: true });
 }

@@ -39,7 +39,9 @@ export function emergence(page) {
   });
 
   async function update() {
-    const found = await page.read("emergence/packs", { text: packText.value, limit: packs.limit });
+    const query = { text: packText.value, limit: packs.limit, keep: wanted };
+    const found = await page.read("emergence/packs", query);
+    if (wanted !== query.keep) return;
     const pack = found.rows.find(({ key }) => key === wanted) ?? found.rows[0];
     wanted = pack?.key ?? wanted;
     packs.show(found, [packText.value ? "No pack matches" : "None yet"]);

@@ -29,6 +29,13 @@ function choose(name) {
   refresh();
 }
 
+/** The reader's own choice, which outlasts a reload. */
+function pick(name) {
+  history.replaceState(null, "", `?${new URLSearchParams({ workspace: name })}${location.hash}`);
+  $("#workspace").focus();
+  choose(name);
+}
+
 function open(name, chosen, exists) {
   const page = {
     url: baseUrl(chosen),
@@ -90,7 +97,7 @@ function notices({ workspace: state, latest }, chosen) {
 
 function showNotices(lines) {
   const offer = (name) =>
-    h("button.link", { onclick: () => choose(name) }, `Show ${name || "the default"}`);
+    h("button.link", { onclick: () => pick(name) }, `Show ${name || "the default"}`);
   draw($("#notices"), lines, () =>
     lines.map(([text, name]) =>
       name === undefined ? h("p", text) : h("p.aside", text, offer(name)),
@@ -137,13 +144,6 @@ async function run() {
 const title = (name) => name[0].toUpperCase() + name.slice(1);
 
 $("nav").append(...Object.keys(VIEWS).map((name) => h("a", { href: `#${name}` }, title(name))));
-$("#workspace").addEventListener("change", ({ target }) => {
-  history.replaceState(
-    null,
-    "",
-    `?${new URLSearchParams({ workspace: target.value })}${location.hash}`,
-  );
-  choose(target.value);
-});
+$("#workspace").addEventListener("change", ({ target }) => pick(target.value));
 addEventListener("hashchange", refresh);
 run();

@@ -64,7 +64,7 @@ export class Rows {
   limit = PAGE;
 
   constructor(page, tag, make, { isReversed = false } = {}) {
-    Object.assign(this, { make, isReversed, list: h(tag), note: h("div") });
+    Object.assign(this, { make, isReversed, list: h(tag, { tabindex: -1 }), note: h("div") });
     const onclick = () => {
       this.limit += PAGE;
       page.refresh();
@@ -78,6 +78,9 @@ export class Rows {
   /** `ifEmpty` is a title and advice. */
   show({ rows, total }, ifEmpty) {
     drawRows(this.list, this.isReversed ? rows.toReversed() : rows, this.make);
+    if (rows.length >= total && this.more === document.activeElement) {
+      this.list.focus({ preventScroll: true });
+    }
     this.more.hidden = rows.length >= total;
     this.more.textContent = `Show more (${(total - rows.length).toLocaleString("en")} left)`;
     draw(this.note, total ? null : ifEmpty, (words) => words && advice(...words));

@@ -3,6 +3,9 @@
 import { h } from "./dom.js";
 import { badge, card, code, copyButton, count, filter, indented, Rows, time } from "./parts.js";
 
+const CAVEAT =
+  "This may differ from the call. The journal writes ... for a key or an unknown query value, and keeps only text.";
+
 export function requests(page) {
   const text = filter("Filter by any text", page.refresh);
   const errors = h("input", { type: "checkbox", onchange: page.refresh });
@@ -11,7 +14,8 @@ export function requests(page) {
   const tools = [total, text, h("label.check", errors, "Errors only")];
 
   async function update() {
-    const query = { text: text.value, errors: errors.checked ? 1 : "", limit: rows.limit };
+    const keep = [...rows.list.querySelectorAll("[open]")].map((open) => open.dataset.key);
+    const query = { keep, text: text.value, errors: errors.checked ? 1 : "", limit: rows.limit };
     const found = await page.read("requests", query);
     total.textContent = count(found.total, "call");
     const advice = [
@@ -50,7 +54,7 @@ function row(page, request) {
     inside.replaceChildren(...shown);
   }
 
-  return h("li", h("details", { ontoggle }, summary, inside));
+  return h("li", h("details", { ontoggle, "data-key": request.key }, summary, inside));
 }
 
 function details({ hint, violation, body_text, reply_text, curl }) {
@@ -73,6 +77,7 @@ function details({ hint, violation, body_text, reply_text, curl }) {
         copyButton("Copy curl", () => curl),
       ),
       code(curl),
+      /\.\.\.|\ufffd|\0/.test(curl) && h("p.quiet", CAVEAT),
     ),
   ];
 }

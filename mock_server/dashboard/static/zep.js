@@ -1,5 +1,6 @@
 // One user or graph: what was said, what was learnt from it, and what the agent is told.
 
+import { conversation } from "./conversation.js";
 import { draw, h } from "./dom.js";
 import {
   badge,
@@ -30,11 +31,11 @@ export function zep(page) {
   const detail = h("div");
   const rows = new Rows(page, "ul.choices", (graph) => {
     const choose = () => {
-      wanted = graph.uuid;
+      wanted = graph.key;
       page.refresh();
     };
     const label = h("b", graph.name || graph.id);
-    return choice(graph.uuid, choose, label, h("span.quiet", `${KINDS[graph.kind]} ${graph.id}`));
+    return choice(graph.key, choose, label, h("span.quiet", `${KINDS[graph.kind]} ${graph.id}`));
   });
   const side = card(
     "Users and graphs",
@@ -43,18 +44,20 @@ export function zep(page) {
     scroller("Users and graphs", rows.elements),
   );
 
-  async function update() {
-    const found = await page.read("zep/graphs", { text: text.value, limit: rows.limit });
-    const uuid = (found.rows.find((graph) => graph.uuid === wanted) ?? found.rows[0])?.uuid;
-    wanted = uuid ?? wanted;
+  async function update({ now }) {
+    const query = { text: text.value.trim(), limit: rows.limit, keep: wanted };
+    const found = await page.read("zep/graphs", query);
+    if (wanted !== query.keep) return;
+    const { key, uuid } = found.rows.find((graph) => graph.key === wanted) ?? found.rows[0] ?? {};
+    wanted = key ?? wanted;
     rows.show(found, [text.value ? "Nobody matches" : "None yet"]);
-    markChosen(rows.list, uuid);
+    markChosen(rows.list, key);
     if (!open || open.uuid !== uuid) {
       open = uuid ? { uuid, ...graphView(page, uuid) } : { element: advice(page), update() {} };
       detail.replaceChildren(open.element);
     }
     detail.hidden = !uuid && Boolean(text.value);
-    await open.update();
+    await open.update(query.text, now);
   }
 
   return { element: h("div.split", side, detail), update };
@@ -69,49 +72,58 @@ function advice(page) {
 }
 
 function graphView(page, graph) {
-  let context = {},
-    shownThread;
+  let context = {};
+  let lastSought = "";
   const thread = h("select", { "aria-label": "Thread", onchange: page.refresh });
   const method = h("select", { "aria-label": "SDK", onchange: page.refresh });
   const text = filter("Filter facts", page.refresh);
-  const messages = new Rows(page, "ol.messages", message, { isReversed: true });
+  const talk = conversation(page);
   const facts = new Rows(page, "ol.facts", fact);
   const [contextBox, pictureBox] = [h("div.context"), h("div")];
-  const talk = scroller("Messages", messages.elements);
   drawOptions(method, METHODS, "v4");
 
-  async function update() {
-    const threads = await page.read("zep/threads", { graph, limit: 1000 });
+  /** `sought` is the text that found this graph, which may name one of its threads. */
+  async function chooseThread(sought) {
+    const { rows } = await page.read("zep/threads", { graph, limit: 1000 });
     const pairs = [
-      ...threads.rows.map((t) => [t.uuid, t.thread_id ?? t.uuid]),
+      ...rows.map((t) => [t.uuid, t.thread_id ?? t.uuid]),
       ["", "Data added to the graph"],
     ];
+    const found =
+      sought &&
+      sought !== lastSought &&
+      (pairs.find(([, name]) => name === sought) ??
+        pairs.slice(0, -1).find(([, name]) => name.toLowerCase().includes(sought.toLowerCase())));
     // "Data added" is no choice while it is the only one, so a first thread takes its place.
-    const isKept = thread.length > 1 && pairs.some(([uuid]) => uuid === thread.value);
-    drawOptions(thread, pairs, isKept ? thread.value : pairs[0][0]);
+    const kept = thread.length > 1 && pairs.find(([uuid]) => uuid === thread.value);
+    drawOptions(thread, pairs, (found || kept || pairs[0])[0]);
+    lastSought = sought;
+  }
+
+  async function update(sought, now) {
+    await chooseThread(sought);
     const query = { graph, thread: thread.value, text: text.value };
-    const [said, learnt, drawn, told] = await Promise.all([
-      page.read("zep/messages", { ...query, limit: messages.limit }),
+    const [learnt, drawn, told] = await Promise.all([
       page.read("zep/facts", { ...query, limit: facts.limit }),
       page.read("zep/picture", query),
       page.read("zep/context", query),
+      talk.update(query),
     ]);
-    const follows =
-      shownThread !== query.thread || talk.scrollHeight - talk.scrollTop - talk.clientHeight < 40;
-    messages.show(said, [query.thread ? "No messages yet" : "No data was added"]);
-    if (follows) talk.scrollTop = talk.scrollHeight;
+    for (const row of [...learnt.rows, ...drawn.edges]) {
+      row.has_ended = row.invalid_at !== null && new Date(row.invalid_at) <= new Date(now);
+    }
     facts.show(learnt, [
       query.text ? "No fact matches" : "No facts yet",
       "Facts come from what is said, once it is ingested.",
     ]);
-    [shownThread, context] = [query.thread, told];
+    context = told;
     draw(contextBox, context[method.value] ?? null, contextText);
     draw(pictureBox, drawn, picture);
   }
 
   const element = h(
     "div.grid",
-    card("Conversation", thread, talk),
+    card("Conversation", thread, talk.element),
     card(
       "Context now",
       [method, copyButton("Copy", () => context[method.value] ?? "")],
@@ -130,28 +142,17 @@ function contextText(text) {
     : empty("It is empty", h("p", "SDK 4 gets no context for a thread with no messages."));
 }
 
-function message({ role, name, source, content, processed, happened_at }) {
-  const speaker = [name, role ?? source].filter(Boolean).join(" · ");
-  const heading = h(
-    "div.quiet",
-    h("b", speaker),
-    time(happened_at),
-    !processed && badge("waiting", "warn"),
-  );
-  return h(role === "user" ? "li.own" : "li", heading, h("p.text", { dir: "auto" }, content));
-}
-
-function fact({ content, name, rating, valid_at, invalid_at, is_aside, is_recalled }) {
+function fact({ content, name, rating, valid_at, invalid_at, has_ended, is_aside, is_recalled }) {
   const validity = invalid_at
     ? [time(valid_at), " to ", time(invalid_at)]
     : ["since ", time(valid_at)];
   const marks = [
-    invalid_at && badge("ended", "warn"),
+    has_ended && badge("ended", "warn"),
     is_aside && badge("not the user's words"),
     is_recalled && badge("in context", "good"),
   ];
   return h(
-    invalid_at ? "li.ended" : "li",
+    has_ended ? "li.ended" : "li",
     h("div.beside", h("p.text", { dir: "auto" }, content), h("span.marks", marks)),
     h(
       "div.quiet",
