@@ -1,6 +1,5 @@
 """A mock behind a proxy that can change anything, and that hides that it is a memock."""
 
-import re
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -15,6 +14,7 @@ from memock.mock_server.server import serving
 from memock.mock_server.settings import Settings
 from memock.mock_server.workspace import Workspace
 from memock.schemas.contract import Api, Operation
+from memock.schemas.routes import Routes
 from memock.schemas.validation import Schema
 
 KEY = "the-key-of-the-benchmark"
@@ -54,20 +54,16 @@ def proxied_mock(
     """Gives its URL, and the list that its unencoded JSON replies are added to."""
     pipeline = Pipeline(Settings(api_keys=(KEY,), **settings))
     mock, traffic = create_app(pipeline), []
-    routes = [
-        (operation, re.compile(re.sub(r"\{\w+\}", "[^/]+", f"{operation.method} {operation.path}")))
-        for operation in sorted(api.operations, key=lambda operation: operation.path.count("{"))
-    ]
+    routes = Routes(api.operations)
 
     @Request.application
     def proxy(request: Request) -> Response:
-        for operation, route in routes:
-            if route.fullmatch(f"{request.method} {request.path}"):
-                reply = change(Call(operation, request, mock, pipeline.workspaces.get()))
-                if reply.is_json and not reply.content_encoding:
-                    traffic.append(Passage(operation, reply.status_code, reply.json))
-                return reply
-        return Response("404 page not found", 404)
+        if not (match := routes.match(request.method, request.path)):
+            return Response("404 page not found", 404)
+        reply = change(Call(match[0], request, mock, pipeline.workspaces.get()))
+        if reply.is_json and not reply.content_encoding:
+            traffic.append(Passage(match[0], reply.status_code, reply.json))
+        return reply
 
     with closing(pipeline.workspaces), serving(proxy, "127.0.0.1", 0) as url:
         yield url, traffic

@@ -37,6 +37,7 @@ def create_app(
         response = _response(reply)
         response.date = workspace.now()
         request.environ[FAULT_KEY] = reply.fault
+        starts = key_starts(request, operation)
         entry = record(
             request,
             operation,
@@ -44,10 +45,10 @@ def create_app(
             response.get_data(),
             is_routed=not refusal,
             time=arrival,
-            api_keys=pipeline.settings.api_keys,
+            secrets=[*starts, *pipeline.settings.api_keys],
         )
         if not is_control(entry.path):
-            workspace.journal.add(entry, key_starts(request, operation))
+            workspace.journal.add(entry, starts)
         if on_served:
             on_served(entry)
         return response

@@ -29,14 +29,14 @@ def record(
     *,
     is_routed: bool,
     time: datetime,
-    api_keys: Sequence[str],
+    secrets: Sequence[str],
 ) -> RecordedRequest:
     """For a request that matched no route, `operation` is the nearest one.
 
     A header or a query value that the contract does not name could be a key, so is not kept.
     """
     named = {name: p for name, p in operation.parameters.items() if not is_secret_parameter(name)}
-    clean = hider([*key_starts(request, operation), *api_keys], _SHORTEST_SECRET)
+    clean = hider(secrets, _SHORTEST_SECRET)
     path = clean(raw_path(request))
     pairs = [
         (clean(name), clean(value) if name in named else _HIDDEN)

@@ -41,7 +41,7 @@ def status(pipeline: Pipeline, query: Query) -> JsonObject:
 def operations(pipeline: Pipeline) -> JsonObject:
     return {
         name: [
-            picked(operation, "id method path sdk_method evidence effect")
+            picked(operation, "id method path sdk_method evidence")
             | {"is_made_up": operation.id not in pipeline.vendors[api.vendor].handlers}
             for operation in api.operations
         ]

@@ -42,8 +42,10 @@ def _rewrite(root: Node) -> JsonObject:
     paths: JsonObject = {}
     ids: set[str] = set()
     for route, given in root["paths"].fields.items():
-        item = given if route.startswith("x-") else given.resolved()
-        for method in () if route.startswith("x-") else (m for m in METHODS if m in item.fields):
+        if route.startswith("x-"):
+            continue
+        item = given.resolved()
+        for method in (method for method in METHODS if method in item.fields):
             node = item[method]
             path = _base_path(node, item, root) + _checked(route, given)
             name = node["operationId"].text or plain_name(f"{method} {route}")

@@ -206,8 +206,13 @@ def test_ingestion_is_held_and_released_and_the_data_saved_and_reset(start, visi
 
 @pytest.mark.parametrize("view", VIEWS[:3])
 def test_an_empty_workspace_gives_a_command_that_fills_it(start, visit, shell, view):
-    page = visit(start(empty=True), view)
-    shell(page.locator(".empty pre").inner_text() + " --fail")
+    mock = start(empty=True, api_keys=("k",)).workspace("it's (new)")
+    assert mock.control("GET /state")["tables"] == {}
+    page = visit(mock)
+    page.get_by_label("Key").fill("k")
+    page.keyboard.press("Enter")
+    go(page, view)
+    shell(page.locator(".empty pre").inner_text() + " --fail", MEMOCK_API_KEY="k")
     expect(page.locator(".empty pre")).to_have_count(0)
 
 

@@ -16,8 +16,11 @@ export class Refusal extends Error {
 export const hasKey = () => KEY in sessionStorage;
 export const setKey = (key) => sessionStorage.setItem(KEY, key);
 
+/** It is shown in commands too, so all that a shell reads is escaped. */
 export function baseUrl(workspace) {
-  return location.origin + root + (workspace ? `/w/${encodeURIComponent(workspace)}` : "");
+  const hex = (character) => `%${character.charCodeAt(0).toString(16)}`;
+  const name = encodeURIComponent(workspace).replace(/[!'()*]/g, hex);
+  return location.origin + root + (name && `/w/${name}`);
 }
 
 export async function read(view, query = {}) {

@@ -78,7 +78,7 @@ function describe(pack) {
 }
 
 function advice(page) {
-  const curl = `curl ${page.url}/utils/context-packs \\\n  -H "Authorization: Bearer any-key" \\\n  -d '{"name": "first"}'`;
+  const curl = `curl ${page.url}/utils/context-packs \\\n  -H "Authorization: Bearer ${page.key}" \\\n  -d '{"name": "first"}'`;
   return empty(
     "Emergence holds nothing yet",
     h("p", "Create a pack, or start memock with --fixture. Or try:"),

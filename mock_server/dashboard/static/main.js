@@ -39,6 +39,7 @@ function pick(name) {
 function open(name, chosen, exists) {
   const page = {
     url: baseUrl(chosen),
+    key: hasKey() ? "$MEMOCK_API_KEY" : "any-key",
     label: chosen || "default",
     refresh,
     read: (view, query) => read(view, { ...query, workspace: chosen }),

@@ -21,7 +21,7 @@ export function requests(page) {
     const advice = [
       "No requests yet",
       `Give your client ${page.url} in place of the vendor's host, and its calls appear here. Or try:`,
-      `curl ${page.url}/api/v2/users-ordered -H "Authorization: Api-Key any-key"`,
+      `curl ${page.url}/api/v2/users-ordered -H "Authorization: Api-Key ${page.key}"`,
     ];
     rows.show(found, query.text || query.errors ? ["No request matches"] : advice);
   }

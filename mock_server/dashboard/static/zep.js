@@ -65,7 +65,7 @@ export function zep(page) {
 
 function advice(page) {
   const body = '{"messages": [{"role_type": "user", "content": "I live in Lisbon"}]}';
-  const curl = `curl ${page.url}/api/v2/sessions/first/memory \\\n  -H "Authorization: Api-Key any-key" \\\n  -d '${body}'`;
+  const curl = `curl ${page.url}/api/v2/sessions/first/memory \\\n  -H "Authorization: Api-Key ${page.key}" \\\n  -d '${body}'`;
   const text =
     "Add a user and a message through Zep's SDK, or start memock with --fixture. Or try:";
   return h("div.card", empty("Zep holds nothing yet", h("p", text), h("pre", curl)));
