@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
+from urllib.parse import urlencode
 
 import requests
 
@@ -136,7 +137,8 @@ class Client:
             access["Cookie"] += f"; {headers['Cookie']}"
         headers.update(access)
         if secret_query:
-            request = request | {"params": {**(request.get("params") or {}), **secret_query}}
+            joint = "&" if "?" in request["url"] else "?"
+            request = request | {"url": request["url"] + joint + urlencode(secret_query)}
         self.failures_in_a_row += 1
         response = self.transport.request(**request | {"headers": headers})
         declared = operation.response(response.status_code)
@@ -174,7 +176,8 @@ def _request(target: Target, operation: Operation, ids: Ids, values: JsonObject)
         raise StopError("memock cannot make up a valid body for it; give the file an example")
     body = {} if has_story or operation.body.example is None else operation.body.example
     if isinstance(body, dict):
-        body = {name: value for name, value in body.items() if name not in operation.subjects}
+        examples = operation.subjects.keys() - operation.parameters.keys()
+        body = {name: value for name, value in body.items() if name not in examples}
         body |= {name: v for name, v in ids.items() if name not in operation.parameters}
         body |= {name: v for name, v in values.items() if name not in query}
     headers["Content-Type"] = concrete(operation.body.media_type)

@@ -3,9 +3,10 @@
 from contextlib import suppress
 from copy import deepcopy
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import parse_qs, quote, urlsplit
 
 import hypothesis
+import requests
 import schemathesis
 from hypothesis.errors import HypothesisException
 from hypothesis.strategies import SearchStrategy
@@ -63,9 +64,6 @@ def _send_rounds(client: Client, operation: Operation, ids: Ids) -> None:
         rounds.append((False, subject.as_strategy(GenerationMode.NEGATIVE, path_parameters=known)))
     for is_valid, strategy in rounds:
         for case in _draw(strategy, _MOCK_ROUND, target.options.seed):
-            # A contract does not say which of a repeated parameter's values counts.
-            if any(isinstance(value, list) for value in (case.query or {}).values()):
-                continue
             # The guard holds back an id such as "..".
             with suppress(ForbiddenError):
                 _send(client, operation, case, is_valid=is_valid)
@@ -75,6 +73,12 @@ def _send(client: Client, operation: Operation, case: Case[Any], *, is_valid: bo
     # In a workspace of their own, writes cannot spoil the data that other checks read.
     workspace = "" if operation.effect == "read" else f"/w/{quote(operation.id, safe='')}"
     request = case.as_transport_kwargs(client.target.url + workspace)
+    # A contract does not say which of a repeated parameter's values counts.
+    url = requests.Request("GET", request["url"], params=request["params"]).prepare().url or ""
+    sent = parse_qs(urlsplit(url).query, keep_blank_values=True).values()
+    is_listed = any(isinstance(value, list) for value in (case.query or {}).values())
+    if is_listed or any(len(values) > 1 for values in sent):
+        return
     request["headers"].pop("X-Schemathesis-TestCaseId", None)
     response = client.send(operation, Purpose.GENERATED, request)
     reply = Exchange(operation=operation, purpose=Purpose.GENERATED, response=response)

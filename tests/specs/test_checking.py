@@ -28,6 +28,7 @@ def body(schema):
         ),
         ("GET /a", {"parameters": [parameter("n", "header", {"enum": ["a"]})]}),
         ("GET /a", {"parameters": [parameter("n", "cookie", {"enum": ["a"]})]}),
+        ("PUT /a/{n}", {"requestBody": body({"type": "object", "required": ["n"]})}),
         ("HEAD /a", {}),
         ("PUT /a", {"requestBody": body({"type": "string", "format": "byte"})}),
         ("PUT /a", {"requestBody": body({})}),
