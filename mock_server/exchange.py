@@ -56,9 +56,10 @@ class Reply:
         text = self.body
         if is_json(self.media_type) or not isinstance(text, str):
             text = json.dumps(text, ensure_ascii=False, separators=(",", ":")) + "\n"
+        data = str(text).encode()
         if self.media_type == "text/event-stream":
-            text = "".join(f"data: {line}\n" for line in text.splitlines()) + "\n"
-        return str(text).encode()
+            return b"".join(b"data: %s\n" % line for line in data.splitlines()) + b"\n"
+        return data
 
     def with_headers(self, headers: Mapping[str, str]) -> "Reply":
         return replace(self, headers={**self.headers, **headers})

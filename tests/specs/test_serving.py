@@ -185,6 +185,12 @@ def test_a_stream_is_one_event(spec, serving):
     )
 
 
+def test_a_unicode_line_separator_does_not_split_an_event(spec, serving):
+    content = {"text/event-stream": {"schema": {"const": ["a\u2028b"]}}}
+    reply = serving(spec(responses={"200": {"content": content}})).get("/things")
+    assert reply.content.decode() == 'data: ["a\u2028b"]\n\n'
+
+
 def test_a_body_may_be_a_list_absent_or_an_upload(spec, serving):
     content = {"application/json": {"schema": {"type": "array"}}, "multipart/form-data": {}}
     mock = serving(spec(route="POST /things", requestBody={"content": content}))
