@@ -202,8 +202,8 @@ def _obstacle(operation: Operation, purpose: Purpose, status: int) -> str | None
     is_valid = purpose is Purpose.VALID
     # A 403 to any other request may be about an unknown id, and not about the credential.
     if (status == 401 and not purpose.lacks_credential) or (status == 403 and is_valid):
-        names = " or ".join(filter(None, (scheme.variable for scheme in operation.auth[:1])))
-        advice = f"set {names} to a valid one" if names else "send one with --header"
+        name = operation.auth[0].variable if operation.auth else None
+        advice = f"set {name} to a valid one" if name else "send one with --header"
         return f"the credential was refused ({status}); {advice}"
     if status == 429:
         return "the deployment kept throttling the check; try later, or with a lower --rate"

@@ -1,7 +1,6 @@
 """A WSGI app that passes each request to one upstream, and its reply back, as they are."""
 
 import errno
-import json
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -20,8 +19,9 @@ from memock.contract_tests.options import parse_url
 from memock.contract_tests.traffic.calls import Call, Message, Pairs
 from memock.contract_tests.transport import is_loopback, root_cause
 from memock.mock_server.delivery import HEADERS_KEY
+from memock.mock_server.exchange import Reply
+from memock.mock_server.refusals import phrase_of
 from memock.schemas.bodies import is_json
-from memock.schemas.phrasing import one_line
 
 WORKERS = 64
 
@@ -63,7 +63,7 @@ class Forwarder:
         target, method = environ["REQUEST_URI"], environ["REQUEST_METHOD"]
         if not target.startswith("/"):
             advice = "give this proxy as the client's base URL, not as its HTTP proxy"
-            return _refuse(start_response, "400 Bad Request", advice)
+            return _refuse(start_response, 400, advice)
         # An SDK's base URL may repeat the /api/v2 that was pasted with the upstream.
         base = self._bare_url if target.startswith(self._base_paths) else self.url
         headers = [pair for pair in _end_to_end(environ[HEADERS_KEY]) if pair[0] != "Host"]
@@ -71,7 +71,7 @@ class Forwarder:
         call = Call(method=method, url=base + target, request=Message.from_wire(headers, data))
         with self._changed:
             if self._is_stopped:
-                return _refuse(start_response, "503 Service Unavailable", "it is stopping")
+                return _refuse(start_response, 503, "it is stopping")
             self._open.add(passage := Passage(call))
         return self._forward(passage, data, start_response)
 
@@ -93,7 +93,7 @@ class Forwarder:
         except _FAILURES as error:
             failure = f"the upstream {self.url} gave no whole reply: {root_cause(error)}"
             self._end(passage, failure)
-            return _refuse(respond, "502 Bad Gateway", failure)
+            return _refuse(respond, 502, failure)
         passage.call = replace(passage.call, status=reply.status_code, reply=head)
         respond(f"{reply.status_code} {reply.reason}", list(head.headers))
         if is_stream:
@@ -146,7 +146,8 @@ def _end_to_end(headers: Pairs) -> list[tuple[str, str]]:
     ]
 
 
-def _refuse(start_response: StartResponse, status: str, problem: str) -> list[bytes]:
-    hint = one_line(problem).encode("ascii", "backslashreplace").decode()
-    start_response(status, [("Content-Type", "application/json"), ("X-Memock-Hint", hint)])
-    return [json.dumps({"error": f"memock proxy: {problem}"}).encode()]
+def _refuse(start_response: StartResponse, status: int, problem: str) -> list[bytes]:
+    reply = Reply(status, {"error": f"memock proxy: {problem}"}).with_hint(problem)
+    headers = [("Content-Type", reply.media_type), *reply.headers.items()]
+    start_response(f"{status} {phrase_of(status)}", headers)
+    return [reply.encode()]

@@ -10,6 +10,7 @@ from memock.child import run_child
 from memock.console import describe
 from memock.mock_server.app import create_app
 from memock.mock_server.control.vendor import is_control
+from memock.mock_server.dashboard.routes import PAGE
 from memock.mock_server.journal import RecordedRequest
 from memock.mock_server.pipeline import Pipeline
 from memock.mock_server.server import serving
@@ -20,7 +21,7 @@ from memock.schemas.phrasing import one_line
 _MOST_VIOLATIONS = 10
 _NOTICE = """\
 memock is listening on {url}, which the command has in MEMOCK_URL.
-The dashboard is at {url}/_memock/
+The dashboard is at {url}{page}
 Calls to {hosts} go there from Python's httpx, requests and aiohttp. Add a host with --redirect.
 Other clients are NOT redirected: Node, Go, curl, urllib, and Python under -I, -E or -S.
 Give them MEMOCK_URL as their base URL, plus /api/v2 for Zep's SDKs up to 3, or /api/v4.
@@ -81,7 +82,7 @@ def run_on_mock(
         variables = environment.variables(apis, redirect, key)
         variables |= dict.fromkeys(redirect.variables, url)
         hosts = one_line(", ".join(dict.fromkeys(base.host for base in bases)))
-        say(_NOTICE.format(url=url, hosts=hosts), err=True)
+        say(_NOTICE.format(url=url, page=PAGE, hosts=hosts), err=True)
         try:
             code = run_child(command, os.environ | variables)
         except OSError as error:
