@@ -29,7 +29,10 @@ def create_app(
     app.wsgi_app = with_workspace_prefix(app.wsgi_app)  # type: ignore[method-assign, assignment]
 
     def answer(api: Api, operation: Operation, refusal: Refusal | None, /, **_: str) -> Response:
-        workspace = pipeline.workspaces.get(workspace_name(request))
+        try:
+            workspace = pipeline.workspaces.get(workspace_name(request))
+        except Refusal as failure:
+            return _own_error(failure.status, failure.hint)
         if request.method != "GET" or not is_control(request.path):
             pipeline.workspaces.latest = workspace.name
         passage, arrival = Passage(pipeline, workspace, api, operation, request), workspace.now()
@@ -75,27 +78,16 @@ def create_app(
         return any(api.unserved.fullmatch(route) for api in pipeline.apis.values())
 
     @app.before_request
-    def refuse_other_sites() -> Response | None:
+    def admit() -> Response | None:
+        path = raw_path(request)
         if is_control(request.path) and (hint := objection(request, pipeline.settings)):
-            return _response(Reply(403, {"error": hint}).with_hint(hint))
-        return None
-
-    @app.before_request
-    def serve_dashboard() -> Response | None:
-        return dashboard_response(pipeline, request) if is_dashboard(raw_path(request)) else None
-
-    @app.before_request
-    def refuse_ended_workspace() -> Response | None:
-        if not pipeline.workspaces.has_ended(workspace_name(request)):
-            return None
-        hint = "this URL belongs to a test or a Memock block that has ended"
-        return _response(Reply(410, {"error": hint}).with_hint(hint))
-
-    @app.before_request
-    def refuse_leading_slashes() -> None:
+            return _own_error(403, hint)
+        if is_dashboard(path):
+            return dashboard_response(pipeline, request)
         # Flask would forgive them, and so hide a base URL that a vendor may not forgive.
-        if raw_path(request).startswith("//"):
+        if path.startswith("//"):
             raise NotFound
+        return None
 
     routes = pipeline.routes
     app.url_map = _url_map(tuple(routes))
@@ -132,6 +124,11 @@ def _remark_on_base_url(nearest: Api, apis: Iterable[Api]) -> str:
         endings = sorted({api.base_path for api in apis if api.vendor == nearest.vendor} - {""})
         return f" (does the base URL lack {' or '.join(endings)}?)"
     return ""
+
+
+def _own_error(status: int, hint: str) -> Response:
+    """For a request that reaches no workspace, and so no vendor."""
+    return _response(Reply(status, {"error": hint}).with_hint(hint))
 
 
 def _response(reply: Reply) -> Response:

@@ -1,4 +1,4 @@
-"""An in-memory SQLite database whose rows are dataclass records."""
+"""An SQLite database whose rows are dataclass records."""
 
 import json
 import sqlite3
@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from functools import cache
+from pathlib import Path
 from types import UnionType
 from typing import Any, ClassVar, TypeVar, cast, get_args, get_origin
 
@@ -39,8 +40,8 @@ _DECODERS: dict[type, Callable[[Any], Any]] = {
 class Database:
     """Not thread-safe: its workspace holds the lock."""
 
-    def __init__(self) -> None:
-        self.connection = sqlite3.connect(":memory:", check_same_thread=False)
+    def __init__(self, path: Path | None = None) -> None:
+        self.connection = sqlite3.connect(path or ":memory:", check_same_thread=False)
         self.connection.execute("PRAGMA foreign_keys = ON")
         self.connection.create_function("index_terms", 2, index_terms)
         # SQLite's own lower() knows ASCII only.

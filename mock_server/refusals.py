@@ -109,6 +109,16 @@ class MockFailure(Refusal):
     is_violation = True
 
 
+class StorageFailure(Refusal):
+    """There is no room, or the data folder cannot be used."""
+
+    status = 507
+
+
+class Ended(Refusal):
+    status = 410
+
+
 class Throttled(Refusal):
     status = 429
 

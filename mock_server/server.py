@@ -1,17 +1,24 @@
 """Runs a WSGI app on cheroot, in background threads that never keep the process alive."""
 
+import logging
 import queue
+import sys
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from typing import Any
 from wsgiref.types import WSGIApplication
 
 from cheroot import wsgi
 
-from memock.mock_server.delivery import Connection, Delays, Gateway
+from memock.mock_server.connections import Connection, Threads
+from memock.mock_server.delivery import Gateway
+from memock.mock_server.framing import MOST_BODY_BYTES, MOST_HEAD_BYTES
 
 _LOOPBACK_BY_WILDCARD = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+_FILES = 16_384
+
+_logger = logging.getLogger(__name__)
 
 
 class ListenError(Exception):
@@ -20,16 +27,25 @@ class ListenError(Exception):
 
 class _Cheroot(wsgi.Server):
     ConnectionClass = Connection
-    keep_alive_conn_limit = 512
+    keep_alive_conn_limit = None  # type: ignore[assignment]
     expiration_interval = 0.05  # also how long a stop can take
-    max_request_header_size = 64 * 1024
-    max_request_body_size = 64 * 1024 * 1024
+    max_request_header_size = MOST_HEAD_BYTES
+    max_request_body_size = MOST_BODY_BYTES
     bind_error: OSError | None = None
 
-    def __init__(self, app: WSGIApplication, host: str, port: int, workers: int) -> None:
-        super().__init__((host, port), app, workers, server_name="memock", request_queue_size=512)
+    def __init__(self, app: WSGIApplication, host: str, port: int) -> None:
+        super().__init__((host, port), app, server_name="memock", request_queue_size=1024)
         self.gateway = Gateway
-        self.delays = Delays(self)
+        self.requests = Threads()
+        self.is_stopping = threading.Event()
+
+    def error_log(self, msg: str = "", level: int = logging.INFO, traceback: bool = False) -> None:
+        if not isinstance(error := sys.exception(), OSError):
+            return super().error_log(msg, level, traceback)
+        # Out of files or threads, cheroot would print tracebacks as fast as it can.
+        _logger.error("memock cannot serve a connection: %s", error.strerror or error)
+        self.is_stopping.wait(1)
+        return None
 
     def bind(self, family: int, type: int, proto: int = 0) -> Any:
         """Keep the cause of a failure, which cheroot folds into a long message."""
@@ -41,10 +57,10 @@ class _Cheroot(wsgi.Server):
 
 
 class Server:
-    def __init__(self, app: WSGIApplication, host: str, port: int, workers: int = 10) -> None:
+    def __init__(self, app: WSGIApplication, host: str, port: int) -> None:
         if not host:
             raise ListenError("cannot listen on an empty host")
-        self._cheroot = _Cheroot(app, host, port, workers)
+        self._cheroot = _Cheroot(app, host, port)
         self._outcome: queue.SimpleQueue[Exception | None] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._run, name="memock", daemon=True)
         self._thread.start()
@@ -56,7 +72,7 @@ class Server:
         self.url = f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
 
     def close(self) -> None:
-        self._cheroot.delays.end()
+        self._cheroot.is_stopping.set()
         self._cheroot.stop()
         self._thread.join()
         # cheroot lists every server in logging.statistics for good, which would keep the app alive.
@@ -64,7 +80,6 @@ class Server:
 
     def _run(self) -> None:
         try:
-            # This starts the workers, which are daemons only if a daemon starts them.
             self._cheroot.prepare()
         except Exception as error:
             self._outcome.put(error)
@@ -78,3 +93,15 @@ def serving(app: WSGIApplication, host: str, port: int) -> Iterator[str]:
     """Serve `app` while the block runs, and give the block its URL."""
     with closing(Server(app, host, port)) as server:
         yield server.url
+
+
+def allow_many_files() -> None:
+    """Each connection and stored workspace takes one, and a shell may allow only 256 at first."""
+    with suppress(ImportError, ValueError):  # Windows has no such limit, and macOS a hidden one
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 < soft < _FILES:
+            resource.setrlimit(
+                resource.RLIMIT_NOFILE, (hard if 0 < hard < _FILES else _FILES, hard)
+            )

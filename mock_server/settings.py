@@ -17,6 +17,8 @@ class Settings:
     fixtures: tuple[Source, ...] = ()
     specs: tuple[Path, ...] = ()
     """OpenAPI files to serve too. They count for the whole server, not for one workspace."""
+    data: Path | None = None
+    """The folder that keeps the workspaces. It counts for the whole server too."""
     empty: bool = False
     generate: bool = False
     clock: datetime | None = None

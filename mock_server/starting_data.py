@@ -19,15 +19,17 @@ from memock.mock_server.vendors import Vendors
 
 def build_starting_state(settings: Settings, vendors: Vendors) -> State:
     documents = [read_source(source) for source in settings.fixtures]
-    is_fixed = settings.clock or settings.is_clock_fixed
     if documents and is_snapshot(documents[0][0]):
-        state = read_snapshot(*documents.pop(0), vendors)
-        now = max(filter(None, (state.clock.now(), settings.clock)))
-        state = replace(state, clock=Clock(now) if is_fixed else state.clock)
+        state = resumed(read_snapshot(*documents.pop(0), vendors), settings)
+        now = state.clock.now()
     else:
         now = settings.clock or EPOCH
-        db, clock = vendors.blank_database(), Clock(now if is_fixed else None)
-        state = State(db=db, seed=Seed(settings.seed), clock=clock, ingestion=INSTANT)
+        state = State(
+            db=vendors.blank_database(),
+            seed=Seed(settings.seed),
+            clock=Clock(now if settings.clock or settings.is_clock_fixed else None),
+            ingestion=settings.ingest or INSTANT,
+        )
     try:
         fixtures = [as_fixture(*document) for document in documents]
         if not settings.fixtures and not settings.empty:
@@ -38,6 +40,13 @@ def build_starting_state(settings: Settings, vendors: Vendors) -> State:
     except Exception:
         state.close()
         raise
+    return state
+
+
+def resumed(state: State, settings: Settings) -> State:
+    """One from a snapshot or a data folder. --ingest wins over it, and so does a later --clock."""
+    if settings.clock or settings.is_clock_fixed:
+        state = replace(state, clock=Clock(max(filter(None, (state.clock.now(), settings.clock)))))
     return replace(state, ingestion=settings.ingest or state.ingestion)
 
 

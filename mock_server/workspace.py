@@ -2,9 +2,10 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from datetime import datetime
+from typing import Any
 from uuid import uuid4
 
 from memock.fixtures.seed import Seed
@@ -17,6 +18,7 @@ from memock.mock_server.settings import Settings, Source
 from memock.mock_server.snapshot import read_snapshot, write_snapshot
 from memock.mock_server.starting_data import as_fixture, read_source
 from memock.mock_server.state import State
+from memock.mock_server.storage import Storage
 from memock.mock_server.store import Loading, Store
 from memock.mock_server.throttle import Throttle
 from memock.mock_server.vendors import Vendors
@@ -24,15 +26,23 @@ from memock.schemas.bundle import JsonObject
 
 
 class Workspace:
-    def __init__(self, name: str, start: State, settings: Settings, vendors: Vendors) -> None:
-        self.name, self.start = name, start
+    def __init__(
+        self,
+        name: str,
+        state: State,
+        start: State,
+        settings: Settings,
+        vendors: Vendors,
+        storage: Storage,
+    ) -> None:
+        self.name, self._state, self.start = name, state, start
         self.faults, self.journal = Faults(), Journal()
         self.throttle = Throttle(settings.rate_limit)
-        self._settings, self._vendors = settings, vendors
-        self._state = start.copy()
+        self._settings, self._vendors, self._storage = settings, vendors, storage
         self.era = uuid4().hex
         """New whenever the data is replaced."""
         self._is_closed = False
+        self._caught_up_at: object = None
         self._lock = threading.RLock()
 
     @property
@@ -51,22 +61,21 @@ class Workspace:
     @contextmanager
     def transaction(self, *, is_write: bool = False) -> Iterator[Store]:
         """Sole use of the data. If the block raises, nothing that it wrote is kept."""
-        with self._lock:
+        with self._lock, self._storage.guarding(self.name):
             store = self._caught_up()
             with store.db.connection:
                 yield store
-            if is_write:
-                self._state = replace(self._state, clock=self._state.clock.ticked())
+                if is_write and self._state.clock.fixed_at:
+                    self._change(clock=self._state.clock.ticked())
 
     def move_clock(self, move: Callable[[Clock], Clock]) -> None:
         with self.transaction():
-            self._state = replace(self._state, clock=move(self._state.clock))
+            self._change(clock=move(self._state.clock))
 
     def set_ingestion(self, ingestion: Ingestion) -> None:
-        with self._lock:
-            self._caught_up()
-            self._state = replace(self._state, ingestion=ingestion)
-            self._caught_up()
+        with self.transaction() as store:
+            self._vendors.catch_up(replace(store, ingestion=ingestion))
+            self._change(ingestion=ingestion)
 
     def load(self, source: Source) -> None:
         fixture = as_fixture(*read_source(source))
@@ -84,12 +93,13 @@ class Workspace:
             state = read_snapshot(document, origin, self._vendors)
             if self._state.clock.fixed_at and not state.clock.fixed_at:
                 state = replace(state, clock=Clock(state.clock.now()))
-            self._replace(state)
+            with closing(state):
+                self._replace(state)
 
     def reset(self) -> None:
         with self._lock:
             self._check_open()
-            self._replace(self.start.copy())
+            self._replace(self.start)
             self.throttle = Throttle(self._settings.rate_limit)
             self.faults.clear()
             self.journal.clear()
@@ -100,8 +110,15 @@ class Workspace:
             self._state.close()
 
     def _replace(self, state: State) -> None:
-        self._state.close()
-        self._state, self.era = state, uuid4().hex
+        self._state = self._storage.keep(self.name, state, replacing=self._state)
+        self.era = uuid4().hex
+
+    def _change(self, **changes: Any) -> None:
+        """Ends the open transaction, so that the change and the data are kept together or not."""
+        state = replace(self._state, **changes)
+        self._storage.note(state)
+        state.db.connection.commit()
+        self._state = state
 
     def _caught_up(self) -> Store:
         """The data, once the ingestion that is due has been done."""
@@ -114,8 +131,12 @@ class Workspace:
             generate=self._settings.generate,
             ingestion=state.ingestion,
         )
-        with store.db.connection:
-            self._vendors.catch_up(store)
+        mark = self.era, store.db.connection.total_changes
+        # Only a write, or else the end of a delay, can make anything due.
+        if state.ingestion.seconds or mark != self._caught_up_at:
+            with store.db.connection:
+                self._vendors.catch_up(store)
+            self._caught_up_at = mark
         return store
 
     def _check_open(self) -> None:

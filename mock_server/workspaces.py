@@ -1,47 +1,60 @@
 """The workspaces of one server, by name. The default one has no name."""
 
 import threading
+from contextlib import ExitStack
 
-from memock.mock_server.refusals import NotFound
+from memock.mock_server.data_folder import DataFolder
+from memock.mock_server.refusals import Ended, NotFound, StorageFailure
 from memock.mock_server.settings import Settings
-from memock.mock_server.starting_data import build_starting_state
+from memock.mock_server.starting_data import build_starting_state, resumed
+from memock.mock_server.state import State
+from memock.mock_server.storage import Storage
 from memock.mock_server.vendors import Vendors
 from memock.mock_server.workspace import Workspace
+
+MOST_WORKSPACES = 10_000
 
 
 class Workspaces:
     def __init__(self, settings: Settings, vendors: Vendors) -> None:
         self._settings, self._vendors = settings, vendors
-        self._start = build_starting_state(settings, vendors)
         self._by_name: dict[str, Workspace] = {}
         self.latest: str | None = None
         """The name of the one that was last called or changed."""
         self._added: set[str] = set()
         self._lock = threading.Lock()
+        self._start = build_starting_state(settings, vendors)
+        self._storage = Storage()
+        with ExitStack() as on_failure:
+            on_failure.callback(self.close)
+            if settings.data:
+                self._storage = DataFolder(settings.data, vendors)
+            for name, state in self._storage.stored().items():
+                self._open(name, resumed(state, settings), self._start, settings)
+            self.resumed_count = len(self._by_name)
+            self.get()
+            on_failure.pop_all()
 
     def get(self, name: str = "") -> Workspace:
         """One that is not there yet is made, as the server's settings say."""
+        if workspace := self._by_name.get(name):
+            return workspace
         with self._lock:
             if name not in self._by_name:
-                self._by_name[name] = Workspace(name, self._start, self._settings, self._vendors)
+                self._check_room(name)
+                self._open(name, self._storage.keep(name, self._start), self._start, self._settings)
             return self._by_name[name]
 
     def find(self, name: str) -> Workspace | None:
-        """As `get`, but no named one is made."""
-        return self._by_name.get(name) if name else self.get()
+        """As `get`, but none is made."""
+        return self._by_name.get(name)
 
     def add(self, name: str, settings: Settings) -> Workspace:
-        """A new workspace with settings of its own."""
+        """A new workspace with settings of its own. Once dropped, it is not made again."""
         start = build_starting_state(settings, self._vendors)
-        workspace = Workspace(name, start, settings, self._vendors)
         with self._lock:
-            self._by_name[name] = workspace
             self._added.add(name)
-        return workspace
-
-    def has_ended(self, name: str) -> bool:
-        """Whether it was added and then dropped. Such a one must not be made again."""
-        return name in self._added and name not in self._by_name
+            return self._open(name, self._storage.keep(name, start), start, settings)
 
     def names(self) -> list[str]:
         with self._lock:
@@ -49,15 +62,32 @@ class Workspaces:
 
     def drop(self, name: str) -> None:
         with self._lock:
-            workspace = self._by_name.pop(name, None)
-            self.latest = None if self.latest == name else self.latest
-        if not workspace:
-            raise NotFound("workspace", name, "GET /_memock/workspaces lists them")
+            if name not in self._by_name:
+                raise NotFound("workspace", name, "GET /_memock/workspaces lists them")
+            self._shut(name)
+            self._storage.remove(name)
+
+    def close(self) -> None:
+        with self._lock:
+            for name in list(self._by_name):
+                self._shut(name)
+        self._start.close()
+        self._storage.close()
+
+    def _check_room(self, name: str) -> None:
+        if name in self._added:
+            raise Ended("this URL belongs to a test or a Memock block that has ended")
+        if len(self._by_name) > MOST_WORKSPACES:
+            advice = "drop some with DELETE /_memock/workspaces/NAME"
+            raise StorageFailure(f"memock holds up to {MOST_WORKSPACES:,} workspaces; {advice}")
+
+    def _open(self, name: str, state: State, start: State, settings: Settings) -> Workspace:
+        self._by_name[name] = Workspace(name, state, start, settings, self._vendors, self._storage)
+        return self._by_name[name]
+
+    def _shut(self, name: str) -> None:
+        workspace = self._by_name.pop(name)
+        self.latest = None if self.latest == name else self.latest
         workspace.close()
         if workspace.start is not self._start:
             workspace.start.close()
-
-    def close(self) -> None:
-        for name in self.names():
-            self.drop(name)
-        self._start.close()

@@ -63,16 +63,19 @@ def _plain_errors() -> Iterator[None]:
 def _pipeline(options: dict[str, Any]) -> Iterator["Pipeline"]:
     from memock.fixtures.entry import FixtureError
     from memock.mock_server.pipeline import Pipeline
-    from memock.mock_server.server import ListenError
+    from memock.mock_server.refusals import StorageFailure
+    from memock.mock_server.server import ListenError, allow_many_files
     from memock.mock_server.settings import Settings
 
+    allow_many_files()
     try:
         pipeline = Pipeline(Settings(**options))
-    except (FixtureError, ContractError) as error:
-        _fail(error, WRONG_USAGE)
-    try:
         with closing(pipeline.workspaces):
             yield pipeline
+    except (FixtureError, ContractError) as error:
+        _fail(error, WRONG_USAGE)
+    except StorageFailure as error:
+        _fail(error, 1)
     except ListenError as error:
         _fail(f"{error}; choose another --host or --port (0 picks a free port)", 1)
 

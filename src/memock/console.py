@@ -18,11 +18,24 @@ def banner(url: str, pipeline: Pipeline) -> str:
     """The URL, and for each vendor a curl that finds something in the starting data."""
     settings = pipeline.settings
     lines = [f"memock is listening on {url}", f"The dashboard is at {url}{PAGE}"]
+    lines += data_notice(pipeline)
     if settings.api_keys:
         lines.append("To run these, set MEMOCK_API_KEY to one of the server's keys.")
     for title, operation, values in _samples(pipeline):
         lines += ["", f"{title}:", f"  {_curl(url, operation, values, bool(settings.api_keys))}"]
     return "\n".join(lines) + "\n"
+
+
+def data_notice(pipeline: Pipeline) -> list[str]:
+    if not (folder := pipeline.settings.data):
+        return []
+    lines = [one_line(f"Data is kept in {folder}")]
+    if count := pipeline.workspaces.resumed_count:
+        lines.append(
+            f"It holds {count:,} workspace{'s' * (count > 1)} from before."
+            " --fixture, --empty and --seed count only for a new one, and after a reset."
+        )
+    return lines
 
 
 def describe(call: RecordedRequest) -> str:

@@ -23,7 +23,7 @@ from memock.mock_server.exchange import Reply
 from memock.mock_server.refusals import phrase_of
 from memock.schemas.bodies import is_json
 
-WORKERS = 64
+_KEPT_CONNECTIONS = 64
 
 _GRACE = 2
 _TIMEOUTS = (20, 300)
@@ -53,7 +53,7 @@ class Forwarder:
         self._open: set[Passage] = set()
         self._is_stopped = False
         self._changed = threading.Condition()
-        self._adapter = HTTPAdapter(pool_maxsize=WORKERS)
+        self._adapter = HTTPAdapter(pool_maxsize=_KEPT_CONNECTIONS)
         with requests.Session() as session:
             session.trust_env = not is_loopback(self.url)
             # This finds the user's own proxy and certificates.

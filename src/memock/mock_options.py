@@ -58,6 +58,12 @@ def mock_options(port: int) -> Callable[[Command], Command]:
             help="Start the clock here; only writes and the control API move it.",
         ),
         option(
+            "--data",
+            type=click.Path(path_type=Path, readable=False),
+            metavar="DIR",
+            help="Keep the workspaces in this folder, from one start to the next.",
+        ),
+        option(
             "--api-key",
             "api_keys",
             multiple=True,

@@ -13,7 +13,7 @@ from memock.contract_tests.traffic.audit import Audit, Ruling
 from memock.contract_tests.traffic.har import write_entry
 from memock.contract_tests.traffic.recorder import Recorder
 from memock.contract_tests.transport import is_loopback
-from memock.forwarding import WORKERS, Forwarder, Passage
+from memock.forwarding import Forwarder, Passage
 from memock.mock_server.server import Server
 from memock.output import say
 from memock.schemas.phrasing import one_line
@@ -67,7 +67,7 @@ def run_proxy(upstream: str, *, port: int, record: Path | None, spec: Path | Non
     with ExitStack() as stack, suppress(KeyboardInterrupt), like_ctrl_c():
         watcher.recorder = stack.enter_context(closing(Recorder(record))) if record else None
         # It is left to end with the process, since closing it would wait for an endless stream.
-        server = Server(forwarder, "127.0.0.1", port, WORKERS)
+        server = Server(forwarder, "127.0.0.1", port)
         stack.callback(forwarder.stop)
         say(f"memock is listening on {server.url}")
         recording = f", and recording to {record}" if record else ""

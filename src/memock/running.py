@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from memock import environment
 from memock.child import run_child
-from memock.console import describe
+from memock.console import data_notice, describe
 from memock.mock_server.app import create_app
 from memock.mock_server.control.vendor import is_control
 from memock.mock_server.dashboard.routes import PAGE
@@ -82,7 +82,8 @@ def run_on_mock(
         variables = environment.variables(apis, redirect, key)
         variables |= dict.fromkeys(redirect.variables, url)
         hosts = one_line(", ".join(dict.fromkeys(base.host for base in bases)))
-        say(_NOTICE.format(url=url, page=PAGE, hosts=hosts), err=True)
+        notice = _NOTICE.format(url=url, page=PAGE, hosts=hosts)
+        say(notice + "".join(f"{line}\n" for line in data_notice(pipeline)), err=True)
         try:
             code = run_child(command, os.environ | variables)
         except OSError as error:

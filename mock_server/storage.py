@@ -1,0 +1,31 @@
+"""Where workspaces keep their state. Without --data, that is memory."""
+
+from contextlib import AbstractContextManager, nullcontext
+
+from memock.mock_server.state import State
+
+
+class Storage:
+    def stored(self) -> dict[str, State]:
+        """What an earlier server left, by workspace."""
+        return {}
+
+    def keep(self, name: str, state: State, replacing: State | None = None) -> State:
+        """A copy of `state` for this workspace. It closes what it replaces, unless it fails."""
+        kept = state.copy()
+        if replacing:
+            replacing.close()
+        return kept
+
+    def note(self, state: State) -> None:
+        """Keep its clock and its ingestion mode too, in the transaction that is open."""
+
+    def remove(self, name: str) -> None:
+        """Its state is closed."""
+
+    def guarding(self, name: str) -> AbstractContextManager[None]:
+        """Turns a failure of the storage, in the block, into a refusal."""
+        return nullcontext()
+
+    def close(self) -> None:
+        pass
