@@ -1,11 +1,10 @@
-"""The Flask app: one route for each operation of the contracts."""
+"""The Flask app. It has one view, since the contracts decide the routes."""
 
-from collections.abc import Callable, Iterable
-from functools import cache, partial
+from collections.abc import Callable
 
-from flask import Flask, Response, request
-from werkzeug.exceptions import MethodNotAllowed, NotFound
-from werkzeug.routing import Map, Rule
+import flask
+from flask import Flask, Request, Response
+from werkzeug.routing import Rule
 
 from memock.mock_server.addressing import raw_path, with_workspace_prefix, workspace_name
 from memock.mock_server.control.origins import objection
@@ -14,39 +13,51 @@ from memock.mock_server.dashboard.routes import PAGE, dashboard_response, is_das
 from memock.mock_server.delivery import FAULT_KEY
 from memock.mock_server.exchange import Reply
 from memock.mock_server.journal import RecordedRequest
-from memock.mock_server.nearest import nearest_route
 from memock.mock_server.pipeline import Passage, Pipeline
 from memock.mock_server.recording import key_starts, record
-from memock.mock_server.refusals import Refusal, UnknownRoute, WrongMethod, phrase_of
-from memock.schemas.contract import PLACEHOLDER, Api, Operation
-from memock.schemas.routes import plain_path
+from memock.mock_server.refusals import Refusal, phrase_of
+from memock.mock_server.routing import Route
+
+_LEADS_TO_PAGE = ("", "/", PAGE.rstrip("/"))
 
 
 def create_app(
     pipeline: Pipeline, on_served: Callable[[RecordedRequest], object] | None = None
 ) -> Flask:
-    app = Flask(__name__, static_folder=None)
-    app.wsgi_app = with_workspace_prefix(app.wsgi_app)  # type: ignore[method-assign, assignment]
+    def view(*_: object, **__: object) -> Response:
+        # Each use of Flask's proxy is a lookup.
+        request: Request = flask.request._get_current_object()  # type: ignore[attr-defined]
+        path = raw_path(request)
+        if is_control(request.path) and (hint := objection(request, pipeline.settings)):
+            return _own_error(403, hint)
+        if is_dashboard(path):
+            return dashboard_response(pipeline, request)
+        route = pipeline.router.route(
+            request.method, path, request.headers.get("Authorization", "")
+        )
+        if route.refusal and path in _LEADS_TO_PAGE and request.method in ("GET", "HEAD"):
+            return Response(status=302, headers={"Location": request.script_root + PAGE})
+        return answer(request, route)
 
-    def answer(api: Api, operation: Operation, refusal: Refusal | None, /, **_: str) -> Response:
+    def answer(request: Request, route: Route) -> Response:
         try:
             workspace = pipeline.workspaces.get(workspace_name(request))
         except Refusal as failure:
             return _own_error(failure.status, failure.hint)
         if request.method != "GET" or not is_control(request.path):
             pipeline.workspaces.latest = workspace.name
-        passage, arrival = Passage(pipeline, workspace, api, operation, request), workspace.now()
-        reply = passage.refuse(refusal) if refusal else passage.answer()
+        arrival = workspace.now()
+        reply = Passage(pipeline, workspace, route, request).answer()
         response = _response(reply)
         response.date = workspace.now()
         request.environ[FAULT_KEY] = reply.fault
-        starts = key_starts(request, operation)
+        starts = key_starts(request, route.operation)
         entry = record(
             request,
-            operation,
+            route.operation,
             reply,
             response.get_data(),
-            is_routed=not refusal,
+            is_routed=not route.refusal,
             time=arrival,
             secrets=[*starts, *pipeline.settings.api_keys],
         )
@@ -56,74 +67,12 @@ def create_app(
             on_served(entry)
         return response
 
-    def refuse_route(error: NotFound | MethodNotAllowed) -> Response:
-        if raw_path(request) in ("", "/", PAGE.rstrip("/")) and request.method in ("GET", "HEAD"):
-            return Response(status=302, headers={"Location": request.script_root + PAGE})
-        authorization = request.headers.get("Authorization", "")
-        apis = pipeline.apis.values()
-        api, operation = nearest_route(apis, request.method, request.path, authorization)
-        refusal: Refusal
-        if isinstance(error, MethodNotAllowed):
-            refusal = WrongMethod(request.method, sorted(error.valid_methods or ()))
-        else:
-            remark = _remark_on_base_url(api, apis)
-            nearest = f"{operation.method} {operation.path}"
-            refusal = UnknownRoute(f"memock has no such route{remark}; the nearest is {nearest}")
-        if is_unserved():
-            refusal.hint = f"{api.vendor.title()} has this route, but memock does not serve it"
-        return answer(api, operation, refusal)
-
-    def is_unserved() -> bool:
-        route = f"{request.method} {raw_path(request)}"
-        return any(api.unserved.fullmatch(route) for api in pipeline.apis.values())
-
-    @app.before_request
-    def admit() -> Response | None:
-        path = raw_path(request)
-        if is_control(request.path) and (hint := objection(request, pipeline.settings)):
-            return _own_error(403, hint)
-        if is_dashboard(path):
-            return dashboard_response(pipeline, request)
-        # Flask would forgive them, and so hide a base URL that a vendor may not forgive.
-        if path.startswith("//"):
-            raise NotFound
-        return None
-
-    routes = pipeline.routes
-    app.url_map = _url_map(tuple(routes))
-    for (method, path), (api, operation) in routes.items():
-        app.view_functions[f"{method} {path}"] = partial(answer, api, operation, None)
-    app.register_error_handler(NotFound, refuse_route)
-    app.register_error_handler(MethodNotAllowed, refuse_route)
+    app = Flask(__name__, static_folder=None)
+    app.wsgi_app = with_workspace_prefix(app.wsgi_app)  # type: ignore[method-assign, assignment]
+    app.url_map.add(Rule("/<path:_>", endpoint="view", merge_slashes=False))
+    app.view_functions["view"] = view
+    app.register_error_handler(404, view)  # the rule leaves out the root
     return app
-
-
-@cache
-def _url_map(routes: tuple[tuple[str, str], ...]) -> Map:
-    """Of (method, path) pairs. The apps of a process share it, since rules are slow to compile."""
-    # Flask lets a GET route take HEAD too, so a HEAD route must come before it.
-    ordered = sorted(routes, key=lambda route: route[0] != "HEAD")
-    rules = [
-        # Without its closing slash, a path is served as it is, and not redirected.
-        Rule(_rule(path), endpoint=f"{verb} {path}", methods=[verb], strict_slashes=path[-1] != "/")
-        for verb, path in ordered
-    ]
-    return Map(rules, merge_slashes=False)
-
-
-def _rule(path: str) -> str:
-    """Parameters go by their number, since OpenAPI allows names that Flask does not."""
-    parts = enumerate(PLACEHOLDER.split(path))
-    return "".join(f"<p{index // 2}>" if index % 2 else plain_path(part) for index, part in parts)
-
-
-def _remark_on_base_url(nearest: Api, apis: Iterable[Api]) -> str:
-    if "//" in raw_path(request):
-        return " (note the doubled slash)"
-    if nearest.base_path and request.path.split("/")[1] != nearest.base_path.split("/")[1]:
-        endings = sorted({api.base_path for api in apis if api.vendor == nearest.vendor} - {""})
-        return f" (does the base URL lack {' or '.join(endings)}?)"
-    return ""
 
 
 def _own_error(status: int, hint: str) -> Response:

@@ -29,6 +29,7 @@ class DuplicateError(Exception):
     """A record repeats the unique columns of another. The message is the last one's name."""
 
 
+_Decoders = list[tuple[str, Callable[[Any], Any]]]
 _DECODERS: dict[type, Callable[[Any], Any]] = {
     bool: bool,
     datetime: datetime.fromisoformat,
@@ -75,10 +76,15 @@ class Database:
 
     def select(self, kind: type[R], clauses: str, *values: object) -> Iterator[R]:
         """Rows are read as they are asked for."""
-        columns = _columns(cast(Hashable, kind))
-        query = f"SELECT {', '.join(columns)} FROM {kind.table} {clauses}"
-        for row in self.execute(query, *values):
-            yield from_cells(kind, dict(zip(columns, row, strict=True)))
+        columns, decoders = _columns(cast(Hashable, kind))
+        for row in self.execute(
+            f"SELECT {', '.join(columns)} FROM {kind.table} {clauses}", *values
+        ):
+            # A frozen dataclass's own __init__ would take as long as the rest of the read.
+            record = object.__new__(kind)
+            vars(record).update(zip(columns, row, strict=True))
+            _decode(vars(record), decoders)
+            yield record
 
     def first(self, kind: type[R], clauses: str, *values: object) -> R | None:
         return next(self.select(kind, f"{clauses} LIMIT 1", *values), None)
@@ -105,13 +111,16 @@ def cells_of(record: Record) -> dict[str, Any]:
 
 
 def from_cells(kind: type[R], cells: dict[str, Any]) -> R:
-    decoders = _columns(cast(Hashable, kind))
-    return kind(
-        **{
-            name: decode(cell) if (decode := decoders[name]) and cell is not None else cell
-            for name, cell in cells.items()
-        }
-    )
+    """A column that is left out gets its field's default."""
+    values = dict(cells)
+    _decode(values, _columns(cast(Hashable, kind))[1])
+    return kind(**values)
+
+
+def _decode(cells: dict[str, Any], decoders: _Decoders) -> None:
+    for name, decode in decoders:
+        if (cell := cells.get(name)) is not None:
+            cells[name] = decode(cell)
 
 
 def _where(names: Iterable[str]) -> str:
@@ -119,15 +128,16 @@ def _where(names: Iterable[str]) -> str:
 
 
 @cache
-def _columns(kind: Any) -> dict[str, Callable[[Any], Any] | None]:
-    """Each column's name, and how to turn a cell back into the field's type."""
+def _columns(kind: Any) -> tuple[list[str], _Decoders]:
+    """Their names, and how to turn a cell back into its field's type, where the two differ."""
 
     def decoder(annotation: Any) -> Callable[[Any], Any] | None:
         if isinstance(annotation, UnionType):
             annotation = get_args(annotation)[0]
         return _DECODERS.get(get_origin(annotation) or annotation)
 
-    return {field.name: decoder(field.type) for field in fields(kind)}
+    decoders = [(field.name, decode) for field in fields(kind) if (decode := decoder(field.type))]
+    return [field.name for field in fields(kind)], decoders
 
 
 def _encode(value: object) -> object:

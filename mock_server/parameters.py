@@ -6,19 +6,18 @@ from urllib.parse import unquote
 from flask import Request
 
 from memock.mock_server.refusals import BadParameter
-from memock.schemas.contract import Operation
+from memock.mock_server.routing import Route
 from memock.schemas.parameters import Parameter, texts_in
 from memock.schemas.validation import Schema
 from memock.schemas.violations import Violation
 
 
-def read_parameters(operation: Operation, request: Request) -> dict[str, Any]:
+def read_parameters(route: Route, request: Request) -> dict[str, Any]:
     """Parameters that the contract does not name are ignored."""
     values = {}
-    for name, parameter in operation.parameters.items():
+    for name, parameter in route.operation.parameters.items():
         if parameter.location == "path":
-            escaped = (request.view_args or {})[f"p{operation.path_names.index(name)}"]
-            texts = [_unescaped(parameter, escaped)]
+            texts = [_unescaped(parameter, route.path_values[name])]
         else:
             texts = texts_in(request, parameter.location, name)
         value, violation = parameter.read(texts)

@@ -15,15 +15,14 @@ from memock.mock_server.faults import Fault
 from memock.mock_server.made_up import made_up_reply
 from memock.mock_server.parameters import read_parameters
 from memock.mock_server.refusals import Injected, MockFailure, Refusal, Throttled
-from memock.mock_server.routing import route_table
+from memock.mock_server.routing import Route, Router
 from memock.mock_server.settings import Settings
 from memock.mock_server.vendors import Vendors
 from memock.mock_server.workspace import Workspace
 from memock.mock_server.workspaces import Workspaces
 from memock.schemas.bundle import ContractError
-from memock.schemas.contract import Api, Operation, load_apis
+from memock.schemas.contract import Api, load_apis
 from memock.schemas.phrasing import one_line
-from memock.schemas.spec.loading import load_specs
 
 _logger = logging.getLogger(__name__)
 
@@ -33,29 +32,35 @@ class Pipeline:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.vendor_apis = load_apis() | load_specs(settings.specs)
+        self.vendor_apis = load_apis() | _user_apis(settings)
         self.apis = self.vendor_apis | {CONTROL: load_control_api()}
-        self.routes = route_table(self.apis.values())
+        self.router = Router(self.apis.values())
         self.vendors = Vendors(api.vendor for api in self.apis.values())
         self.workspaces = Workspaces(settings, self.vendors)
 
 
+def _user_apis(settings: Settings) -> dict[str, Api]:
+    if not settings.specs:
+        return {}
+    # Imported late, so that a server with no --spec starts sooner.
+    from memock.schemas.spec.loading import load_specs
+
+    return load_specs(settings.specs)
+
+
 class Passage:
-    """One request on its way through. If it matched no route, `operation` is the nearest."""
+    """One request on its way through."""
 
     def __init__(
-        self,
-        pipeline: Pipeline,
-        workspace: Workspace,
-        api: Api,
-        operation: Operation,
-        request: Request,
+        self, pipeline: Pipeline, workspace: Workspace, route: Route, request: Request
     ) -> None:
-        self._workspace, self._api, self._operation = workspace, api, operation
-        self._pipeline, self._request = pipeline, request
-        self._vendor = pipeline.vendors[api.vendor]
+        self._pipeline, self._workspace, self._request = pipeline, workspace, request
+        self._route, self._api, self._operation = route, route.api, route.operation
+        self._vendor = pipeline.vendors[route.api.vendor]
 
     def answer(self) -> Reply:
+        if self._route.refusal:
+            return self._refuse(self._route.refusal)
         name = self._operation.id
         try:
             return self._admit()
@@ -65,9 +70,9 @@ class Passage:
         except Exception:
             failure = MockFailure(f"memock failed in {name}; its console has the details")
             _logger.exception("memock failed in %s", name)
-        return self.refuse(failure)
+        return self._refuse(failure)
 
-    def refuse(self, refusal: Refusal) -> Reply:
+    def _refuse(self, refusal: Refusal) -> Reply:
         request = self._request
         request_id = self._workspace.seed.uuid(
             "request", request.method, request.path, request.query_string.hex()
@@ -81,12 +86,12 @@ class Passage:
         try:
             credential = authenticate(self._operation, self._request, keys)
         except Refusal as refusal:
-            return self._validated(self.refuse(refusal))
+            return self._validated(self._refuse(refusal))
         if self._api.name == CONTROL:
             return self._serve(credential)
         quota = self._workspace.throttle.count(self._api.vendor, self._workspace.now())
         if quota and quota.is_exceeded:
-            reply = self._validated(self.refuse(Throttled(quota)))
+            reply = self._validated(self._refuse(Throttled(quota)))
         elif fault := self._workspace.faults.take(self._operation, raw_path(self._request)):
             reply = self._fail(fault, credential)
         else:
@@ -99,7 +104,7 @@ class Passage:
         if served and not fault.has_own_reply:
             reply = served
         elif fault.body is None and status >= 400:
-            reply = self.refuse(Injected(status))
+            reply = self._refuse(Injected(status))
         else:
             reply = Reply(status, *fault.content)
         if fault.retry_after is not None:
@@ -111,16 +116,16 @@ class Passage:
     def _refusal_of_request(self) -> Reply | None:
         """So that a fault hides no broken request from a strict test."""
         try:
-            read_parameters(self._operation, self._request)
+            read_parameters(self._route, self._request)
             read_body(self._operation, self._request)
         except Refusal as refusal:
-            return self.refuse(refusal)
+            return self._refuse(refusal)
         return None
 
     def _serve(self, credential: str) -> Reply:
         operation, request = self._operation, self._request
         try:
-            parameters, body = read_parameters(operation, request), read_body(operation, request)
+            parameters, body = read_parameters(self._route, request), read_body(operation, request)
             if self._api.name == CONTROL:
                 command = Command(
                     workspace=self._workspace,
@@ -142,7 +147,7 @@ class Passage:
                 )
                 return self._validated(self._handle(call))
         except Refusal as refusal:
-            return self._validated(self.refuse(refusal))
+            return self._validated(self._refuse(refusal))
 
     def _handle(self, call: Call) -> Reply:
         success = call.operation.success

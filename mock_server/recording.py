@@ -1,9 +1,9 @@
 """Turns a request and its reply into a journal entry that holds no credential."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
-from functools import partial
+from functools import lru_cache, partial
 from urllib.parse import quote
 
 from flask import Request
@@ -73,12 +73,19 @@ def key_starts(request: Request, operation: Operation) -> list[str]:
     return [start for start in starts if len(start) == _SHORTEST_SECRET]
 
 
-def hider(credentials: Iterable[str], shortest: int) -> Callable[[str], str]:
+def hider(credentials: Sequence[str], shortest: int) -> Callable[[str], str]:
     """A hint may cut a credential short, so it is known by its start."""
-    starts = {
+    starts = (secret[:_SHORTEST_SECRET] for secret in credentials)
+    return _hider(frozenset(start for start in starts if len(start) >= shortest))
+
+
+@lru_cache(maxsize=64)
+def _hider(starts: frozenset[str]) -> Callable[[str], str]:
+    forms = {
         re.escape(form)
-        for secret in credentials
-        if len(start := secret[:_SHORTEST_SECRET]) >= shortest
+        for start in starts
         for form in (start, quote(start, safe=":@"), quote(start, safe=":@/"))
     }
-    return partial(re.compile(rf"(?:{'|'.join(starts) or '(?!)'})[\w.~+/=%:@-]*").sub, _HIDDEN)
+    return (
+        partial(re.compile(rf"(?:{'|'.join(forms)})[\w.~+/=%:@-]*").sub, _HIDDEN) if forms else str
+    )

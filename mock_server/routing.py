@@ -1,15 +1,69 @@
-"""Decides which API answers a route."""
+"""Decides which operation of which API a request is for, or why there is none."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 
+from memock.mock_server.nearest import nearest_route
+from memock.mock_server.refusals import Refusal, UnknownRoute, WrongMethod
 from memock.schemas.bundle import ContractError
 from memock.schemas.contract import PLACEHOLDER, Api, Operation
+from memock.schemas.routes import Routes
 
 _RESERVED = ("/w/", "/_memock/")
 
 
-def route_table(apis: Iterable[Api]) -> dict[tuple[str, str], tuple[Api, Operation]]:
-    """By method and path. A user's file takes a route from a contract of memock's own."""
+@dataclass(frozen=True)
+class Route:
+    api: Api
+    operation: Operation
+    path_values: Mapping[str, str] = field(default_factory=dict)
+    """Still percent-encoded."""
+    refusal: Refusal | None = None
+    """If the request has no route. `operation` is then the nearest."""
+
+
+class Router:
+    def __init__(self, apis: Iterable[Api]) -> None:
+        self._apis = list(apis)
+        owners = _owners(self._apis)
+        self._api_by_route = {(o.method, o.path): api for api, o in owners}
+        self._routes = Routes(operation for _, operation in owners)
+
+    def route(self, method: str, path: str, authorization: str) -> Route:
+        for wanted in (method, "GET") if method == "HEAD" else (method,):
+            for operation, values in self._on_path(path):
+                if operation.method == wanted:
+                    return Route(self._api_by_route[wanted, operation.path], operation, values)
+        api, operation = nearest_route(self._apis, method, f"/{path.lstrip('/')}", authorization)
+        refusal: Refusal
+        if methods := {other.method for other, _ in self._on_path(path)}:
+            refusal = WrongMethod(
+                method, sorted(methods | {"HEAD"} if "GET" in methods else methods)
+            )
+        else:
+            remark, nearest = self._remark(api, path), f"{operation.method} {operation.path}"
+            refusal = UnknownRoute(f"memock has no such route{remark}; the nearest is {nearest}")
+        if any(other.unserved.fullmatch(f"{method} {path}") for other in self._apis):
+            refusal.hint = f"{api.vendor.title()} has this route, but memock does not serve it"
+        return Route(api, operation, refusal=refusal)
+
+    def _on_path(self, path: str) -> Iterator[tuple[Operation, dict[str, str]]]:
+        yield from self._routes.on_path(path)
+        # A path that lacks its closing slash is served as it is, and not redirected.
+        yield from self._routes.on_path(f"{path}/")
+
+    def _remark(self, nearest: Api, path: str) -> str:
+        """On what may be wrong with the base URL."""
+        if "//" in path:
+            return " (note the doubled slash)"
+        if nearest.base_path and path.lstrip("/").split("/")[0] != nearest.base_path.split("/")[1]:
+            endings = {api.base_path for api in self._apis if api.vendor == nearest.vendor} - {""}
+            return f" (does the base URL lack {' or '.join(sorted(endings))}?)"
+        return ""
+
+
+def _owners(apis: Iterable[Api]) -> list[tuple[Api, Operation]]:
+    """One for each route. A user's file takes a route from a contract of memock's own."""
     owners: dict[tuple[str, str], tuple[Api, Operation]] = {}
     for api in sorted(apis, key=lambda api: api.is_spec):
         for operation in api.operations:
@@ -21,4 +75,4 @@ def route_table(apis: Iterable[Api]) -> dict[tuple[str, str], tuple[Api, Operati
                 advice = "serve them on two ports"
                 raise ContractError(f"{rival.name} and {api.name} both have {route}; {advice}")
             owners[key] = api, operation
-    return {(o.method, o.path): (api, o) for api, o in owners.values()}
+    return list(owners.values())

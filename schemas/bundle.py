@@ -1,6 +1,7 @@
 """Joins a document and the model files that it refers to into one self-contained document."""
 
 import json
+import os
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -20,7 +21,7 @@ def bundle(path: Path) -> JsonObject:
     """
     root = path.resolve()
     read = cache(_read)
-    locate = cache(lambda file, name: (file.parent / name).resolve() if name else file)
+    locate = cache(lambda file, name: Path(os.path.normpath(file.parent / name)) if name else file)
     titles: dict[Path, str] = {}
     models: JsonObject = {}
 
@@ -29,7 +30,7 @@ def bundle(path: Path) -> JsonObject:
             return [relink(item, file) for item in node]
         if not isinstance(node, dict):
             return node
-        linked = {key: relink(value, file) for key, value in node.items()}
+        linked = {k: v if type(v) is str else relink(v, file) for k, v in node.items()}
         if "$ref" not in node:
             return linked
         name, _, pointer = node["$ref"].partition("#")

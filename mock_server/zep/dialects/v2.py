@@ -122,8 +122,18 @@ def render_message(message: Message) -> JsonObject:
 
 
 def render_fact(fact: Fact) -> JsonObject:
-    return pick(fact, "uuid created_at", fact=fact.content) | pick(
-        fact, "content name rating source_node_name target_node_name valid_at invalid_at expired_at"
+    return wire(
+        uuid=fact.uuid,
+        created_at=fact.created_at,
+        fact=fact.content,
+        content=fact.content,
+        name=fact.name,
+        rating=fact.rating,
+        source_node_name=fact.source_node_name,
+        target_node_name=fact.target_node_name,
+        valid_at=fact.valid_at,
+        invalid_at=fact.invalid_at,
+        expired_at=fact.expired_at,
     )
 
 
