@@ -35,7 +35,7 @@ class Workspace:
         vendors: Vendors,
         storage: Storage,
     ) -> None:
-        self.name, self._state, self.start = name, state, start
+        self.name, self.state, self.start = name, state, start
         self.faults, self.journal = Faults(), Journal()
         self.throttle = Throttle(settings.rate_limit)
         self._settings, self._vendors, self._storage = settings, vendors, storage
@@ -47,16 +47,16 @@ class Workspace:
 
     @property
     def seed(self) -> Seed:
-        return self._state.seed
+        return self.state.seed
 
     @property
     def revision(self) -> str:
         """It changes whenever the data or the journal does."""
         with self._lock:
-            return f"{self.era} {self._state.db.connection.total_changes} {self.journal.count}"
+            return f"{self.era} {self.state.db.connection.total_changes} {self.journal.count}"
 
     def now(self) -> datetime:
-        return self._state.clock.now()
+        return self.state.clock.now()
 
     @contextmanager
     def transaction(self, *, is_write: bool = False) -> Iterator[Store]:
@@ -65,12 +65,12 @@ class Workspace:
             store = self._caught_up()
             with store.db.connection:
                 yield store
-                if is_write and self._state.clock.fixed_at:
-                    self._change(clock=self._state.clock.ticked())
+                if is_write and self.state.clock.fixed_at:
+                    self._change(clock=self.state.clock.ticked())
 
     def move_clock(self, move: Callable[[Clock], Clock]) -> None:
         with self.transaction():
-            self._change(clock=move(self._state.clock))
+            self._change(clock=move(self.state.clock))
 
     def set_ingestion(self, ingestion: Ingestion) -> None:
         with self.transaction() as store:
@@ -84,14 +84,14 @@ class Workspace:
 
     def snapshot(self) -> JsonObject:
         with self.transaction():
-            return write_snapshot(self._state, self._vendors)
+            return write_snapshot(self.state, self._vendors)
 
     def restore(self, source: Source) -> None:
         document, origin = read_source(source)
         with self._lock:
             self._check_open()
             state = read_snapshot(document, origin, self._vendors)
-            if self._state.clock.fixed_at and not state.clock.fixed_at:
+            if self.state.clock.fixed_at and not state.clock.fixed_at:
                 state = replace(state, clock=Clock(state.clock.now()))
             with closing(state):
                 self._replace(state)
@@ -107,23 +107,23 @@ class Workspace:
     def close(self) -> None:
         with self._lock:
             self._is_closed = True
-            self._state.close()
+            self.state.close()
 
     def _replace(self, state: State) -> None:
-        self._state = self._storage.keep(self.name, state, replacing=self._state)
+        self.state = self._storage.keep(self.name, state, replacing=self.state)
         self.era = uuid4().hex
 
     def _change(self, **changes: Any) -> None:
         """Ends the open transaction, so that the change and the data are kept together or not."""
-        state = replace(self._state, **changes)
+        state = replace(self.state, **changes)
         self._storage.note(state)
         state.db.connection.commit()
-        self._state = state
+        self.state = state
 
     def _caught_up(self) -> Store:
         """The data, once the ingestion that is due has been done."""
         self._check_open()
-        state = self._state
+        state = self.state
         store = Store(
             db=state.db,
             seed=state.seed,

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from memock.fixtures.examples import exemplified
+from memock.fixtures.times import format_time
 from memock.mock_server.auth import curl_credential
 from memock.mock_server.dashboard.routes import PAGE
 from memock.mock_server.journal import RecordedRequest
@@ -35,6 +36,12 @@ def data_notice(pipeline: Pipeline) -> list[str]:
             f"It holds {count:,} workspace{'s' * (count > 1)} from before."
             " --fixture, --empty and --seed count only for a new one, and after a reset."
         )
+        state, kept = pipeline.workspaces.get().state, []
+        if state.clock.fixed_at:
+            kept.append(f"the clock is fixed at {format_time(state.clock.fixed_at)}")
+        if not state.ingestion.is_instant:
+            kept.append(f"ingestion is {state.ingestion.as_json()['mode']}")
+        lines += [f"In the default one, {' and '.join(kept)}."] * bool(kept)
     return lines
 
 

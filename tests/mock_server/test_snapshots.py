@@ -3,6 +3,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
+from every_table import METADATA, fill, replies
 
 from memock.fixtures.entry import FixtureError
 from memock.mock_server.pipeline import Pipeline
@@ -10,59 +11,6 @@ from memock.mock_server.settings import Settings
 
 NOON = datetime(2030, 5, 1, 12, tzinfo=UTC)
 VERSION_1 = Path(__file__).with_name("snapshot-version-1.json")
-METADATA = {"z": 2**70, "a": [1.0, None, "zoë \N{TEACUP WITHOUT HANDLE}"]}
-
-
-def say(mock, text):
-    messages = [{"role": "user", "content": text}]
-    return mock.call("POST /v2/threads/t/messages", {"messages": messages})
-
-
-def fill(mock):
-    """Puts a row in every table, and leaves some input waiting."""
-    mock.ok("POST /v2/users", {"user_id": "ada", "first_name": "Ada", "metadata": METADATA})
-    mock.ok("POST /v2/threads", {"thread_id": "t", "user_id": "ada"})
-    say(mock, "I live in Lisbon")
-    mock.ok("POST /v4/graphs", {"name": "Staff"}, Idempotency_Key="once")
-    mock.ok("POST /v2/users", {"user_id": "gone"})
-    mock.ok("DELETE /v2/users/gone")
-    mock.ok("PUT /v2/entity-types", {"entity_types": [{"name": "City", "description": ""}]})
-    mock.ok("POST /v2/context-templates", {"template_id": "short", "template": "%{edges}"})
-    batch = mock.ok("POST /v2/batches")["batch_id"]
-    item = {"type": "graph_episode", "user_id": "ada", "data": "I work at Acme."}
-    mock.ok(f"POST /v2/batches/{batch}/items", {"items": [item]})
-    pack = {"name": "sales", "memories": [{"name": "arr"}]}
-    mock.control("POST /fixtures", {"emergence": {"packs": [pack]}})
-    mock.emergence("arr", "sales")
-    mock.control("POST /ingest", {"mode": "delayed", "seconds": 30})
-    mock.ok(f"POST /v2/batches/{batch}/process")
-    mock.ok("POST /v2/graph/nodes", {"user_id": "ada", "nodes": [{"name": "Miso"}]})
-    say(mock, "I moved to Porto")
-    return mock
-
-
-def replies(mock):
-    search = {"user_id": "ada", "query": "Where does Ada live? Porto"}
-    calls = [
-        mock.call("GET /v2/users/ada"),
-        mock.zep("t"),
-        mock.call("POST /v2/graph/search", search),
-        mock.call("POST /_memock/clock", {"advance": 30}),
-        *(
-            mock.call("POST /v2/graph/search", search | {"scope": scope})
-            for scope in ("edges", "nodes", "episodes")
-        ),
-        mock.call("POST /v4/graphs", {"name": "Staff"}, Idempotency_Key="once"),
-        mock.call("POST /v2/users", {"user_id": "gone"}),
-        say(mock, "I like tea"),
-        mock.call("GET /v2/threads/t/context"),
-        mock.call("GET /v2/threads/t/context?template_id=short"),
-        mock.call("GET /v2/batches"),
-        mock.emergence("arr", "sales"),
-        mock.call("GET /_memock/state"),
-    ]
-    assert all(call.ok for call in calls)
-    return [call.content for call in calls]
 
 
 @pytest.fixture
