@@ -39,8 +39,8 @@ class Listing(Generic[R]):
         return self.where(tests, *[text] * len(columns)) if text else self
 
     def by(self, key: str, *, descending: bool) -> "Listing[R]":
-        # A null would compare as neither before nor after a mark. Times are never null.
-        key = key if key.endswith("_at") else f"coalesce({key}, '')"
+        # A null would compare as neither before nor after a mark. A bare key can use an index.
+        key = key if key == "position" or key.endswith("_at") else f"coalesce({key}, '')"
         return replace(self, key=key, descending=descending)
 
     def __iter__(self) -> Iterator[R]:

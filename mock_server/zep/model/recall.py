@@ -49,7 +49,7 @@ def relevant_facts(db: Database, thread: Thread, min_rating: float | None = None
     learnt = list(db.select(Fact, clauses, thread.graph_uuid, _MOST[Fact] + 1))
     if len(learnt) > _MOST[Fact]:
         query = _query(latest_messages(db, thread, _QUERY_MESSAGES))
-        hits = search(db, Fact, [thread.graph_uuid], query, is_candidate)
+        hits = search(db, Fact, [thread.graph_uuid], query, is_candidate, most_asides=0)
         learnt = [hit.item for hit in islice(hits, _MOST[Fact])]
     return sorted(filter(keep, [*written, *learnt]), key=lambda fact: fact.position)
 

@@ -35,6 +35,7 @@ def search(
     graph_uuids: Iterable[str],
     query: str,
     keep: Callable[[Item], bool] = lambda item: True,
+    most_asides: int = _MOST_ASIDES,
 ) -> Iterator[Hit[Item]]:
     """Everything that `keep` passes, best first. Rows are read as they are asked for."""
 
@@ -44,12 +45,13 @@ def search(
     graphs = list(dict.fromkeys(graph_uuids))
     matches = [_matches(db, kind, graph_uuid, query) for graph_uuid in graphs]
     matched, best, asides = set(), 0.0, 0
-    for weight, position in heapq.merge(*matches, reverse=True):
-        item = db.get(kind, position=position)
-        if (_is_aside(item) and asides == _MOST_ASIDES) or not is_found(item):
+    for weight, position, is_aside in heapq.merge(*matches, reverse=True):
+        if is_aside and asides == most_asides:
+            continue
+        if not is_found(item := db.get(kind, position=position)):
             continue
         matched.add(position)
-        best, asides = best or weight, asides + _is_aside(item)
+        best, asides = best or weight, asides + is_aside
         yield Hit(item, round(0.5 + 0.5 * weight / best, 6))
     order = f"{_FACT_ORDER}, position DESC" if kind is Fact else "position DESC"
     recent = [db.select(kind, f"WHERE graph_uuid = ? ORDER BY {order}", uuid) for uuid in graphs]
@@ -90,21 +92,18 @@ def search_threads(
 
 def _matches(
     db: Database, kind: type[Item], graph_uuid: str, query: str
-) -> Iterable[tuple[float, int]]:
+) -> Iterable[tuple[float, int, bool]]:
+    """The weight and position of each, and whether it is an aside."""
     if not (match := match_query(graph_uuid, query)):
         return ()
     index = f"{kind.table}_terms"
     # What no longer holds, and what the user did not say, count half.
     share = "CASE WHEN invalid_at NOTNULL OR is_aside THEN 0.5 ELSE 1 END" if kind is Fact else "1"
     statement = f"""
-        SELECT -bm25({index}) * {share} AS weight, position
+        SELECT -bm25({index}) * {share} AS weight, position, {"is_aside" if kind is Fact else 0}
         FROM {index} CROSS JOIN {kind.table} ON position = {index}.rowid
         WHERE {index} MATCH ? AND graph_uuid = ? ORDER BY weight DESC, position DESC"""
     return db.execute(statement, match, graph_uuid)
-
-
-def _is_aside(item: GraphItem) -> bool:
-    return isinstance(item, Fact) and item.is_aside
 
 
 def _fill_order(item: GraphItem) -> tuple[int, ...]:
