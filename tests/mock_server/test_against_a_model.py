@@ -1,0 +1,228 @@
+"""Seeded property tests hold the store against a simple model."""
+
+from contextlib import ExitStack
+from copy import deepcopy
+from datetime import UTC, datetime
+from itertools import count
+
+from hypothesis import HealthCheck, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, precondition, rule, run_state_machine_as_test
+
+ADA, CHAT, MEMORY = (f"00000000-0000-4000-8000-00000000000{n}" for n in range(3))
+PACKS, CLOCK = "/utils/context-packs", datetime(2030, 1, 1, tzinfo=UTC)
+THREAD = {"thread_id": "chat", "uuid": CHAT, "messages": [{"content": line} for line in "abc"]}
+FIXTURE = {
+    "zep": {"users": [{"user_id": "ada", "uuid": ADA, "metadata": {"x": 0}, "threads": [THREAD]}]},
+    "emergence": {"packs": [{"name": "p", "memories": [{"name": "m", "id": MEMORY}]}]},
+}
+# The fixture as the model has it. Each dict is oldest first.
+START = {
+    "users": {ADA: {"user_id": "ada", "metadata": {"x": 0}, "is_v4": False}},
+    "threads": {CHAT: {"thread_id": "chat", "user_uuid": ADA, "lines": [*"abc"]}},
+    "packs": {"p": {"m": {"id": MEMORY, "status": "active"}}},
+}
+STATUS_AFTER = {"archive": "archived", "reactivate": "active", "permanent-delete": None}
+API, NTH, SIZE = st.sampled_from(["v2", "v3", "v4"]), st.integers(0, 5), st.integers(1, 4)
+METADATA = st.dictionaries(st.sampled_from("xy"), st.sampled_from([1, "é", None]), min_size=1)
+
+
+def having(kind):
+    return precondition(lambda machine: machine.model[kind])
+
+
+def column(items, field):
+    return [item.get(field) for item in items]
+
+
+class Store(RuleBasedStateMachine):
+    def __init__(self, start_mock):
+        super().__init__()
+        self.start_mock, self.stack, self.numbers = start_mock, ExitStack(), count()
+        self.server = self.start_server()
+        self.workspace, self.models, self.saved = "one", {"one": deepcopy(START)}, None
+
+    @property
+    def model(self):
+        return self.models[self.workspace]
+
+    def start_server(self):
+        self.stack.close()
+        server = self.start_mock(self.stack, fixtures=(FIXTURE,), clock=CLOCK)
+        server.session.trust_env = False  # or each request would search the environment
+        return server
+
+    def teardown(self):
+        with self.stack:
+            for name in self.models:
+                self.workspace = name
+                self.compare()
+
+    def send(self, route, body=None, refusal=None):
+        """The reply's body, or None if it is the `refusal` that the model foresees."""
+        reply = self.server.workspace(self.workspace).call(route, body)
+        assert (reply.status_code == refusal) if refusal else reply.ok, (route, reply.text)
+        return None if refusal else reply.json()
+
+    def nth(self, kind, n):
+        return list(self.model[kind].items())[n % len(self.model[kind])]
+
+    def user(self, api, n):
+        """Its uuid, its record, its path, and the refusal if this API cannot address it."""
+        uuid, user = self.nth("users", n)
+        if api == "v4":
+            return uuid, user, f"/v4/users/{uuid}", None
+        return uuid, user, f"/v2/users/{user['user_id']}", user["is_v4"] and 404
+
+    def thread(self, api, n):
+        """Its uuid, its lines, its path, and this API, or v4 if only that can address it."""
+        uuid, thread = self.nth("threads", n)
+        api, name = api if thread["thread_id"] else "v4", thread["thread_id"]
+        paths = {"v2": f"/v2/sessions/{name}", "v3": f"/v2/threads/{name}"}
+        return uuid, thread["lines"], paths.get(api, f"/v4/threads/{uuid}"), api
+
+    def pages(self, route, size=3, body=None):
+        page = self.send(f"{route}?page_size={size}", body)
+        yield from page["items"]
+        while cursor := page.get("next_cursor"):
+            page = self.send(f"{route}?page_size={size}&cursor={cursor}", body)
+            yield from page["items"]
+
+    @rule(api=API, user_id=st.sampled_from(["bob", "eve", "ada"]))
+    def create_user(self, api, user_id):
+        is_v4, given = api == "v4", {"user_id": user_id, "metadata": {"x": next(self.numbers)}}
+        refusal = user_id in column(self.model["users"].values(), "user_id") and (400, 409)[is_v4]
+        if made := self.send("POST /v4/users" if is_v4 else "POST /v2/users", given, refusal):
+            self.model["users"][made["uuid"]] = given | {"is_v4": is_v4}
+
+    @having("users")
+    @rule(api=API, n=NTH, changes=METADATA)
+    def update_user(self, api, n, changes):
+        _, user, path, refusal = self.user(api, n)
+        if changed := self.send(f"PATCH {path}", {"metadata": changes}, refusal):
+            removed = [key for key in changes if changes[key] is None and api == "v4"]
+            merged = user["metadata"] | changes
+            user["metadata"] = {key: merged[key] for key in merged if key not in removed}
+            assert changed.get("metadata", {}) == user["metadata"]
+
+    @having("users")
+    @rule(api=API, n=NTH)
+    def delete_user(self, api, n):
+        uuid, _, path, refusal = self.user(api, n)
+        if self.send(f"DELETE {path}", refusal=refusal):
+            del self.model["users"][uuid]
+            threads = self.model["threads"].items()
+            self.model["threads"] = {key: t for key, t in threads if t["user_uuid"] != uuid}
+
+    @having("users")
+    @rule(api=API, n=NTH, name=st.sampled_from(["help", "shop", "chat"]))
+    def create_thread(self, api, n, name):
+        (uuid, user, _, refusal), threads = self.user(api, n), self.model["threads"]
+        if api == "v4":
+            name, made = None, self.send("POST /v4/threads", {"user_uuid": uuid})
+        else:
+            kind = "session" if api == "v2" else "thread"
+            refusal = refusal or (name in column(threads.values(), "thread_id") and 400)
+            given = {f"{kind}_id": name, "user_id": user["user_id"]}
+            made = self.send(f"POST /v2/{kind}s", given, refusal)
+        if made:
+            threads[made["uuid"]] = {"thread_id": name, "user_uuid": uuid, "lines": []}
+
+    @having("threads")
+    @rule(api=API, n=NTH)
+    def delete_thread(self, api, n):
+        uuid, _, path, api = self.thread(api, n)
+        self.send(f"DELETE {path}{'/memory' * (api == 'v2')}")
+        del self.model["threads"][uuid]
+
+    @having("threads")
+    @rule(api=API, n=NTH, size=SIZE, ends_too_long=st.sampled_from([False, False, False, True]))
+    def add_messages(self, api, n, size, ends_too_long):
+        _, lines, path, api = self.thread(api, n)
+        new = [f"Line {next(self.numbers)}" for _ in range(size)] + ["x" * 4097] * ends_too_long
+        given = {"messages": [{"role": "user", "content": line} for line in new]}
+        route = f"POST {path}/{'memory' if api == 'v2' else 'messages'}"
+        self.send(route, given, ends_too_long and 400)
+        lines.extend([] if ends_too_long else new)
+
+    @having("threads")
+    @rule(api=API, n=NTH, size=SIZE, page=st.integers(1, 3))
+    def read_messages(self, api, n, size, page):
+        _, lines, path, api = self.thread(api, n)
+        if api == "v4":
+            assert column(self.pages(f"GET {path}/messages", size), "content") == lines[::-1]
+            return
+        newest = self.send(f"GET {path}/{'memory' if api == 'v2' else 'messages'}?lastn={size}")
+        assert column(newest["messages"], "content") == lines[-size:]
+        paged = self.send(f"GET {path}/messages?limit={size}&cursor={page}")
+        assert column(paged["messages"], "content") == lines[(page - 1) * size : page * size]
+        assert paged["total_count"] == len(lines)
+
+    @rule(name=st.sampled_from("pq"), is_new=st.booleans())
+    def create_or_delete_pack(self, name, is_new):
+        packs = self.model["packs"]
+        if is_new and self.send(f"POST {PACKS}", {"name": name}, name in packs and 409):
+            packs[name] = {}
+        if not is_new and self.send(f"DELETE {PACKS}/{name}", None, name not in packs and 404):
+            del packs[name]
+
+    @having("packs")
+    @rule(n=NTH, name=st.sampled_from("mn"), verb=st.sampled_from(["add", *STATUS_AFTER]))
+    def add_or_change_memory(self, n, name, verb):
+        pack, memories = self.nth("packs", n)
+        if verb == "add" or name not in memories:
+            given = {"name": name, "memory_type": "fact", "content": {"text": name}}
+            if made := self.send(f"POST {PACKS}/{pack}/memories", given, name in memories and 409):
+                memories[name] = {"id": made["id"], "status": "active"}
+            return
+        self.send(f"POST /utils/memories/{memories[name]['id']}/{verb}")
+        memories[name]["status"] = STATUS_AFTER[verb]
+        if not STATUS_AFTER[verb]:
+            del memories[name]
+
+    @rule(step=st.sampled_from(["snapshot", "restore", "reset"]))
+    def go_back(self, step):
+        """A snapshot may be restored in the other workspace."""
+        mock = self.server.workspace(self.workspace)
+        if step == "reset":
+            mock.control("POST /reset")
+            self.models[self.workspace] = deepcopy(START)
+        elif step == "restore" and self.saved:
+            mock.control("PUT /state", self.saved[0])
+            self.models[self.workspace] = deepcopy(self.saved[1])
+        else:
+            self.saved = mock.control("GET /state"), deepcopy(self.model)
+
+    @rule()
+    def switch_workspace(self):
+        self.workspace = "two" if self.workspace == "one" else "one"
+        self.models.setdefault(self.workspace, deepcopy(START))
+
+    def compare(self):
+        users = self.model["users"]
+        older = column(self.send("GET /v2/users-ordered")["users"], "uuid")[::-1]
+        assert older == [uuid for uuid in users if not users[uuid]["is_v4"]]
+        seen = {"users": {}, "threads": {}, "packs": {}}
+        for user in self.pages("POST /v4/users/list", body={}):
+            kept = {"user_id": user["user_id"], "metadata": user.get("metadata", {})}
+            seen["users"][user["uuid"]] = kept | {"is_v4": user["uuid"] not in older}
+        for thread in self.pages("GET /v4/threads"):
+            lines = column(self.pages(f"GET /v4/threads/{thread['uuid']}/messages"), "content")
+            kept = {"thread_id": thread.get("thread_id"), "user_uuid": thread["user_uuid"]}
+            seen["threads"][thread["uuid"]] = kept | {"lines": lines[::-1]}
+        for pack in column(self.send(f"GET {PACKS}")["data"], "name"):
+            seen["packs"][pack] = {
+                memory["name"]: {"id": memory["id"], "status": status}
+                for status in ("active", "archived")
+                for memory in self.send(f"GET {PACKS}/{pack}/memories?status={status}")["data"]
+            }
+        assert seen == self.model
+
+
+def test_any_calls_leave_the_store_as_a_model_of_plain_dicts(start):
+    seeded = settings(derandomize=True, database=None, deadline=None)
+    patient = settings(seeded, suppress_health_check=list(HealthCheck))
+    # Hypothesis leaves some rules out of each example, so many short ones see more than a few long.
+    sized = settings(patient, max_examples=60, stateful_step_count=20)
+    # Each example stops its own server, so it gets `start` without the test's stack.
+    run_state_machine_as_test(lambda: Store(start.func), settings=sized)
