@@ -104,7 +104,6 @@ def _episode(client: Client) -> None:
     nothing = {scope: search(scope=scope) for scope in _SCOPES}
     added = client.require_success(client.write("addEpisode", user.ids, type="text", data=EPISODE))
     echoes(client, added, {"$.content": EPISODE, "$.source": "text"})
-    # SDK 2's contract has no route to poll, so only this reply can say that ingestion is over.
     written = Written(added, lambda: added.value("$.processed") is True, "assumed")
     read_back(client, written, search, {"$.episodes[*].content": [EPISODE]}, nothing["episodes"])
 
