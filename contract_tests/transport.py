@@ -1,5 +1,6 @@
 """The one way to a deployment: guarded, paced, with a timeout, and with no redirect or cookie."""
 
+import re
 import time
 from collections.abc import Callable
 from http.cookiejar import DefaultCookiePolicy
@@ -76,7 +77,7 @@ class Transport(requests.Session):
 
 def is_loopback(url: str) -> bool:
     host = urlsplit(url).hostname or ""
-    return host in ("localhost", "::1") or host.startswith("127.")
+    return host in ("localhost", "::1") or bool(re.fullmatch(r"127(\.[0-9]+)+", host))
 
 
 def _wait_asked(reply: requests.Response, default: float) -> float | None:

@@ -134,6 +134,11 @@ def test_a_proxy_setting_does_not_divert_loopback(service, check, monkeypatch):
     assert (check(deployment, "emergence").code, proxy.seen) == (0, [])
 
 
+def test_a_name_that_starts_like_loopback_keeps_the_proxy_setting():
+    with transport.Transport("https://127.example.com", admit=lambda request: None) as session:
+        assert session.trust_env
+
+
 def test_netrc_does_not_replace_the_credential(write, monkeypatch):
     monkeypatch.setenv("NETRC", str(write("default login me password other", "netrc")))
     request = requests.Request("GET", "https://vendor.invalid", {"Authorization": "Api-Key k"})

@@ -4,7 +4,10 @@ from contextlib import ExitStack
 from copy import deepcopy
 from datetime import UTC, datetime
 from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
+import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule, run_state_machine_as_test
@@ -36,9 +39,11 @@ def column(items, field):
 
 
 class Store(RuleBasedStateMachine):
-    def __init__(self, start_mock):
+    def __init__(self, start_mock, is_kept):
         super().__init__()
         self.start_mock, self.stack, self.numbers = start_mock, ExitStack(), count()
+        self.folder = TemporaryDirectory()
+        self.data = Path(self.folder.name) if is_kept else None
         self.server = self.start_server()
         self.workspace, self.models, self.saved = "one", {"one": deepcopy(START)}, None
 
@@ -48,12 +53,14 @@ class Store(RuleBasedStateMachine):
 
     def start_server(self):
         self.stack.close()
-        server = self.start_mock(self.stack, fixtures=(FIXTURE,), clock=CLOCK)
+        server = self.start_mock(self.stack, fixtures=(FIXTURE,), clock=CLOCK, data=self.data)
         server.session.trust_env = False  # or each request would search the environment
         return server
 
     def teardown(self):
-        with self.stack:
+        with self.folder, self.stack:
+            if self.data:
+                self.restart()
             for name in self.models:
                 self.workspace = name
                 self.compare()
@@ -198,6 +205,11 @@ class Store(RuleBasedStateMachine):
         self.workspace = "two" if self.workspace == "one" else "one"
         self.models.setdefault(self.workspace, deepcopy(START))
 
+    @precondition(lambda machine: machine.data)
+    @rule()
+    def restart(self):
+        self.server = self.start_server()
+
     def compare(self):
         users = self.model["users"]
         older = column(self.send("GET /v2/users-ordered")["users"], "uuid")[::-1]
@@ -219,10 +231,11 @@ class Store(RuleBasedStateMachine):
         assert seen == self.model
 
 
-def test_any_calls_leave_the_store_as_a_model_of_plain_dicts(start):
+@pytest.mark.parametrize(("is_kept", "examples"), [(False, 60), (True, 25)])
+def test_any_calls_leave_the_store_as_a_model_of_plain_dicts(start, is_kept, examples):
     seeded = settings(derandomize=True, database=None, deadline=None)
     patient = settings(seeded, suppress_health_check=list(HealthCheck))
     # Hypothesis leaves some rules out of each example, so many short ones see more than a few long.
-    sized = settings(patient, max_examples=60, stateful_step_count=20)
+    sized = settings(patient, max_examples=examples, stateful_step_count=20)
     # Each example stops its own server, so it gets `start` without the test's stack.
-    run_state_machine_as_test(lambda: Store(start.func), settings=sized)
+    run_state_machine_as_test(lambda: Store(start.func, is_kept), settings=sized)

@@ -154,5 +154,5 @@ def episodes_behind(db: Database, item: GraphItem) -> Iterator[Episode | Message
 
 def episode_uuids(db: Database, item: GraphItem) -> Iterator[str]:
     """The episodes that mention a fact or a node, newest first."""
-    mentions = db.select(Mention, "WHERE item_uuid = ? ORDER BY position DESC", item.uuid)
-    return (mention.episode_uuid for mention in mentions)
+    query = "SELECT episode_uuid FROM zep_mention WHERE item_uuid = ? ORDER BY position DESC"
+    return (uuid for (uuid,) in db.execute(query, item.uuid))

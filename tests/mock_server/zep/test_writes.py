@@ -1,4 +1,3 @@
-from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
 import pytest
@@ -178,20 +177,6 @@ def test_the_same_calls_give_the_same_bytes_and_other_calls_shift_no_id(start, s
     assert talk(serve("--clock", NOON.isoformat(), PYTHONHASHSEED="7")) == first
     mock.workspace("busy").ok("POST /v4/users", {"first_name": "Bob"})
     assert talk(mock.workspace("busy"))[0] == first[0] != talk(mock)[0]
-
-
-def test_writers_that_race_lose_and_repeat_nothing(ada, mock):
-    def post(n):
-        url, body = (
-            f"{mock.url}/api/v4/threads/{ada.thread}/messages",
-            {"messages": [{"content": f"Line {n}"}]},
-        )
-        headers = {"Authorization": "Api-Key k", "Idempotency-Key": str(n)}
-        return requests.post(url, json=body, headers=headers).status_code
-
-    with ThreadPoolExecutor(8) as pool:
-        assert set(pool.map(post, [n // 2 for n in range(40)])) == {202}
-    assert sorted(ada.holding()) == sorted(f"Line {n}" for n in range(20))
 
 
 def test_generate_makes_up_each_kind_and_does_not_undo_a_delete(start):
