@@ -1,10 +1,9 @@
-"""The Flask app. It has one view, since the contracts decide the routes."""
+"""The Flask app. It has no routes of its own, since the contracts decide them."""
 
 from collections.abc import Callable
 
 import flask
 from flask import Flask, Request, Response
-from werkzeug.routing import Rule
 
 from memock.mock_server.addressing import raw_path, with_workspace_prefix, workspace_name
 from memock.mock_server.control.origins import objection
@@ -17,33 +16,51 @@ from memock.mock_server.pipeline import Passage, Pipeline
 from memock.mock_server.recording import key_starts, record
 from memock.mock_server.refusals import Refusal, phrase_of
 from memock.mock_server.routing import Route
+from memock.mock_server.workspace import Workspace
+
+OnServed = Callable[[RecordedRequest], object]
 
 _LEADS_TO_PAGE = ("", "/", PAGE.rstrip("/"))
 
 
-def create_app(
-    pipeline: Pipeline, on_served: Callable[[RecordedRequest], object] | None = None
-) -> Flask:
-    def view(*_: object, **__: object) -> Response:
+def create_app(pipeline: Pipeline, on_served: OnServed | None = None) -> Flask:
+    app = _App(pipeline, on_served)
+    app.wsgi_app = with_workspace_prefix(app.wsgi_app)  # type: ignore[method-assign, assignment]
+    return app
+
+
+class _App(Flask):
+    def __init__(self, pipeline: Pipeline, on_served: OnServed | None) -> None:
+        super().__init__(__name__, static_folder=None)
+        self._pipeline, self._on_served = pipeline, on_served
+
+    def create_url_adapter(self, request: Request | None) -> None:
+        """Werkzeug's router would take a tenth of the launch to compile the contracts' routes."""
+
+    def dispatch_request(self, *_: object) -> Response:
         # Each use of Flask's proxy is a lookup.
         request: Request = flask.request._get_current_object()  # type: ignore[attr-defined]
-        path = raw_path(request)
+        pipeline, path = self._pipeline, raw_path(request)
         if is_control(request.path) and (hint := objection(request, pipeline.settings)):
             return _own_error(403, hint)
         if is_dashboard(path):
             return dashboard_response(pipeline, request)
-        route = pipeline.router.route(
-            request.method, path, request.headers.get("Authorization", "")
-        )
+        authorization = request.headers.get("Authorization", "")
+        route = pipeline.router.route(request.method, path, authorization)
         if route.refusal and path in _LEADS_TO_PAGE and request.method in ("GET", "HEAD"):
             return Response(status=302, headers={"Location": request.script_root + PAGE})
-        return answer(request, route)
-
-    def answer(request: Request, route: Route) -> Response:
         try:
             workspace = pipeline.workspaces.get(workspace_name(request))
         except Refusal as failure:
             return _own_error(failure.status, failure.hint)
+        if is_control(path):
+            return self._answer(request, route, workspace)
+        # SQLite lets go of the GIL for every cell, so a waiting call must not be able to take it.
+        with workspace.lock:
+            return self._answer(request, route, workspace)
+
+    def _answer(self, request: Request, route: Route, workspace: Workspace) -> Response:
+        pipeline = self._pipeline
         if request.method != "GET" or not is_control(request.path):
             pipeline.workspaces.latest = workspace.name
         arrival = workspace.now()
@@ -63,16 +80,9 @@ def create_app(
         )
         if not is_control(entry.path):
             workspace.journal.add(entry, starts)
-        if on_served:
-            on_served(entry)
+        if self._on_served:
+            self._on_served(entry)
         return response
-
-    app = Flask(__name__, static_folder=None)
-    app.wsgi_app = with_workspace_prefix(app.wsgi_app)  # type: ignore[method-assign, assignment]
-    app.url_map.add(Rule("/<path:_>", endpoint="view", merge_slashes=False))
-    app.view_functions["view"] = view
-    app.register_error_handler(404, view)  # the rule leaves out the root
-    return app
 
 
 def _own_error(status: int, hint: str) -> Response:

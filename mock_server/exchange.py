@@ -62,7 +62,7 @@ class Reply:
         return data
 
     def with_headers(self, headers: Mapping[str, str]) -> "Reply":
-        return replace(self, headers={**self.headers, **headers})
+        return replace(self, headers={**self.headers, **headers}) if headers else self
 
     def with_hint(self, *parts: str) -> "Reply":
         hint = one_line("; ".join(filter(None, parts))).encode("ascii", "backslashreplace").decode()

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 from itertools import islice
 
 from memock.mock_server.database import Database
@@ -39,7 +38,10 @@ class Recollection:
 
 def relevant_facts(db: Database, thread: Thread, min_rating: float | None = None) -> list[Fact]:
     """All that a fixture wrote, and what bears most on the latest messages. Oldest first."""
-    keep = partial(Filters(min_rating=min_rating).keep, db)
+    filters = Filters(min_rating=min_rating)
+
+    def keep(fact: Fact) -> bool:
+        return min_rating is None or filters.keep(db, fact)
 
     def is_candidate(fact: Fact) -> bool:
         return not (fact.is_aside or fact.is_written) and keep(fact)
