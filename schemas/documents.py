@@ -1,5 +1,7 @@
 """Reads the JSON and YAML files that users bring, and says in one line why one cannot be read."""
 
+import errno
+import io
 import json
 from collections.abc import Callable
 from pathlib import Path
@@ -11,6 +13,7 @@ from memock.schemas.phrasing import show_value
 from memock.schemas.yaml_data import parse_yaml_data
 
 JSON_SUFFIXES = (".json", ".har")
+MOST_BYTES = 2 * 2**30
 
 _Parsed = TypeVar("_Parsed")
 _NOT_UTF8 = "not UTF-8 text; save it as UTF-8"
@@ -36,7 +39,7 @@ def read_data(path: Path) -> Any:
 
 def read_file(path: Path, parse: Callable[[bytes], _Parsed]) -> _Parsed:
     try:
-        return parse(path.read_bytes())
+        return parse(read_bytes(path))
     except OSError as error:
         raise DocumentError(f"{path}: {error.strerror}") from None
     except json.JSONDecodeError as error:
@@ -52,12 +55,24 @@ def read_file(path: Path, parse: Callable[[bytes], _Parsed]) -> _Parsed:
         raise DocumentError(f"{path}: {_NOT_UTF8}") from None
     except RecursionError:
         raise DocumentError(f"{path}: is nested over 64 deep") from None
+    except MemoryError:
+        raise DocumentError(f"{path}: is too large for the memory that is free") from None
     except ValueError as error:
         raise DocumentError(f"{path}: {error}") from None
 
 
 def parse_json_file(data: bytes) -> Any:
     return json.loads(data, object_pairs_hook=_without_repeats)
+
+
+def read_bytes(path: Path) -> bytes:
+    """Raises OSError past the limit. A pipe or a device states no size, and may never end."""
+    with path.open("rb") as file, io.BytesIO() as data:
+        stated = path.stat().st_size
+        while max(stated, data.tell()) <= MOST_BYTES:
+            if not data.write(file.read(2**20)):
+                return data.getvalue()
+    raise OSError(errno.EFBIG, f"is over {MOST_BYTES // 2**20:,} MiB, the limit for a file")
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -3,12 +3,12 @@
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from memock.contract_tests.baseline.records import Record
 from memock.contract_tests.files import write_text
 from memock.contract_tests.results import UsageError
-from memock.schemas.bundle import JsonObject, bundle
+from memock.schemas.bundle import bundle
+from memock.schemas.documents import parse_json_file, read_bytes
 from memock.schemas.validation import Schema
 
 VERSION = 1
@@ -17,7 +17,7 @@ VERSION = 1
 def read_baseline(path: Path, *, may_be_new: bool) -> dict[str, Record]:
     """By operation."""
     try:
-        content = path.read_bytes()
+        content = read_bytes(path)
     except FileNotFoundError:
         content = b""
     except OSError as error:
@@ -27,7 +27,7 @@ def read_baseline(path: Path, *, may_be_new: bool) -> dict[str, Record]:
             return {}
         raise UsageError(f"{path} is missing or empty; record a baseline with --update-baseline")
     try:
-        document = json.loads(content, object_pairs_hook=_without_repeats)
+        document = parse_json_file(content)
     except (ValueError, RecursionError) as error:
         raise UsageError(f"{path} cannot be read as JSON: {error}") from None
     version = document.get("version") if isinstance(document, dict) else None
@@ -42,13 +42,3 @@ def read_baseline(path: Path, *, may_be_new: bool) -> dict[str, Record]:
 def write_baseline(path: Path, records: Mapping[str, Record]) -> None:
     operations = {name: records[name].as_json() for name in sorted(records)}
     write_text(path, json.dumps({"version": VERSION, "operations": operations}, indent=2) + "\n")
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> JsonObject:
-    """A careless merge can leave a key twice, and json would silently keep the last."""
-    found: JsonObject = {}
-    for key, value in pairs:
-        if key in found:
-            raise ValueError(f"the key {key} is there twice")
-        found[key] = value
-    return found

@@ -10,6 +10,7 @@ from pathlib import Path
 from memock.contract_tests.files import check_writable
 from memock.contract_tests.results import UsageError
 from memock.schemas.bundle import JsonObject
+from memock.schemas.documents import read_bytes
 
 _START = b'{"log": {"version": "1.2", "creator": {"name": "memock", "version": '
 _END = b"\n]}}\n"
@@ -50,7 +51,7 @@ class Recorder:
             raise UsageError(f"{path} is no ordinary file")
         path.parent.mkdir(parents=True, exist_ok=True)
         empty = _START + json.dumps(version("memock")).encode() + b'}, "entries": [' + _END
-        data = (path.read_bytes() if path.exists() else b"") or empty
+        data = (read_bytes(path) if path.exists() else b"") or empty
         if not (data.startswith(_START) and data.endswith(_END)):
             raise UsageError(f"{path} exists, and is not as memock left it; name another file")
         self._folder = tempfile.TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent)
