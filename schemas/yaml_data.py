@@ -1,8 +1,6 @@
 """Parses YAML as OpenAPI means it: keys are text, and `no`, `007` and a date stay as typed."""
 
-import math
 import re
-from collections import deque
 from typing import Any
 
 import yaml
@@ -12,6 +10,7 @@ from yaml.cyaml import CParser  # type: ignore[attr-defined]
 from yaml.resolver import BaseResolver
 
 _MOST_VALUES = 5_000_000
+_MOST_REPEATED = 100_000_000
 _TAG = "tag:yaml.org,2002:"
 _PLAIN_SCALARS = {
     "null": "~|null|Null|NULL|",
@@ -22,7 +21,42 @@ _PLAIN_SCALARS = {
 }
 
 
-class _Loader(Composer, CParser, SafeConstructor, BaseResolver):
+class BoundedComposer(Composer):
+    """Counts what aliases and merge keys stand for, before anything writes them out."""
+
+    def __init__(self) -> None:
+        Composer.__init__(self)
+        self._values = self._characters = self._repeated = 0
+        self._sizes: dict[yaml.Node, tuple[int, int]] = {}
+
+    def compose_node(self, parent: Any, index: Any) -> yaml.Node:
+        is_alias = self.check_event(yaml.AliasEvent)  # type: ignore[attr-defined]
+        values, characters = self._values, self._characters
+        node: yaml.Node = super().compose_node(parent, index)
+        if not is_alias:
+            self._values += 1
+            self._characters += len(node.value) if isinstance(node, yaml.ScalarNode) else 0
+            self._sizes[node] = self._values - values, self._characters - characters
+        elif node in self._sizes:
+            values, characters = self._sizes[node]
+            self._values += values
+            self._characters += characters
+            self._repeated += characters
+        else:
+            raise refusal(node, "this value contains itself")
+        if self._values > _MOST_VALUES:
+            raise ValueError(f"holds or expands to over {_MOST_VALUES:,} values")
+        if self._repeated > _MOST_REPEATED:
+            raise ValueError(f"its aliases expand to over {_MOST_REPEATED:,} characters")
+        return node
+
+    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
+        node = super().compose_mapping_node(anchor)
+        _check_keys(node)
+        return node
+
+
+class _Loader(BoundedComposer, CParser, SafeConstructor, BaseResolver):
     """libyaml parses, for speed. Python composes, since deep nesting would crash C."""
 
     yaml_constructors = {  # noqa: RUF012
@@ -33,24 +67,14 @@ class _Loader(Composer, CParser, SafeConstructor, BaseResolver):
 
     def __init__(self, data: bytes) -> None:
         CParser.__init__(self, data)
-        for base in (Composer, SafeConstructor, BaseResolver):
+        for base in (BoundedComposer, SafeConstructor, BaseResolver):
             base.__init__(self)
-        self._count: float = 0
-        self._sizes: dict[yaml.Node, float] = {}
 
-    def compose_node(self, parent: Any, index: Any) -> yaml.Node:
-        is_alias, start = self.check_event(yaml.AliasEvent), self._count
-        node = super().compose_node(parent, index)
-        self._count += self._sizes.get(node, math.inf) if is_alias else 1
-        self._sizes.setdefault(node, self._count - start)
-        if self._count > _MOST_VALUES:
-            raise ValueError(f"holds or expands to over {_MOST_VALUES:,} values")
-        return node
-
-    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
-        node = super().compose_mapping_node(anchor)
-        check_keys(node)
-        return node
+    def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
+        try:
+            return super().construct_object(node, deep)
+        except LookupError:
+            raise refusal(node, "this value does not fit its tag") from None
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         self.flatten_mapping(node)
@@ -70,11 +94,11 @@ def parse_yaml_data(data: bytes) -> Any:
         return _Loader(data).get_single_data()
     except (yaml.scanner.ScannerError, yaml.parser.ParserError):
         # PyYAML's own parser is slower, and better at saying what is wrong.
-        deque(yaml.parse(data, yaml.SafeLoader), maxlen=0)
+        yaml.compose(data, yaml.SafeLoader)
         raise
 
 
-def check_keys(node: yaml.MappingNode) -> None:
+def _check_keys(node: yaml.MappingNode) -> None:
     seen = set()
     for key, _ in node.value:
         if not isinstance(key, yaml.ScalarNode):

@@ -42,7 +42,7 @@ def test_each_command_gives_a_bad_file_one_line(run, write, command):
         ("openapi: 3.1.0\npaths: []", "paths: expected an object, got a list"),
         ("openapi: 3.1.0\npaths:\n  a: {get: {}}", "paths.a: a path starts with /"),
         ("openapi: 3.1.0\nopenapi: 3.1.0", "2: YAML: the key openapi is there twice"),
-        ("openapi: 3.1.0\nx: &x [*x]", "expands to over"),
+        ("openapi: 3.1.0\nx: &x [*x]", "contains itself"),
         (HEAD.replace("200", "ok"), "responses.ok: is no status"),
         (HEAD + "      x-effect: raed", "x-effect: expected one of read"),
         (HEAD + "      security: [key: []]", "security[0].key: is not in components"),
