@@ -3,7 +3,8 @@
 import errno
 import io
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,6 +15,7 @@ from memock.schemas.yaml_data import parse_yaml_data
 
 JSON_SUFFIXES = (".json", ".har")
 MOST_BYTES = 2 * 2**30
+TOO_LARGE = f"is over {MOST_BYTES // 2**30} GiB, the limit for a file"
 
 _Parsed = TypeVar("_Parsed")
 _NOT_UTF8 = "not UTF-8 text; save it as UTF-8"
@@ -39,7 +41,8 @@ def read_data(path: Path) -> Any:
 
 def read_file(path: Path, parse: Callable[[bytes], _Parsed]) -> _Parsed:
     try:
-        return parse(read_bytes(path))
+        with within_means(path):
+            return parse(read_bytes(path))
     except OSError as error:
         raise DocumentError(f"{path}: {error.strerror}") from None
     except json.JSONDecodeError as error:
@@ -53,12 +56,19 @@ def read_file(path: Path, parse: Callable[[bytes], _Parsed]) -> _Parsed:
         raise DocumentError(f"{path}: {_NOT_UTF8}") from None
     except UnicodeDecodeError:
         raise DocumentError(f"{path}: {_NOT_UTF8}") from None
+    except (ValueError, OverflowError) as error:
+        raise DocumentError(f"{path}: {error}") from None
+
+
+@contextmanager
+def within_means(path: Path) -> Iterator[None]:
+    """Blames the file if work on it runs out of stack or memory."""
+    try:
+        yield
     except RecursionError:
         raise DocumentError(f"{path}: is nested over 64 deep") from None
     except MemoryError:
         raise DocumentError(f"{path}: is too large for the memory that is free") from None
-    except ValueError as error:
-        raise DocumentError(f"{path}: {error}") from None
 
 
 def parse_json_file(data: bytes) -> Any:
@@ -72,7 +82,7 @@ def read_bytes(path: Path) -> bytes:
         while max(stated, data.tell()) <= MOST_BYTES:
             if not data.write(file.read(2**20)):
                 return data.getvalue()
-    raise OSError(errno.EFBIG, f"is over {MOST_BYTES // 2**20:,} MiB, the limit for a file")
+    raise OSError(errno.EFBIG, TOO_LARGE)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

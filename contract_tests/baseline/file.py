@@ -8,7 +8,7 @@ from memock.contract_tests.baseline.records import Record
 from memock.contract_tests.files import write_text
 from memock.contract_tests.results import UsageError
 from memock.schemas.bundle import bundle
-from memock.schemas.documents import parse_json_file, read_bytes
+from memock.schemas.documents import DocumentError, parse_json_file, read_bytes, within_means
 from memock.schemas.validation import Schema
 
 VERSION = 1
@@ -16,6 +16,14 @@ VERSION = 1
 
 def read_baseline(path: Path, *, may_be_new: bool) -> dict[str, Record]:
     """By operation."""
+    try:
+        with within_means(path):
+            return _read(path, may_be_new)
+    except DocumentError as error:
+        raise UsageError(str(error)) from None
+
+
+def _read(path: Path, may_be_new: bool) -> dict[str, Record]:
     try:
         content = read_bytes(path)
     except FileNotFoundError:
@@ -28,7 +36,7 @@ def read_baseline(path: Path, *, may_be_new: bool) -> dict[str, Record]:
         raise UsageError(f"{path} is missing or empty; record a baseline with --update-baseline")
     try:
         document = parse_json_file(content)
-    except (ValueError, RecursionError) as error:
+    except ValueError as error:
         raise UsageError(f"{path} cannot be read as JSON: {error}") from None
     version = document.get("version") if isinstance(document, dict) else None
     if isinstance(version, int) and version > VERSION:

@@ -16,7 +16,7 @@ from memock.contract_tests.baseline.survey import survey
 from memock.contract_tests.exchange import Exchange, Purpose
 from memock.contract_tests.observations import WEAK_EVIDENCE, Difference, Rule
 from memock.contract_tests.results import Finding, Level, Report, Result
-from memock.contract_tests.traffic.calls import Call, Message
+from memock.contract_tests.traffic.calls import MOST_BODY_BYTES, Call, Message
 from memock.contract_tests.traffic.request_rules import request_violations
 from memock.contract_tests.traffic.scrubbing import HIDDEN, Scrubber
 from memock.contract_tests.weighing import cause_of
@@ -177,6 +177,8 @@ def _why_unjudged(call: Call, reply: Exchange) -> str:
         return _OBSTACLES[call.status]
     if 300 <= call.status < 400 and str(call.status) not in reply.operation.responses:
         return "the reply was a redirect, or came from a cache"
+    if call.reply.is_too_long and reply.schema:
+        return f"the reply's body is over {MOST_BODY_BYTES // 2**20} MiB"
     if call.reply.body is None and reply.schema:
         return "the reply's body was not recorded"
     return ""

@@ -11,14 +11,15 @@ from memock.schemas.bodies import media_type_of
 
 Pairs = Sequence[tuple[str, str]]
 
-_MOST_BYTES = 64 * 1024 * 1024
+MOST_BODY_BYTES = 64 * 2**20
 
 
 @dataclass(frozen=True)
 class Message:
     headers: Pairs = ()
     body: bytes | None = None
-    """Not compressed. None if it was not recorded."""
+    """Not compressed. None if it was not recorded, or is too long."""
+    is_too_long: bool = False
 
     @classmethod
     def from_wire(cls, headers: Pairs, data: bytes) -> "Message":
@@ -28,10 +29,15 @@ class Message:
             io.BytesIO(data), {"Content-Encoding": encoding}, preload_content=False
         )
         try:
-            body = stream.read(_MOST_BYTES + 1) or data
+            body = stream.read(MOST_BODY_BYTES + 1) or data
         except urllib3.exceptions.DecodeError:
             body = data
-        return cls(headers, body if len(body) <= _MOST_BYTES else None)
+        is_too_long = len(body) > MOST_BODY_BYTES
+        return cls(headers, None if is_too_long else body, is_too_long)
+
+    @property
+    def unpacked_bytes(self) -> int:
+        return MOST_BODY_BYTES if self.is_too_long else len(self.body or b"")
 
     def header(self, name: str) -> str:
         return ", ".join(value for key, value in self.headers if key.lower() == name.lower())

@@ -13,7 +13,7 @@ from memock.contract_tests.traffic.cassette import read_interaction
 from memock.contract_tests.traffic.har import read_entry
 from memock.schemas.bundle import JsonObject
 from memock.schemas.contract import Api, Operation
-from memock.schemas.documents import JSON_SUFFIXES, read_data
+from memock.schemas.documents import JSON_SUFFIXES, MOST_BYTES, TOO_LARGE, read_data, within_means
 from memock.schemas.phrasing import one_line, show_value
 
 
@@ -24,14 +24,18 @@ def validate_files(paths: Sequence[Path], apis: Mapping[str, Api], only: str | N
         [close] = difflib.get_close_matches(only[:100], audit.operations, n=1, cutoff=0)
         raise UsageError(f"no operation is called {show_value(only)}; did you mean {close}?")
     for path in paths:
-        document = read_data(path)
-        if recording := _recording(document):
-            for source, call in _calls(path, *recording):
-                audit.add(call, source)
-        else:
-            operation = audit.operations[only][1] if only else None
-            audit.add_body(*_body(path, document, operation), str(path))
+        with within_means(path):
+            _add_file(audit, path, audit.operations[only][1] if only else None)
     return audit.report("validate", one_line(", ".join(map(str, paths))))
+
+
+def _add_file(audit: Audit, path: Path, operation: Operation | None) -> None:
+    document = read_data(path)
+    if recording := _recording(document):
+        for source, call in _calls(path, *recording):
+            audit.add(call, source)
+    else:
+        audit.add_body(*_body(path, document, operation), str(path))
 
 
 def _recording(document: Any) -> tuple[list[Any], Callable[[JsonObject], Call]] | None:
@@ -50,6 +54,7 @@ def _recording(document: Any) -> tuple[list[Any], Callable[[JsonObject], Call]] 
 def _calls(
     path: Path, items: list[Any], read: Callable[[JsonObject], Call]
 ) -> Iterator[tuple[str, Call]]:
+    unpacked = 0
     for number, item in enumerate(items, 1):
         source = f"{path}, call {number}"
         try:
@@ -60,6 +65,9 @@ def _calls(
             # The error's own words could quote a credential.
             problem = "its method, URL, status, headers or body is damaged"
             raise UsageError(f"{source}: {problem}") from None
+        unpacked += call.request.unpacked_bytes + call.reply.unpacked_bytes
+        if unpacked > MOST_BYTES:
+            raise UsageError(f"{path}: with its bodies unpacked, it {TOO_LARGE}")
         yield source, call
 
 

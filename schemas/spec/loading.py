@@ -27,7 +27,11 @@ def load_specs(paths: Iterable[Path]) -> dict[str, Api]:
             raise ContractError(str(error)) from None
         except RecursionError:
             raise ContractError(f"{path}: its schemas are nested too deep") from None
-        apis[name] = read_api(document, path, name=name, vendor=SPEC_VENDOR)
+        try:
+            apis[name] = read_api(document, path, name=name, vendor=SPEC_VENDOR)
+        except ValueError as error:
+            # jsonschema-rs takes no deep nesting and no lone surrogate, even in a default.
+            raise ContractError(f"{path}: a schema cannot be compiled: {error}") from None
     return apis
 
 
