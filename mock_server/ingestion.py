@@ -18,7 +18,7 @@ class Ingestion:
     def parse(cls, given: str | float) -> "Ingestion":
         if given in ("instant", "held"):
             return INSTANT if given == "instant" else HELD
-        with suppress(ValueError):
+        with suppress(ValueError, OverflowError):
             if 0 <= float(given) <= _MOST_SECONDS:
                 return cls(float(given))
         raise ValueError(f"expected instant, held, or seconds from 0 to {_MOST_SECONDS}")
