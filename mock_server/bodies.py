@@ -16,6 +16,7 @@ from memock.schemas.violations import Violation
 
 MAX_DEPTH = 64
 
+_MOST_VALUES = 5_000_000
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -26,6 +27,9 @@ def read_body(operation: Operation, request: Request) -> Any:
     data, most = request.get_data(), operation.body.max_bytes
     if most and len(data) > most:
         raise BodyTooLarge(f"the request body has {len(data):,} bytes; the limit is {most:,}")
+    # Parsing would be too late: an empty object takes 3 bytes here, and over 100 once it is read.
+    if sum(map(data.count, b",[{")) > _MOST_VALUES:
+        raise BodyTooLarge(f"the request body has over {_MOST_VALUES:,} commas and open brackets")
     if not data and operation.body.required:
         raise BadBody(Violation((), "syntax", "JSON", "nothing"))
     if not data:
