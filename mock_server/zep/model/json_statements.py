@@ -9,6 +9,8 @@ from memock.mock_server.zep.model.statements import Statement
 
 _NAMING_KEYS = ("name", "title", "key", "id")
 _LONGEST_NAME = 60
+_LONGEST_PATH = 200
+"""Every item of a list repeats the keys above it. Of more, the nearest are kept."""
 
 
 def read_json(
@@ -21,7 +23,7 @@ def read_json(
             if naming_key:
                 name = str(value[naming_key])
                 if path and name.isdecimal():
-                    name = f"{path[-1]} {name}"  # customer 1 is not order 1
+                    name = f"{path[-1][-_LONGEST_PATH:]} {name}"  # customer 1 is not order 1
                 if path or len(value) == 1:
                     yield _field(subject, path or (naming_key,), name, is_sole)
                 subject, path, is_sole = name, (), True
@@ -40,7 +42,7 @@ def _is_name(value: Any) -> bool:
 
 
 def _field(subject: str | None, path: tuple[str, ...], value: Any, is_sole: bool) -> Statement:
-    words = " ".join(path).replace("_", " ")
+    words = " ".join(path)[-_LONGEST_PATH:].replace("_", " ")
     text = value if isinstance(value, str) else json.dumps(value)
     return Statement(
         sentence=f"{subject}'s {words} is {text}" if subject else f"The {words} is {text}",

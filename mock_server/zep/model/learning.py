@@ -9,7 +9,7 @@ from memock.mock_server.store import Store
 from memock.mock_server.zep.model.assertions import carry_out
 from memock.mock_server.zep.model.json_statements import read_json
 from memock.mock_server.zep.model.labelling import typed
-from memock.mock_server.zep.model.nodes import Nodes
+from memock.mock_server.zep.model.nodes import Nodes, cut_name
 from memock.mock_server.zep.model.ontology import Ontology, ontology_of
 from memock.mock_server.zep.model.records import Episode, Fact, Mention
 from memock.mock_server.zep.model.sentences import sentences
@@ -84,7 +84,7 @@ def _statements(episode: Episode, nodes: Nodes, *, looks_harder: bool) -> Iterat
             role = (name or "").lower()
         if role in _OTHER_ROLES:
             # No rule applies, or an assistant that repeats an old fact would make it true again.
-            speaker = (name or "").strip() or role.title()
+            speaker = cut_name((name or "").strip()) or role.title()
             for sentence in sentences(text):
                 yield replace(in_own_words(sentence, speaker, looks_harder), is_aside=True)
         else:

@@ -12,6 +12,8 @@ from memock.mock_server.zep.model.summaries import summarise_node
 
 _ROLES_AS_NAMES = ("", "user", "human")
 """LangChain, for one, puts the role where the speaker's name belongs."""
+_LONGEST_SPEAKER = 200
+"""Every fact of a speaker repeats their name, and the API sets no limit on it."""
 
 
 class Nodes:
@@ -25,7 +27,7 @@ class Nodes:
 
     def speaker(self, name: str | None, role: str | None = None) -> str | None:
         """What to call a user who speaks under `name`. A graph with no user has no default."""
-        name = " ".join((name or "").split())
+        name = cut_name(" ".join((name or "").split()))
         if name.casefold() in _ROLES_AS_NAMES:
             name = ""
         if self.graph.kind == "standard":
@@ -35,7 +37,8 @@ class Nodes:
         if name and role == "user" and not first_name and owner.name == self._owner_name:
             # A user with no name of their own takes that of the first who speaks as the user.
             return self._store.db.update(owner, name=name).name
-        return name if name and self.named(name).key != OWNER_KEY else first_name or owner.name
+        is_other = name and self.named(name).key != OWNER_KEY
+        return name if is_other else cut_name(first_name or owner.name)
 
     def named(self, name: str | None, label: str | None = None) -> Node:
         """None names the owner of the graph."""
@@ -130,12 +133,16 @@ class Nodes:
             names += [self._user.user_id or "", self._user.first_name or ""]
             if self._user.first_name and not self._user.last_name:
                 names.append(" ".join([self._user.first_name, *name.split()[1:]]))
-        return name.casefold() in (known.casefold() for known in names)
+        return cut_name(name).casefold() in (cut_name(known).casefold() for known in names)
 
     @cached_property
     def _owner_name(self) -> str:
         if self.graph.kind == "standard":
-            return self.graph.name or self.graph.graph_id or "The graph"
+            return cut_name(self.graph.name or self.graph.graph_id or "The graph")
         if self._user and self._user.first_name:
-            return " ".join(filter(None, (self._user.first_name, self._user.last_name)))
-        return (self._user and self._user.user_id) or "The user"
+            return cut_name(" ".join(filter(None, (self._user.first_name, self._user.last_name))))
+        return cut_name((self._user and self._user.user_id) or "The user")
+
+
+def cut_name(name: str) -> str:
+    return name[:_LONGEST_SPEAKER]
