@@ -13,6 +13,9 @@ TOKENIZER = "porter ascii"
 """It stems English words, and otherwise leaves our terms as they are."""
 
 _MOST_QUERY_TERMS = 256
+_MOST_CHARACTERS = 200_000
+_STRETCH = re.compile(".{1,1000}", re.DOTALL)
+"""Text is normalised a stretch at a time, since a run of accents costs the square of its length."""
 # Thai, Lao, Myanmar, Khmer, kana, Han and Hangul do not mark the end of a word with a space.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _PIECE = re.compile(f"([{_UNSPACED}]+)|[^ {_UNSPACED}]+")
@@ -36,11 +39,15 @@ def match_query(scope: str, text: str) -> str:
 def _terms(scope: str, text: str) -> Iterator[str]:
     # Digits and an x hold no vowel, so they do not change how a word is stemmed.
     prefix = f"{zlib.crc32(scope.encode())}x"
-    plain = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
-    words = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in plain.casefold())
+    words = "".join(map(_plain_words, _STRETCH.findall(text, 0, _MOST_CHARACTERS)))
     for piece in _PIECE.finditer(words):
         if run := piece[1]:
             yield from (prefix + character for character in run)
             yield from (prefix + run[i : i + 2] for i in range(len(run) - 1))
         elif not _COMMON_WORD.fullmatch(piece[0]):
             yield prefix + piece[0]
+
+
+def _plain_words(text: str) -> str:
+    plain = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
+    return "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in plain.casefold())
