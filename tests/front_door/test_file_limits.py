@@ -63,12 +63,13 @@ def four_gib():
 
 @pytest.mark.parametrize(
     "command",
-    [FIXTURE, SPEC, "check --baseline", "proxy http://127.0.0.1:9 --port=0 --record"],
+    [FIXTURE, SPEC, "check --baseline", "proxy {url} --port=0 --record"],
 )
-def test_a_file_past_the_limit_is_refused_unread(capped, write, command):
+def test_a_file_past_the_limit_is_refused_unread(capped, write, mock, command):
     with (path := write("", "large.json")).open("wb") as file:
         file.truncate(2 * 2**30 + 1)
-    assert refusal(capped(command, path)).endswith(f"large.json: {TOO_LARGE}")
+    done = capped(command.format(url=mock.url), path)
+    assert refusal(done).endswith(f"large.json: {TOO_LARGE}")
 
 
 def test_a_file_with_no_end_is_refused_at_the_limit(capped):
