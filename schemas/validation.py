@@ -111,7 +111,7 @@ class Schema:
         """As `violations`, but quick enough for every request when the value is valid."""
         if self.accepts(value):
             return None
-        return next(iter(self.violations(value)), None)
+        return next(iter(find_violations(self._standalone, value, is_brief=True)), None)
 
     def check(self) -> None:
         """Raises now, not at the first value, if the schema itself is faulty."""

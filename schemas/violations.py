@@ -1,7 +1,8 @@
 """Says where and how a value differs from a JSON Schema."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from typing import TYPE_CHECKING, Any
@@ -31,6 +32,7 @@ _EXPECTATIONS = {
     "maxProperties": "at most {} keys",
     "pattern": "text that matches {}",
 }
+_LONG_LIST = 100
 _SIZE_RULES = ("maxLength", "minItems", "maxItems", "minProperties", "maxProperties")
 
 
@@ -55,10 +57,11 @@ class Violation:
         return f"{show_place(self.place)}: {self.problem}" if self.place else self.problem
 
 
-def find_violations(schema: JsonObject, value: Any) -> list[Violation]:
-    """`schema` refers to nothing outside itself."""
+def find_violations(schema: JsonObject, value: Any, *, is_brief: bool = False) -> list[Violation]:
+    """`schema` refers to nothing outside itself. If brief, a long list gives one faulty item."""
     try:
-        return list(dict.fromkeys(_explain(_validator_class()(schema).iter_errors(value))))
+        validator = _brief_class(schema) if is_brief else _validator_class()
+        return list(dict.fromkeys(_explain(validator(schema).iter_errors(value))))
     except (RecursionError, re.error):
         # Python's regular expressions lack some of JSON Schema's, as in `patternProperties`.
         return [Violation((), "schema", "a value that fits the schema", show_value(value))]
@@ -76,6 +79,39 @@ def _validator_class() -> Any:
 
     keywords = {name: partial(check, name) for name in ("format", "pattern", "multipleOf")}
     return validators.extend(Draft202012Validator, keywords)  # type: ignore[no-untyped-call]
+
+
+def _brief_class(root: JsonObject) -> Any:
+    """jsonschema takes a minute over a million items, so jsonschema-rs picks the one to explain."""
+    from jsonschema import validators
+
+    usual = _validator_class()
+
+    def check(keyword: str, validator: Any, rule: Any, value: Any, schema: Any) -> Iterator[Any]:
+        if len(parts := _parts(keyword, value, schema)) <= _LONG_LIST or not isinstance(rule, dict):
+            yield from usual.VALIDATORS[keyword](validator, rule, value, schema)
+            return
+        alone = {key: root[key] for key in ("$defs", "components") if key in root}
+        quick = jsonschema_rs.Draft202012Validator(alone | {"allOf": [rule]}, validate_formats=True)
+        for step in parts:
+            with suppress(ValueError):  # a lone surrogate
+                if quick.is_valid(value[step]):
+                    continue
+            if errors := list(validator.descend(value[step], rule, path=step)):
+                yield from errors
+                return
+
+    keywords = {name: partial(check, name) for name in ("items", "additionalProperties")}
+    return validators.extend(usual, keywords)  # type: ignore[no-untyped-call]
+
+
+def _parts(keyword: str, value: Any, schema: JsonObject) -> Sequence[Any]:
+    """The indexes or keys that the keyword is about."""
+    if keyword == "items":
+        is_list = isinstance(value, list)
+        return range(len(value))[len(schema.get("prefixItems", ())) :] if is_list else ()
+    is_plain = isinstance(value, dict) and "patternProperties" not in schema
+    return [key for key in value if key not in schema.get("properties", {})] if is_plain else []
 
 
 def fits_rule(keyword: str, rule: str | float, value: str | float) -> bool:

@@ -145,3 +145,10 @@ def test_text_that_is_costly_to_normalise_is_searched_quickly(mock, text):
     start = time.process_time()
     mock.ok("POST /v2/sessions/demo/search", {"text": text})
     assert time.process_time() - start < 5
+
+
+def test_a_long_list_of_faulty_items_is_refused_quickly(mock):
+    start = time.process_time()
+    reply = mock.call("POST /v2/sessions/demo/memory", {"messages": [1] * 500_000})
+    assert "messages[0]: expected an object" in reply.headers["X-Memock-Hint"]
+    assert time.process_time() - start < 5
