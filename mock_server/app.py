@@ -53,11 +53,7 @@ class _App(Flask):
             workspace = pipeline.workspaces.get(workspace_name(request))
         except Refusal as failure:
             return _own_error(failure.status, failure.hint)
-        if is_control(path):
-            return self._answer(request, route, workspace)
-        # SQLite lets go of the GIL for every cell, so a waiting call must not be able to take it.
-        with workspace.lock:
-            return self._answer(request, route, workspace)
+        return self._answer(request, route, workspace)
 
     def _answer(self, request: Request, route: Route, workspace: Workspace) -> Response:
         pipeline = self._pipeline

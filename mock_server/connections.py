@@ -22,7 +22,7 @@ class Connection(HTTPConnection):
 
     def __init__(self, server: HTTPServer, sock: socket.socket, makefile: object = None) -> None:
         # cheroot's own streams are written in Python, and send a head apart from its body.
-        super().__init__(server, sock, lambda _, mode, size: sock.makefile(mode, 64 * 1024))
+        super().__init__(server, sock, lambda _, mode, size: sock.makefile(mode, 16 * 1024))
 
     def serve(self) -> None:
         with suppress(OSError):
@@ -45,7 +45,7 @@ class Connection(HTTPConnection):
         # A client that is still sending would see a broken pipe, and not why it was refused.
         self.socket.shutdown(socket.SHUT_WR)
         deadline = time.monotonic() + _DRAIN_SECONDS
-        while self.socket.recv(1024 * 1024) and time.monotonic() < deadline:
+        while self.socket.recv(64 * 1024) and time.monotonic() < deadline:
             pass
 
 

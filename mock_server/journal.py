@@ -1,6 +1,7 @@
 """The calls that a workspace has answered."""
 
 import threading
+import zlib
 from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -12,6 +13,22 @@ from memock.mock_server.bodies import parse_json
 _MOST_ENTRIES = 10_000
 _MOST_KEYS = 100
 _MOST_CHARACTERS = 16 * 1024 * 1024
+
+
+@dataclass(frozen=True, slots=True)
+class Packed:
+    """Compressed text. Replies are most of a journal, and shrink to about a quarter."""
+
+    data: bytes
+    length: int
+
+    @classmethod
+    def of(cls, text: str) -> "Packed":
+        return cls(zlib.compress(text.encode(), level=1), len(text))
+
+    @property
+    def text(self) -> str:
+        return zlib.decompress(self.data).decode()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,7 +49,11 @@ class RecordedRequest:
     """The workspace's prefix, the path and the query."""
     # Text takes a fraction of the memory of parsed JSON.
     body_text: str = field(repr=False)
-    reply_text: str = field(repr=False)
+    packed_reply: Packed = field(repr=False)
+
+    @property
+    def reply_text(self) -> str:
+        return self.packed_reply.text
 
     @property
     def body(self) -> Any:
@@ -87,7 +108,7 @@ class Journal:
 
 
 def _size(entry: RecordedRequest) -> int:
-    return len(entry.target) + len(entry.body_text) + len(entry.reply_text)
+    return len(entry.target) + len(entry.body_text) + entry.packed_reply.length
 
 
 def _parsed(text: str) -> Any:

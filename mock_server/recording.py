@@ -11,7 +11,7 @@ from flask import Request
 from memock.mock_server.addressing import raw_path
 from memock.mock_server.auth import offered
 from memock.mock_server.exchange import Reply
-from memock.mock_server.journal import RecordedRequest
+from memock.mock_server.journal import Packed, RecordedRequest
 from memock.schemas.contract import Operation
 from memock.schemas.credentials import is_secret_parameter
 
@@ -62,7 +62,7 @@ def record(
         },
         target=clean(request.script_root) + path + (f"?{query}" if query else ""),
         body_text=clean(request.get_data(as_text=True)),
-        reply_text=clean(reply_data.decode()) if is_answered else "",
+        packed_reply=Packed.of(clean(reply_data.decode()) if is_answered else ""),
     )
 
 

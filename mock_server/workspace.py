@@ -43,7 +43,7 @@ class Workspace:
         """New whenever the data is replaced."""
         self._is_closed = False
         self._caught_up_at: object = None
-        self.lock = threading.RLock()
+        self._lock = threading.RLock()
 
     @property
     def seed(self) -> Seed:
@@ -52,7 +52,7 @@ class Workspace:
     @property
     def revision(self) -> str:
         """It changes whenever the data or the journal does."""
-        with self.lock:
+        with self._lock:
             return f"{self.era} {self.state.db.connection.total_changes} {self.journal.count}"
 
     def now(self) -> datetime:
@@ -61,7 +61,7 @@ class Workspace:
     @contextmanager
     def transaction(self, *, is_write: bool = False) -> Iterator[Store]:
         """Sole use of the data. If the block raises, nothing that it wrote is kept."""
-        with self.lock, self._storage.guarding(self.name):
+        with self._lock, self._storage.guarding(self.name):
             store = self._caught_up()
             with store.db.connection:
                 yield store
@@ -88,7 +88,7 @@ class Workspace:
 
     def restore(self, source: Source) -> None:
         document, origin = read_source(source)
-        with self.lock:
+        with self._lock:
             self._check_open()
             state = read_snapshot(document, origin, self._vendors)
             if self.state.clock.fixed_at and not state.clock.fixed_at:
@@ -97,7 +97,7 @@ class Workspace:
                 self._replace(state)
 
     def reset(self) -> None:
-        with self.lock:
+        with self._lock:
             self._check_open()
             self._replace(self.start)
             self.throttle = Throttle(self._settings.rate_limit)
@@ -105,7 +105,7 @@ class Workspace:
             self.journal.clear()
 
     def close(self) -> None:
-        with self.lock:
+        with self._lock:
             self._is_closed = True
             self.state.close()
 
