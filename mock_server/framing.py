@@ -54,7 +54,6 @@ class Request(HTTPRequest):
         except MaxSizeExceeded:
             self.simple_response(_TOO_LARGE)
         except ValueError:
-            self.close_connection = True
             problem = "the body does not match its Content-Length or its chunk sizes\n"
             self.simple_response("400 Bad Request", problem)
         else:
@@ -64,7 +63,11 @@ class Request(HTTPRequest):
                 self.conn.wfile.write(b"0\r\n\r\n")
 
     def simple_response(self, status: Any, msg: str = "") -> None:
-        super().simple_response(status, _LIMITS if status[:3] in ("413", "414") else msg)
+        """cheroot's own names no limit, and may not tell the client that the connection ends."""
+        text = _LIMITS if status[:3] in ("413", "414") else msg
+        head = f"Content-Type: text/plain\r\nContent-Length: {len(text)}\r\nConnection: close"
+        self.conn.wfile.write(f"HTTP/1.1 {status}\r\n{head}\r\n\r\n{text}".encode("latin-1"))
+        self.close_connection = True
 
     def _read_whole(self) -> bytes:
         length = int(self.inheaders.get(b"Content-Length", 0))

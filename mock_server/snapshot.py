@@ -3,6 +3,7 @@
 Users keep these files, so a change to a record needs a default or a migration here.
 """
 
+import json
 import sqlite3
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
@@ -28,7 +29,7 @@ from memock.schemas.validation import Schema
 _KEY, _VERSION = "memock_snapshot", 1
 _CELLS: dict[Any, JsonObject] = {
     bool: {"type": "boolean"},
-    int: {"type": "integer"},
+    int: {"type": "integer", "maximum": 2**53},
     float: {"type": "number"},
     str: {"type": "string"},
     datetime: {"type": "string", "pattern": r"^[-0-9]{10}T[:.0-9]{15}\+00:00$"},
@@ -95,7 +96,7 @@ def _fill(db: Database, snapshot: Entry, kinds: dict[str, type[Record]]) -> None
         for row in tables.each(name):
             _check(row.values, _row_schema(cast(Hashable, kind)), row.origin, row.place)
             try:
-                db.insert(from_cells(kind, row.values), keep_position=True)
+                db.insert(_sendable(from_cells(kind, row.values)), keep_position=True)
             except DuplicateError as error:
                 raise row.error(str(error), "repeats that of an earlier row") from None
             except (sqlite3.IntegrityError, OverflowError, RecursionError, ValueError) as error:
@@ -103,6 +104,16 @@ def _fill(db: Database, snapshot: Entry, kinds: dict[str, type[Record]]) -> None
     for name, count in snapshot["counters"].items():
         db.execute("DELETE FROM sqlite_sequence WHERE name = ?", name)
         db.execute("INSERT INTO sqlite_sequence VALUES (?, ?)", name, int(count))
+
+
+def _sendable(record: Record) -> Record:
+    """Raises ValueError if the JSON in a cell holds NaN or a lone surrogate, or a list no text."""
+    for field in fields(record):
+        if isinstance(value := getattr(record, field.name), dict | list):
+            json.dumps(value, ensure_ascii=False, allow_nan=False).encode()
+        if field.type == list[str] and not all(isinstance(item, str) for item in value):
+            raise ValueError(f"{field.name} must list text")
+    return record
 
 
 def _check(value: Any, schema: Schema, origin: Origin, place: Place) -> None:

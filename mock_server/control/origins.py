@@ -2,15 +2,17 @@
 
 import ipaddress
 from contextlib import suppress
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
-
-from flask import Request
 
 from memock.mock_server.settings import Settings
 from memock.schemas.phrasing import show_value
 
+if TYPE_CHECKING:
+    from flask import Request
 
-def objection(request: Request, settings: Settings) -> str | None:
+
+def objection(request: "Request", settings: Settings) -> str | None:
     """Why the request is refused, if it is."""
     host, origin = request.headers.get("Host", "localhost"), request.headers.get("Origin")
     # Health holds no data, and a readiness probe may know the mock by any name.

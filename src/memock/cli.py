@@ -1,5 +1,6 @@
 """The `memock` command. Each command imports its own machinery, so none pays for another's."""
 
+import gc
 import signal
 import sys
 import time
@@ -14,7 +15,6 @@ from memock.contract_tests.results import INCONCLUSIVE, WRONG_USAGE, UsageError
 from memock.mock_options import Command, mock_options, option
 from memock.output import say
 from memock.schemas.bundle import ContractError
-from memock.schemas.documents import DocumentError
 from memock.schemas.phrasing import one_line
 
 if TYPE_CHECKING:
@@ -27,6 +27,8 @@ _REPORTS = {"junit": "JUnit XML", "json": "JSON", "html": "one HTML page"}
 @click.version_option(package_name="memock")
 def main() -> None:
     """A local mock and contract checks for the Zep and Emergence memory APIs."""
+    # At Python's own threshold, a tenth of the launch goes to looking for garbage among imports.
+    gc.set_threshold(10_000)
 
 
 def _file_option(flag: str, help: str) -> Callable[[Command], Command]:
@@ -51,6 +53,8 @@ def _report_files(given: dict[str, Any]) -> dict[str, Path]:
 
 @contextmanager
 def _plain_errors() -> Iterator[None]:
+    from memock.schemas.documents import DocumentError
+
     try:
         yield
     except (UsageError, ContractError, DocumentError) as error:

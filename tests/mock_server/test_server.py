@@ -84,7 +84,7 @@ def test_idle_and_half_open_connections_starve_nobody(serve, connect):
 )
 def test_what_is_not_http_or_is_too_large_is_told_so(mock, connect, capfd, data, status, cause):
     said = last_words(connect(mock, data))
-    assert (statuses(said), cause in said) == ([status], True)
+    assert (statuses(said), cause in said, "Connection: close" in said) == ([status], True, True)
     assert capfd.readouterr().err == ""
 
 

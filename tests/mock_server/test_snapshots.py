@@ -78,6 +78,12 @@ def user(snapshot):
         (lambda s: s["tables"]["zep_user"].append(user(s)), "zep_user[1]"),
         (lambda s: user(s).update(first_name=7), "zep_user[0].first_name"),
         (lambda s: user(s).update(metadata="{"), "zep_user[0]: is damaged"),
+        (lambda s: user(s).update(metadata='{"a": NaN}'), "zep_user[0]: is damaged"),
+        (lambda s: user(s).update(metadata='{"a": "\\ud800"}'), "zep_user[0]: is damaged"),
+        (lambda s: s["tables"]["zep_node"][0].update(labels="[1]"), "labels must list text"),
+        (lambda s: user(s).update(position=2**63 - 1), "zep_user[0].position"),
+        (lambda s: s["counters"].update(zep_user=2**63 - 1), "counters.zep_user"),
+        (lambda s: s["clock"].update(now="0002-01-01T00:00:00+23:59"), "year"),
         (lambda s: user(s).pop("uuid"), "uuid"),
     ],
 )
