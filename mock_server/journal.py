@@ -24,9 +24,7 @@ class Packed:
 
     @classmethod
     def of(cls, text: str) -> "Packed":
-        # With zlib's own sizes, each connection's thread would keep 300 KB for this.
-        packer = zlib.compressobj(level=1, wbits=12, memLevel=4)
-        return cls(packer.compress(text.encode()) + packer.flush(), len(text))
+        return cls(zlib.compress(text.encode(), level=1), len(text))
 
     @property
     def text(self) -> str:

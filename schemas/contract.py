@@ -20,6 +20,7 @@ PLACEHOLDER = re.compile(r"\{([^{}/]+)\}")
 SPEC_VENDOR = "spec"
 """Stands for the vendor of every OpenAPI file that a user brings."""
 
+_SHIPPED = Path(__file__).parent
 _SEPARATORS = {"spaceDelimited": " ", "pipeDelimited": "|"}
 
 
@@ -111,7 +112,7 @@ class Api:
 
 
 @cache
-def load_apis(root: Path = Path(__file__).parent) -> dict[str, Api]:
+def load_apis(root: Path = _SHIPPED) -> dict[str, Api]:
     """Every API under `root`. Folders give the names: zep/v2/openapi.json is `zep-v2`.
 
     A process reads them once. Its callers share the result, so none may change it.
@@ -143,9 +144,10 @@ def read_api(document: JsonObject, path: Path, *, name: str, vendor: str) -> Api
             for method in METHODS
             if method in item
         )
-        # One check of them all is much quicker than compiling each, which waits for its first use.
-        every = [schema.node for operation in operations for schema in _schemas(operation)]
-        Schema(document, {"allOf": [{}, *every]}).check()
+        # A schema is compiled at its first use. The tests check ours, so that no launch has to.
+        if not path.is_relative_to(_SHIPPED):
+            every = [schema.node for operation in operations for schema in _schemas(operation)]
+            Schema(document, {"allOf": [{}, *every]}).check()
     except KeyError as error:
         raise ContractError(f"{path}: the key {error} is missing") from None
     except ContractError as error:

@@ -115,13 +115,7 @@ class Schema:
 
     def check(self) -> None:
         """Raises now, not at the first value, if the schema itself is faulty."""
-        try:
-            _ = self._quick_validator
-        except jsonschema_rs.ValidationError as error:
-            place = show_place(tuple(error.instance_path))
-            raise ContractError(f"a schema is not valid: {place} {error.message}") from None
-        except jsonschema_rs.ReferencingError as error:
-            raise ContractError(error.message) from None
+        _ = self._quick_validator
 
     @cached_property
     def _standalone(self) -> JsonObject:
@@ -131,7 +125,13 @@ class Schema:
 
     @cached_property
     def _quick_validator(self) -> jsonschema_rs.Draft202012Validator:
-        return jsonschema_rs.Draft202012Validator(self._standalone, validate_formats=True)
+        try:
+            return jsonschema_rs.Draft202012Validator(self._standalone, validate_formats=True)
+        except jsonschema_rs.ValidationError as error:
+            place = show_place(tuple(error.instance_path))
+            raise ContractError(f"a schema is not valid: {place} {error.message}") from None
+        except jsonschema_rs.ReferencingError as error:
+            raise ContractError(error.message) from None
 
 
 def components_reached(document: JsonObject, node: JsonObject) -> JsonObject:

@@ -14,6 +14,12 @@ from memock.schemas.contract import load_apis
 APIS = load_apis()
 
 
+def test_every_shipped_schema_compiles(tmp_path):
+    """A copy is checked as it loads."""
+    copy = shutil.copytree(files("memock.schemas"), tmp_path / "schemas")
+    assert load_apis(copy).keys() == APIS.keys()
+
+
 def memory_schema(api):
     [operation] = (
         o for o in APIS[api].operations if o.id in ("getSessionMemory", "getMemoryByName")
