@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import sys
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
@@ -18,7 +19,12 @@ def figures() -> Iterator[Figure]:
     taken: dict[tuple[str, str], list[float]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as folder:
         prism = _install_prism(Path(folder))
-        commands = {"memock": MEMOCK, "static": prism, "dynamic": [*prism, "--dynamic"]}
+        commands = {
+            "memock": MEMOCK,
+            "Prism static": prism,
+            "Prism dynamic": [*prism, "--dynamic"],
+            "bare Flask": [sys.executable, str(Path(__file__).with_name("bare_flask.py"))],
+        }
         with running(prism):  # so that no round reads it from a cold disk
             pass
         for _ in range(_ROUNDS):
@@ -30,17 +36,17 @@ def figures() -> Iterator[Figure]:
                     taken[name, "32"].append(server.rate(32, _SECONDS))
                     taken[name, "memory"].append(server.resident_megabytes())
 
-    def figure(name: str, unit: str, key: str, mode: str, **target: float) -> Figure:
-        return Figure(name, unit, taken["memock", key], f"Prism {mode}", taken[mode, key], **target)
+    def figure(name: str, unit: str, key: str, rival: str, **target: float) -> Figure:
+        return Figure(name, unit, taken["memock", key], rival, taken[rival, key], **target)
 
-    for mode in ("static", "dynamic"):
-        yield figure("Launch to first 200", "ms", "launch", mode, at_most=1 / 3)
-    yield figure("Requests, 1 connection", "/s", "1", "static", at_least=0.5)
-    yield figure("Requests, 1 connection", "/s", "1", "dynamic", at_least=5)
-    yield figure("Requests, 32 connections", "/s", "32", "static")
-    yield figure("Requests, 32 connections", "/s", "32", "dynamic", at_least=5)
-    for mode in ("static", "dynamic"):
-        yield figure("Resident memory, after that load", "MiB", "memory", mode, at_most=0.5)
+    for rival in ("Prism static", "Prism dynamic"):
+        yield figure("Launch to first 200", "ms", "launch", rival, at_most=1 / 3)
+        yield figure("Resident memory, after the load", "MiB", "memory", rival, at_most=0.5)
+    yield figure("Requests, 1 connection", "/s", "1", "Prism static", at_least=0.5)
+    yield figure("Requests, 32 connections", "/s", "32", "Prism static")
+    for key, name in (("1", "Requests, 1 connection"), ("32", "Requests, 32 connections")):
+        yield figure(name, "/s", key, "Prism dynamic", at_least=5)
+        yield figure(name, "/s", key, "bare Flask")
 
 
 def _install_prism(folder: Path) -> list[str]:
