@@ -11,17 +11,14 @@ class Storage:
         return {}
 
     def keep(self, name: str, state: State, replacing: State | None = None) -> State:
-        """A copy of `state` for this workspace. It closes what it replaces, unless it fails."""
-        kept = state.copy()
-        if replacing:
-            replacing.close()
-        return kept
+        """A copy of `state` for this workspace. The caller then closes what it replaces."""
+        return state.copy()
 
     def note(self, state: State) -> None:
         """Keep its clock and its ingestion mode too, in the transaction that is open."""
 
-    def remove(self, name: str) -> None:
-        """Its state is closed."""
+    def remove(self, name: str, state: State) -> None:
+        """The caller then closes its state."""
 
     def guarding(self, name: str) -> AbstractContextManager[None]:
         """Turns a failure of the storage, in the block, into a refusal."""

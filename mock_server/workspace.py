@@ -16,7 +16,7 @@ from memock.mock_server.journal import Journal
 from memock.mock_server.refusals import NotFound
 from memock.mock_server.settings import Settings, Source
 from memock.mock_server.snapshot import read_snapshot, write_snapshot
-from memock.mock_server.starting_data import as_fixture, read_source
+from memock.mock_server.starting_data import as_fixture, read_source, resumed
 from memock.mock_server.state import State
 from memock.mock_server.storage import Storage
 from memock.mock_server.store import Loading, Store
@@ -104,14 +104,26 @@ class Workspace:
             self.faults.clear()
             self.journal.clear()
 
+    def resume(self) -> None:
+        """Let the server's options win over what an earlier server left."""
+        if (state := resumed(self.state, self._settings)) != self.state:
+            with self.transaction():
+                self._change(clock=state.clock, ingestion=state.ingestion)
+
+    def drop(self) -> None:
+        with self._lock:
+            self._storage.remove(self.name, self.state)
+            self.close()
+
     def close(self) -> None:
         with self._lock:
             self._is_closed = True
             self.state.close()
 
     def _replace(self, state: State) -> None:
-        self.state = self._storage.keep(self.name, state, replacing=self.state)
-        self.era = uuid4().hex
+        kept = self._storage.keep(self.name, state, replacing=self.state)
+        self.state.close()
+        self.state, self.era = kept, uuid4().hex
 
     def _change(self, **changes: Any) -> None:
         """Ends the open transaction, so that the change and the data are kept together or not."""

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from memock.mock_server.data_folder import DataFolder
 from memock.mock_server.refusals import Ended, NotFound, StorageFailure
 from memock.mock_server.settings import Settings
-from memock.mock_server.starting_data import build_starting_state, resumed
+from memock.mock_server.starting_data import build_starting_state
 from memock.mock_server.state import State
 from memock.mock_server.storage import Storage
 from memock.mock_server.vendors import Vendors
@@ -30,7 +30,9 @@ class Workspaces:
             if settings.data:
                 self._storage = DataFolder(settings.data, vendors)
             for name, state in self._storage.stored().items():
-                self._open(name, resumed(state, settings), self._start, settings)
+                self._open(name, state, self._start, settings)
+            for workspace in self._by_name.values():
+                workspace.resume()
             self.resumed_count = len(self._by_name)
             self.get()
             on_failure.pop_all()
@@ -64,8 +66,8 @@ class Workspaces:
         with self._lock:
             if name not in self._by_name:
                 raise NotFound("workspace", name, "GET /_memock/workspaces lists them")
+            self._by_name[name].drop()
             self._shut(name)
-            self._storage.remove(name)
 
     def close(self) -> None:
         with self._lock:

@@ -29,6 +29,12 @@ def _api_key(text: str) -> str:
     return key
 
 
+def _folder(text: str) -> Path:
+    if not text.strip():
+        raise click.BadParameter("expected a folder, and got nothing")
+    return Path(text).expanduser()  # no shell expands --data=~/x
+
+
 def _host(text: str) -> str:
     if not re.fullmatch(r"[\w.-]+", name := host_name(text.strip())):
         raise click.BadParameter("expected one host name, such as memock.ci.example")
@@ -59,7 +65,7 @@ def mock_options(port: int) -> Callable[[Command], Command]:
         ),
         option(
             "--data",
-            type=click.Path(path_type=Path, readable=False),
+            type=_folder,
             metavar="DIR",
             help="Keep the workspaces in this folder, from one start to the next.",
         ),

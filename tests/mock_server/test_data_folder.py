@@ -107,7 +107,9 @@ def test_a_running_clock_keeps_its_lead_and_options_win(restart):
     assert mock.zep("t").json()["facts"] == []
     mock = restart(ingest=INSTANT, clock=NOON)
     assert mock.zep("t").json()["facts"] != []
+    mock = restart()
     assert mock.control("GET /health")["now"] == "2030-05-01T12:00:00Z"
+    assert mock.control("GET /state")["ingest"] == {"mode": "instant"}
 
 
 def test_no_credential_is_stored(restart, folder):
@@ -183,12 +185,45 @@ def test_a_full_disk_refuses_writes_and_loses_nothing(serve, restart, folder):
     assert restart().control("GET /state") == before
 
 
-def test_a_folder_that_is_deleted_meanwhile_takes_no_write(restart, folder):
-    mock = restart()
+def test_a_server_whose_folder_was_deleted_leaves_the_next_one_alone(restart, start, folder):
+    old = restart()
+    old.workspace("w").zep()
     shutil.rmtree(folder)
-    for place in (mock, mock.workspace("new")):
-        reply = place.call("POST /v2/users", {"user_id": "ada"})
+    start(data=folder).workspace("w").ok("POST /v2/users", {"user_id": "ada"})
+    before = contents(folder)
+    for reply in (
+        old.call("POST /v2/users", {"user_id": "bob"}),
+        old.call("POST /_memock/reset"),
+        old.call("DELETE /_memock/workspaces/w"),
+        old.workspace("new").zep(),
+    ):
         assert (reply.status_code, folder.name in reply.headers["X-Memock-Hint"]) == (507, True)
+    assert (contents(folder), old.workspace("w").zep().status_code) == (before, 200)
+
+
+def test_a_reset_that_fails_late_leaves_the_workspace_as_it_was(restart, folder):
+    mock = restart()
+    mock.ok("POST /v2/users", {"user_id": "ada"})
+    (obstacle := folder / f"{DEFAULT}-journal").mkdir()
+    assert mock.call("POST /_memock/reset").status_code == 507
+    obstacle.rmdir()
+    mock.ok("PATCH /v2/users/ada", {"first_name": "Ada"})
+
+
+def test_a_file_that_comes_after_the_start_is_not_overwritten(version_1, restart, folder):
+    [path] = folder.glob("w-*")
+    aside = path.rename(folder / "aside")
+    mock = restart()
+    aside.rename(path)
+    assert "restart memock" in mock.workspace("Team%2F1").zep().json()["error"]
+    restart().workspace("Team%2F1").ok("GET /v2/users/bob")
+
+
+def test_what_a_kill_or_a_copy_leaves_behind_does_no_harm(version_1, restart, folder):
+    for name in ("w-gone.memock.new", f"._{DEFAULT}"):
+        (folder / name).write_text("half")
+    restart().ok("GET /v2/users/ada")
+    assert list(folder.glob("*.new")) == []
 
 
 def test_a_store_of_version_1_opens_whole(version_1, restart, folder):
@@ -211,6 +246,10 @@ def test_a_store_of_version_1_has_todays_tables_once_it_is_open(version_1, resta
     assert sql(folder / DEFAULT, query) == sql(*folder.glob("w-new-*"), query)
 
 
+def swap(path, old, new):
+    overwrite(path, path.read_bytes().index(old), new)
+
+
 def overwrite(path, start, data):
     old = path.read_bytes()
     path.write_bytes(old[:start] + data + old[start + len(data) :])
@@ -224,7 +263,12 @@ def overwrite(path, start, data):
         (lambda path: path.write_text("<<<<<<< HEAD\n" * 100), "not a database"),
         (lambda path: path.write_bytes(path.read_bytes()[:50_000]), "from a backup"),
         (lambda path: overwrite(path, 4096, bytes(8192)), "from a backup"),
-        (lambda path: sql(path, "DROP TABLE zep_receipt"), "lacks .*zep_receipt"),
+        (lambda path: sql(path, "DROP TABLE zep_receipt"), "zep_receipt.* is missing"),
+        (lambda path: swap(path, b"first_name TEXT", b"firsu_name TEXT"), "zep_user is missing or"),
+        (lambda path: swap(path, b"TABLE workspace", b"TABL\xff workspace"), "is damaged"),
+        (lambda path: swap(path, b'{"seed"', b'{"see\xff"'), "is damaged"),
+        (lambda path: swap(path, b"short%{edges}", b"shirt%{edges}"), "missing from index"),
+        (lambda path: overwrite(path, 47, b"\x09"), "is damaged"),
         (lambda path: sql(path, "UPDATE workspace SET state = '[]'"), "settings cannot be read"),
         (lambda path: path.rename(path.with_name(f"copy of {DEFAULT}")), "must be called default"),
     ],
@@ -241,7 +285,10 @@ def test_a_newer_or_damaged_store_is_refused_and_left_alone(
     restart().workspace("Team%2F1").ok("GET /v2/users/bob")
 
 
-def test_a_file_is_no_folder(run, write):
-    done = run("memock", "serve", "--port=0", "--data", write("mine", "notes.txt"))
-    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
-    assert "notes.txt is a file" in done.stderr
+@pytest.mark.parametrize(
+    ("given", "code", "cause"), [("../notes.txt", 1, "notes.txt is a file"), ("", 2, "got nothing")]
+)
+def test_what_is_no_folder_is_refused(run, write, given, code, cause):
+    write("mine", "notes.txt")
+    done = run("memock", "serve", "--port=0", "--data", given)
+    assert (done.returncode, cause in done.stderr.splitlines()[-1]) == (code, True)

@@ -1,0 +1,129 @@
+"""The file that holds one workspace: its database, with its name, seed, clock and ingestion mode.
+
+Users keep these files. So a change to a table, an index or the search terms needs a new `_VERSION`,
+and a migration here.
+"""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from memock.fixtures.seed import Seed
+from memock.mock_server.clock import Clock
+from memock.mock_server.database import Database
+from memock.mock_server.ingestion import Ingestion
+from memock.mock_server.refusals import StorageFailure
+from memock.mock_server.state import State
+
+_VERSION = 1
+_APPLICATION_ID = int.from_bytes(b"memo")
+_STAMP = f"""
+    PRAGMA application_id = {_APPLICATION_ID};
+    PRAGMA user_version = {_VERSION};
+    CREATE TABLE workspace (name TEXT NOT NULL, state TEXT);
+"""
+_IF_DAMAGED = "restore it from a backup, or move it away to start without it"
+_ADVICE = {
+    sqlite3.SQLITE_FULL: "make room on the disk",
+    sqlite3.SQLITE_IOERR: "see whether the disk is full or failing",
+    sqlite3.SQLITE_CORRUPT: _IF_DAMAGED,
+    sqlite3.SQLITE_NOTADB: _IF_DAMAGED,
+    sqlite3.SQLITE_BUSY: "close the program that holds it",
+    sqlite3.SQLITE_READONLY: "it must stay in place, and be writable",
+    sqlite3.SQLITE_CANTOPEN: "check its permissions, its disk, and the limit on open files",
+}
+
+
+def write(path: Path, name: str, state: State) -> None:
+    """A new file. It is not whole until this returns."""
+    db = Database(path)
+    with closing(db.connection), db.connection:
+        db.connection.execute("PRAGMA journal_mode = MEMORY")
+        state.db.connection.backup(db.connection)
+        db.connection.executescript(f"BEGIN; {_STAMP}")
+        db.execute("INSERT INTO workspace VALUES (?, ?)", name, _encoded(state))
+
+
+def note(state: State) -> None:
+    state.db.execute("UPDATE workspace SET state = ?", _encoded(state))
+
+
+def read(path: Path, blank: Database) -> tuple[str, State]:
+    """The workspace's name and its state, which stays open. `blank` has the tables to expect."""
+    with ExitStack() as on_failure:
+        try:
+            with blaming(path):
+                db = Database(path)
+                on_failure.callback(db.connection.close)
+                _check(db, blank, path)
+                [(name, text)] = db.execute("SELECT name, state FROM workspace")
+            state = _decoded(db, text)
+        except (sqlite3.Error, ValueError, TypeError, KeyError, OverflowError):
+            raise _damaged(path, "its tables or its settings cannot be read") from None
+        on_failure.pop_all()
+    return str(name), state
+
+
+@contextmanager
+def blaming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise StorageFailure(f"cannot use {path}: {error.strerror}") from None
+    except sqlite3.Error as error:
+        # The low byte is the kind of failure. Any other kind than these is a bug of memock's.
+        if not (advice := _ADVICE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)):
+            raise
+        raise StorageFailure(f"cannot use {path}: {error}; {advice}") from None
+
+
+def _check(db: Database, blank: Database, path: Path) -> None:
+    if _pragma(db, "application_id") != _APPLICATION_ID:
+        raise _damaged(path, "it is no store of memock's")
+    if (version := int(_pragma(db, "user_version"))) > _VERSION:
+        raise StorageFailure(f"{path} is a store of version {version}, and needs a newer memock")
+    if (verdict := _pragma(db, "integrity_check(1)")) != "ok":
+        raise _damaged(path, str(verdict).splitlines()[-1])
+    if unlike := _parts(blank) - _parts(db):
+        raise _damaged(path, f"{min(name for name, _ in unlike)} is missing or changed")
+
+
+def _encoded(state: State) -> str:
+    fixed_at = state.clock.fixed_at
+    return json.dumps(
+        {
+            "seed": state.seed.number,
+            "fixed_at": fixed_at and fixed_at.isoformat(),
+            "lead_microseconds": state.clock.lead // timedelta.resolution,
+            "ingest": state.ingestion.as_json(),
+        }
+    )
+
+
+def _decoded(db: Database, text: str) -> State:
+    given = json.loads(text)
+    fixed_at = given["fixed_at"] and datetime.fromisoformat(given["fixed_at"])
+    return State(
+        db=db,
+        seed=Seed(given["seed"]),
+        clock=Clock(fixed_at, timedelta(microseconds=given["lead_microseconds"])),
+        ingestion=Ingestion.from_json(given["ingest"]),
+    )
+
+
+def _damaged(path: Path, how: str) -> StorageFailure:
+    return StorageFailure(f"{path} is damaged ({how}); {_IF_DAMAGED}")
+
+
+def _pragma(db: Database, name: str) -> int | str:
+    value: int | str = db.execute(f"PRAGMA {name}").fetchall()[0][0]
+    return value
+
+
+def _parts(db: Database) -> set[tuple[str, str | None]]:
+    """FTS5's own tables have quoted names, and their SQL may change with SQLite."""
+    sql = "CASE WHEN sql NOT LIKE 'CREATE TABLE ''%' THEN sql END"
+    return set(db.execute(f"SELECT name, {sql} FROM sqlite_master"))
