@@ -1,6 +1,7 @@
 """A JSON Schema of a contract: its parts, and whether a value fits it."""
 
 import re
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -8,7 +9,7 @@ import jsonschema_rs
 
 from memock.schemas.bundle import ContractError, JsonObject, follow, resolve
 from memock.schemas.phrasing import show_place
-from memock.schemas.violations import Violation, find_violations
+from memock.schemas.violations import Violation, violation_finder
 
 _JSON_TYPES = {bool: "boolean", int: "integer", float: "number", str: "string"}
 _COMPONENT = re.compile("#/components/([^/]+)/([^/]+)")
@@ -105,13 +106,13 @@ class Schema:
 
     def violations(self, value: Any) -> list[Violation]:
         """Every way in which `value` breaks the schema."""
-        return find_violations(self._standalone, value)
+        return violation_finder(self._standalone, is_brief=False)(value)
 
     def first_violation(self, value: Any) -> Violation | None:
         """As `violations`, but quick enough for every request when the value is valid."""
         if self.accepts(value):
             return None
-        return next(iter(find_violations(self._standalone, value, is_brief=True)), None)
+        return next(iter(self._brief_finder(value)), None)
 
     def check(self) -> None:
         """Raises now, not at the first value, if the schema itself is faulty."""
@@ -122,6 +123,10 @@ class Schema:
         document = self._document
         node = self.node | ({"$defs": document["$defs"]} if "$defs" in document else {})
         return node | {"components": components_reached(document, node)}
+
+    @cached_property
+    def _brief_finder(self) -> Callable[[Any], list[Violation]]:
+        return violation_finder(self._standalone, is_brief=True)
 
     @cached_property
     def _quick_validator(self) -> jsonschema_rs.Draft202012Validator:

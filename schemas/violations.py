@@ -1,7 +1,7 @@
 """Says where and how a value differs from a JSON Schema."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
@@ -57,11 +57,15 @@ class Violation:
         return f"{show_place(self.place)}: {self.problem}" if self.place else self.problem
 
 
-def find_violations(schema: JsonObject, value: Any, *, is_brief: bool = False) -> list[Violation]:
+def violation_finder(schema: JsonObject, *, is_brief: bool) -> Callable[[Any], list[Violation]]:
     """`schema` refers to nothing outside itself. If brief, a long list gives one faulty item."""
+    validator_class = _brief_class(schema) if is_brief else _validator_class()
+    return partial(_find_violations, validator_class(schema))
+
+
+def _find_violations(validator: Any, value: Any) -> list[Violation]:
     try:
-        validator = _brief_class(schema) if is_brief else _validator_class()
-        return list(dict.fromkeys(_explain(validator(schema).iter_errors(value))))
+        return list(dict.fromkeys(_explain(validator.iter_errors(value))))
     except (RecursionError, re.error):
         # Python's regular expressions lack some of JSON Schema's, as in `patternProperties`.
         return [Violation((), "schema", "a value that fits the schema", show_value(value))]
