@@ -32,7 +32,10 @@ def _api_key(text: str) -> str:
 def _folder(text: str) -> Path:
     if not text.strip():
         raise click.BadParameter("expected a folder, and got nothing")
-    return Path(text).expanduser()  # no shell expands --data=~/x
+    try:
+        return Path(text).expanduser()  # no shell expands --data=~/x
+    except RuntimeError:
+        raise click.BadParameter("its ~ names no home folder") from None
 
 
 def _host(text: str) -> str:

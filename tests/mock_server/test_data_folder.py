@@ -286,7 +286,12 @@ def test_a_newer_or_damaged_store_is_refused_and_left_alone(
 
 
 @pytest.mark.parametrize(
-    ("given", "code", "cause"), [("../notes.txt", 1, "notes.txt is a file"), ("", 2, "got nothing")]
+    ("given", "code", "cause"),
+    [
+        ("../notes.txt", 1, "notes.txt is a file"),
+        ("", 2, "got nothing"),
+        ("~no-such-user/data", 2, "names no home folder"),
+    ],
 )
 def test_what_is_no_folder_is_refused(run, write, given, code, cause):
     write("mine", "notes.txt")
