@@ -68,14 +68,14 @@ class Running:
 
 
 @contextmanager
-def running(command: Sequence[str], probe: str = MEMORY) -> Iterator[Running]:
+def running(command: Sequence[str]) -> Iterator[Running]:
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     start = time.perf_counter()
     arguments = [*command, f"--port={port}"]
     with subprocess.Popen(arguments, env=ENVIRONMENT, stdout=subprocess.DEVNULL) as process:
         try:
-            while not _answers(port, probe):
+            while not _answers(port):
                 if process.poll() is not None:
                     raise RuntimeError(f"{command[0]} ended with {process.returncode}")
                 time.sleep(0.005)
@@ -84,7 +84,7 @@ def running(command: Sequence[str], probe: str = MEMORY) -> Iterator[Running]:
             process.terminate()
 
 
-def _answers(port: int, path: str) -> bool:
+def _answers(port: int) -> bool:
     with suppress(ConnectionRefusedError):
-        return bool(Client(port).call(path))
+        return bool(Client(port).call(MEMORY))
     return False

@@ -41,7 +41,8 @@ def data_notice(pipeline: Pipeline) -> list[str]:
             kept.append(f"the clock is fixed at {format_time(state.clock.fixed_at)}")
         if not state.ingestion.is_instant:
             kept.append(f"ingestion is {state.ingestion.as_json()['mode']}")
-        lines += [f"In the default one, {' and '.join(kept)}."] * bool(kept)
+        if kept:
+            lines.append(f"In the default one, {' and '.join(kept)}.")
     return lines
 
 

@@ -122,6 +122,7 @@ def render_message(message: Message) -> JsonObject:
 
 
 def render_fact(fact: Fact) -> JsonObject:
+    # Every read of a memory comes here, and `pick` takes over twice as long.
     return wire(
         uuid=fact.uuid,
         created_at=fact.created_at,
