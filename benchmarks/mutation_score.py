@@ -27,6 +27,7 @@ from memock.contract_tests.suite import Suite
 from memock.contract_tests.target import named_target
 from memock.fixtures.emergence import demo as emergence_demo
 from memock.fixtures.seed import Seed
+from memock.fixtures.times import parse_time
 from memock.fixtures.zep import demo as zep_demo
 from memock.schemas.contract import load_apis
 
@@ -129,7 +130,7 @@ def _account(seed: Seed) -> dict[str, Any]:
         memories = [emergence_demo.made_up_memory(seed, name, "first")]
         emergence["packs"].append({"name": name, "pack_type": "team", "memories": memories})
     # A real account got its threads in the order of their times.
-    zep["users"][0]["threads"].sort(key=lambda thread: thread["messages"][0]["created_at"])
+    zep["users"][0]["threads"].sort(key=lambda t: parse_time(t["messages"][0]["created_at"]))
     return {"zep": zep, "emergence": emergence}
 
 

@@ -85,7 +85,8 @@ def test_missing_message_times_run_forward_up_to_the_clock(start_with, given, fi
 
 def test_a_fact_that_ended_also_began_and_expired(start_with):
     [ended] = start_with(fact("fact: f, invalid_at: 2020-01-01")).zep("t").json()["relevant_facts"]
-    assert ended["valid_at"] <= ended["invalid_at"] == ended["expired_at"] == "2020-01-01T00:00:00Z"
+    assert ended["invalid_at"] == ended["expired_at"] == "2020-01-01T00:00:00Z"
+    assert datetime.fromisoformat(ended["valid_at"]) <= datetime(2020, 1, 1, tzinfo=UTC)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 import itertools
 import time
+from datetime import datetime
 
 import pytest
 
@@ -89,7 +90,7 @@ def test_what_a_message_teaches(ada, text, facts):
 def test_what_ends_an_earlier_fact(ada, earlier, later, ends):
     ada.says(earlier)
     ada.says(later)
-    old, new, *_ = sorted(ada.search(), key=lambda edge: edge["created_at"])
+    old, new, *_ = sorted(ada.search(), key=lambda edge: datetime.fromisoformat(edge["created_at"]))
     assert old.get("invalid_at") == (new["valid_at"] if ends else None)
     assert old.get("expired_at") == (new["created_at"] if ends else None)
     assert "invalid_at" not in new
