@@ -8,6 +8,20 @@ from playwright.sync_api import expect, sync_playwright
 
 MARKUP = '<img src=x onerror=alert(1)> <b>I like</b> </script> &amp; "it\'s"\n  indented'
 VIEWS = ("Requests", "Zep", "Emergence", "Controls", "Operations")
+TRACK_CONTROLS = """
+const clickable = new Set(), reached = new Set(), listen = EventTarget.prototype.addEventListener;
+Element.prototype.addEventListener = function (type, ...rest) {
+  if (type === "click") clickable.add(this);
+  listen.call(this, type, ...rest);
+};
+addEventListener("keyup", ({ key, target }) => {
+  if (key === "Tab" && getComputedStyle(target).outlineStyle !== "none") reached.add(target);
+});
+window.unreached = () => [...document.querySelectorAll("*")]
+  .filter((e) => clickable.has(e) || e.matches("a, button, input, select, summary"))
+  .filter((e) => e.checkVisibility() && !e.disabled && !reached.has(e))
+  .map((e) => e.outerHTML);
+"""
 expect.set_options(timeout=15_000)
 
 
@@ -102,6 +116,27 @@ def test_a_fault_added_from_the_keyboard_hits_the_next_call(mock, visit):
     page.get_by_label("Operation").fill("memory.gte")
     press(page, "Add fault")
     expect(card(page, "Faults")).to_contain_text("did you mean memory.get?")
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_tab_reaches_every_control_and_shows_where_it_is(mock, visit, view):
+    mock.zep()
+    page = visit(mock)
+    page.add_init_script(TRACK_CONTROLS)
+    page.reload()
+    go(page, view)
+    expect(page.locator("main :is(li, form)").first).to_be_visible()
+    if view in ("Requests", "Emergence"):
+        page.locator("summary").first.press("Enter")
+        expect(page.locator("details[open] pre").first).to_be_visible()
+    if view == "Zep":
+        expect(page.locator(".context pre")).to_be_visible()
+    controls = page.evaluate("unreached()")
+    assert len(controls) > len(VIEWS)
+    # A box that scrolls is a stop too, so this is enough to go once round.
+    for _ in range(2 * len(controls)):
+        page.keyboard.press("Tab")
+    assert page.evaluate("unreached()") == []
 
 
 def test_markup_is_shown_as_typed(start, visit):
