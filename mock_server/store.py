@@ -32,6 +32,7 @@ class _Tombstone(Record):
 
 
 RECORDS = (_IssuedIds, _Tombstone)
+_RESERVED = "fixture "
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,7 +49,14 @@ class Store:
         issued = self.db.find(_IssuedIds, key=digest)
         issued = issued or self.db.insert(_IssuedIds(key=digest, count=0))
         self.db.update(issued, count=issued.count + 1)
-        return self.seed.uuid("new", digest, issued.count)
+        return self.uuid_for("new", digest, issued.count)
+
+    def uuid_for(self, *key: object) -> str:
+        """The seed's UUID for this key, or another if a fixture has taken that one."""
+        uuid = self.seed.uuid(*key)
+        while self.db.find(_IssuedIds, key=_RESERVED + uuid):
+            uuid = self.seed.uuid("after", uuid)
+        return uuid
 
     def bury(self, *key: object) -> None:
         """Note a deletion, so that --generate does not undo it."""
@@ -69,6 +77,12 @@ class Loading(Store):
     def for_generated(cls, store: Store) -> "Loading":
         """What --generate makes up is dated by the epoch, so that no clock can change it."""
         return cls(db=store.db, seed=store.seed, now=EPOCH)
+
+    def reserve(self, given_id: str) -> str:
+        """Keep an id from being given out: its author may have copied it from an earlier run."""
+        if not self.db.find(_IssuedIds, key=_RESERVED + given_id):
+            self.db.insert(_IssuedIds(key=_RESERVED + given_id, count=1))
+        return given_id
 
     def insert(self, record: R, entry: Entry, key: str) -> R:
         """Store the record of `entry`, whose `key` is what its author knows it by."""

@@ -6,6 +6,7 @@ from typing import Any
 
 from memock.fixtures.emergence.demo import made_up_memory
 from memock.fixtures.entry import Entry
+from memock.mock_server.database import Database, Record
 from memock.mock_server.emergence import history
 from memock.mock_server.emergence.records import EVERY, Memory, Pack
 from memock.mock_server.store import Loading
@@ -13,13 +14,29 @@ from memock.schemas.phrasing import show_value
 
 
 def load(section: Entry, loading: Loading) -> None:
+    """A project that has had a pack's name, or one of its ids, could never get its copy."""
+    pack_ids, memory_ids = _ids_in_use(loading.db, Pack), _ids_in_use(loading.db, Memory)
     for entry in section.each("packs"):
         pack = load_pack(entry, loading)
         for other in loading.db.all(Pack, name=pack.name):
-            # A project that has had a pack of this name would never get its copy.
             if other.organization_id != EVERY and pack.project_id in (EVERY, other.project_id):
                 project = show_value(other.project_id)
                 raise entry.error("name", f"the project {project} has had a pack of this name")
+        _check_id(entry, pack, pack_ids)
+        for memory in entry.each("memories"):
+            _check_id(memory, pack, memory_ids)
+
+
+def _ids_in_use(db: Database, kind: type[Record]) -> set[tuple[str, str]]:
+    """Each with its project, and again with EVERY."""
+    query = f"SELECT id, project_id FROM {kind.table} WHERE organization_id != ?"
+    rows = db.execute(query, EVERY)
+    return {(used, project) for used, project_id in rows for project in (project_id, EVERY)}
+
+
+def _check_id(entry: Entry, pack: Pack, in_use: set[tuple[str, str]]) -> None:
+    if (entry.get("id"), pack.project_id) in in_use:
+        raise entry.error("id", f"{show_value(entry['id'])} is the id of an earlier record")
 
 
 def load_pack(entry: Entry, loading: Loading, owner: Mapping[str, Any] | None = None) -> Pack:
@@ -29,7 +46,7 @@ def load_pack(entry: Entry, loading: Loading, owner: Mapping[str, Any] | None = 
     created_at = min([loading.now, *(history.created_at_of(m, loading.now) for m in memories)])
     author = loading.seed.uuid("emergence user")
     pack = Pack(
-        id=entry.get("id", loading.seed.uuid("emergence pack", project_id, entry["name"])),
+        id=_id(entry, loading, "emergence pack", project_id),
         organization_id=EVERY,
         project_id=project_id,
         name=entry["name"],
@@ -52,9 +69,14 @@ def load_memories(entries: list[Entry], pack: Pack, loading: Loading) -> None:
         loading.insert(_memory(entry, pack, siblings, loading), entry, "name")
 
 
+def _id(entry: Entry, loading: Loading, *key: object) -> str:
+    given = entry.get("id")
+    return loading.reserve(given) if given else loading.uuid_for(*key, entry["name"])
+
+
 def _memory(entry: Entry, pack: Pack, siblings: Mapping[str, Entry], loading: Loading) -> Memory:
     def id_of(memory: Entry) -> str:
-        return str(memory.get("id", loading.seed.uuid("emergence memory", pack.id, memory["name"])))
+        return _id(memory, loading, "emergence memory", pack.id)
 
     # Made-up content comes with its own type. Content that the author wrote is a fact by default.
     defaults = (

@@ -26,6 +26,13 @@ from memock.mock_server.zep.model.summaries import summarise_thread, write_summa
 from memock.mock_server.zep.model.template_text import parse
 from memock.mock_server.zep.model.written_facts import written
 
+_PROMISED_AND_TAKEN = """
+    SELECT uuid FROM zep_episode WHERE uuid IN (
+        SELECT episode_uuid FROM zep_batch_item
+        WHERE batch_uuid IN (SELECT uuid FROM zep_batch WHERE task_uuid IS NULL))
+    UNION ALL SELECT uuid FROM zep_fact WHERE uuid IN (
+        SELECT json_extract(assertion, '$.edge.uuid') FROM zep_episode WHERE NOT processed)"""
+
 
 def load(section: Entry, loading: Loading) -> None:
     if "ontology" in section.values:
@@ -38,6 +45,9 @@ def load(section: Entry, loading: Loading) -> None:
         load_thread(thread, None, loading)
     for graph in section.each("graphs"):
         load_graph(graph, loading)
+    if taken := loading.db.execute(_PROMISED_AND_TAKEN).fetchone():
+        problem = f"the uuid {taken[0]} belongs to input that waits in a batch or to be ingested"
+        raise section.origin.error(section.place, problem)
 
 
 def load_user(entry: Entry, loading: Loading) -> User:
@@ -46,7 +56,7 @@ def load_user(entry: Entry, loading: Loading) -> User:
     user = User(
         uuid=uuid,
         user_id=entry["user_id"],
-        graph_uuid=loading.seed.uuid("zep graph of", entry["user_id"] or uuid),
+        graph_uuid=loading.uuid_for("zep graph of", entry["user_id"] or uuid),
         created_at=created_at,
         updated_at=created_at,
         **users.details(entry.values),
@@ -121,7 +131,7 @@ def _load_template(entry: Entry, loading: Loading) -> None:
 
 
 def _load_batch(entry: Entry, graph: Graph, loading: Loading) -> None:
-    uuid = str(entry.get("uuid") or loading.new_uuid("zep batch")).lower()
+    uuid = _given_uuid(entry, loading) or loading.new_uuid("zep batch")
     batch = Batch(uuid=uuid, created_at=loading.now, updated_at=loading.now)
     batch = loading.insert(batch, entry, "uuid")
     for text in entry["episodes"]:
@@ -129,7 +139,11 @@ def _load_batch(entry: Entry, graph: Graph, loading: Loading) -> None:
 
 
 def _uuid(entry: Entry, loading: Loading, *key: object) -> str:
-    return str(entry.get("uuid") or loading.seed.uuid(*key)).lower()
+    return _given_uuid(entry, loading) or loading.uuid_for(*key)
+
+
+def _given_uuid(entry: Entry, loading: Loading) -> str | None:
+    return loading.reserve(entry["uuid"].lower()) if entry.get("uuid") else None
 
 
 def _earliest(owner: Entry, loading: Loading) -> datetime:

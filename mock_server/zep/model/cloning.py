@@ -40,7 +40,7 @@ def _copy(store: Store, source: Graph, target: Graph) -> Task:
     db = store.db
 
     def new(uuid: str) -> str:
-        return store.seed.uuid("zep copy", target.uuid, uuid)
+        return store.uuid_for("zep copy", target.uuid, uuid)
 
     def moved(part: JsonObject) -> JsonObject:
         return part | {"uuid": new(part["uuid"])} if "uuid" in part else part

@@ -41,7 +41,7 @@ def _read(store: Store, nodes: Nodes, ontology: Ontology, episode: Episode) -> l
     statements = list(_statements(episode, nodes, looks_harder=bool(ontology.entity_types)))
     facts = []
     for index, statement in enumerate(typed(statements, ontology, is_strict=episode.is_strict)):
-        uuid = store.seed.uuid("zep fact", episode.uuid, index)
+        uuid = store.uuid_for("zep fact", episode.uuid, index)
         fact = new_fact(nodes, statement, uuid, episode.created_at)
         facts.append(place(store, nodes, fact, episode, is_sole=statement.is_sole))
     nodes.describe(fact for fact in facts if not fact.invalid_at)
