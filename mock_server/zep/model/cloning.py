@@ -1,6 +1,7 @@
 """Copies a graph: its episodes, nodes, edges and settings, but not its user's threads."""
 
 from dataclasses import replace
+from functools import cache
 
 from memock.mock_server.store import Store
 from memock.mock_server.zep.model import editing, graphs, tasks, users
@@ -39,6 +40,7 @@ def to_user(store: Store, source: Graph, user_id: str) -> Task:
 def _copy(store: Store, source: Graph, target: Graph) -> Task:
     db = store.db
 
+    @cache
     def new(uuid: str) -> str:
         return store.uuid_for("zep copy", target.uuid, uuid)
 
