@@ -24,7 +24,8 @@ def figures() -> Iterator[Figure]:
         client, sizes = Client(server.port), []
         for number in range(1, _MANY + 1):
             client.call(MEMORY)
-            sizes += [server.resident_megabytes()] * (number in (_FEW, _MANY))
+            if number in (_FEW, _MANY):
+                sizes.append(server.resident_megabytes())
     name = f"Resident memory after {_MANY:,} reads"
     yield Figure(name, "MiB", sizes[1:], f"after {_FEW:,}", sizes[:1], at_most=1.2)
 
