@@ -11,9 +11,9 @@ import requests
 from playwright.sync_api import Page, sync_playwright
 
 from memock.mock_server.app import create_app
-from memock.mock_server.pipeline import Pipeline
-from memock.mock_server.server import serving
-from memock.mock_server.settings import Settings
+from memock.mock_server.http.server import serving
+from memock.mock_server.pipeline.passage import Pipeline
+from memock.mock_server.workspace.settings import Settings
 
 MESSAGES, ROUNDS = 10_000, 5
 OFFLINE = [

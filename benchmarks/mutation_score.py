@@ -20,15 +20,15 @@ import click
 from mutations import Change, Mutation, breaking, harmless
 from proxy import KEY, Call, Passage, proxied_mock
 
-from memock.contract_tests.files import write_text
-from memock.contract_tests.options import Options
-from memock.contract_tests.results import CONFORMS, Level, Report
+from memock.contract_tests.client.options import Options
+from memock.contract_tests.client.target import named_target
+from memock.contract_tests.findings.files import write_text
+from memock.contract_tests.findings.results import CONFORMS, Level, Report
 from memock.contract_tests.suite import Suite
-from memock.contract_tests.target import named_target
-from memock.fixtures.emergence import demo as emergence_demo
 from memock.fixtures.seed import Seed
 from memock.fixtures.times import parse_time
-from memock.fixtures.zep import demo as zep_demo
+from memock.fixtures.vendors.emergence import demo as emergence_demo
+from memock.fixtures.vendors.zep import demo as zep_demo
 from memock.schemas.contract import load_apis
 
 APIS = load_apis()

@@ -17,7 +17,7 @@ from urllib.parse import urlencode
 from proxy import Call, Passage, objects_in
 from werkzeug import Response
 
-from memock.contract_tests.results import Finding
+from memock.contract_tests.findings.results import Finding
 from memock.schemas.contract import Api, Operation
 from memock.schemas.validation import Schema
 

@@ -9,10 +9,10 @@ from wsgiref.types import WSGIApplication
 from werkzeug import Request, Response
 
 from memock.mock_server.app import create_app
-from memock.mock_server.pipeline import Pipeline
-from memock.mock_server.server import serving
-from memock.mock_server.settings import Settings
-from memock.mock_server.workspace import Workspace
+from memock.mock_server.http.server import serving
+from memock.mock_server.pipeline.passage import Pipeline
+from memock.mock_server.workspace.settings import Settings
+from memock.mock_server.workspace.workspace import Workspace
 from memock.schemas.contract import Api, Operation
 from memock.schemas.routes import Routes
 from memock.schemas.validation import Schema

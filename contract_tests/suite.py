@@ -5,21 +5,21 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from memock.contract_tests import generated
-from memock.contract_tests.baseline.keeper import Baseline
-from memock.contract_tests.behaviours.lifecycle import clean_up
-from memock.contract_tests.client import Client, NotInPlanError, StopError
-from memock.contract_tests.exchange import Exchange
-from memock.contract_tests.guard import ForbiddenError
-from memock.contract_tests.ids import Finder
-from memock.contract_tests.inferred import inferred_plan
-from memock.contract_tests.observations import Observations
-from memock.contract_tests.plan import Story, plan_of
-from memock.contract_tests.reads import check_read
-from memock.contract_tests.reports.text import describe
-from memock.contract_tests.results import Report, Result, Verdict
-from memock.contract_tests.target import Kind, Target
-from memock.contract_tests.transport import UnavailableError
+from memock.contract_tests.checks import generated
+from memock.contract_tests.checks.behaviours.lifecycle import clean_up
+from memock.contract_tests.checks.ids import Finder
+from memock.contract_tests.checks.inferred import inferred_plan
+from memock.contract_tests.checks.plan import Story, plan_of
+from memock.contract_tests.checks.reads import check_read
+from memock.contract_tests.client.client import Client, NotInPlanError, StopError
+from memock.contract_tests.client.guard import ForbiddenError
+from memock.contract_tests.client.target import Kind, Target
+from memock.contract_tests.client.transport import UnavailableError
+from memock.contract_tests.findings.baseline.keeper import Baseline
+from memock.contract_tests.findings.exchange import Exchange
+from memock.contract_tests.findings.observations import Observations
+from memock.contract_tests.findings.reports.text import describe
+from memock.contract_tests.findings.results import Report, Result, Verdict
 from memock.schemas.contract import Api, Operation
 from memock.schemas.phrasing import one_line
 

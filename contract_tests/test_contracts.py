@@ -2,10 +2,10 @@
 
 import pytest
 
-from memock.contract_tests.reports.text import describe
-from memock.contract_tests.results import Verdict
+from memock.contract_tests.client.target import Kind, why_left_out
+from memock.contract_tests.findings.reports.text import describe
+from memock.contract_tests.findings.results import Verdict
 from memock.contract_tests.suite import Suite
-from memock.contract_tests.target import Kind, why_left_out
 from memock.schemas.contract import load_apis
 
 

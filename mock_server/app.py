@@ -5,18 +5,18 @@ from collections.abc import Callable
 import flask
 from flask import Flask, Request, Response
 
-from memock.mock_server.addressing import raw_path, with_workspace_prefix, workspace_name
+from memock.mock_server.control.contract import is_control
 from memock.mock_server.control.origins import objection
-from memock.mock_server.control.vendor import is_control
-from memock.mock_server.dashboard.routes import PAGE, dashboard_response, is_dashboard
-from memock.mock_server.delivery import FAULT_KEY
-from memock.mock_server.exchange import Reply
-from memock.mock_server.journal import RecordedRequest
-from memock.mock_server.pipeline import Passage, Pipeline
-from memock.mock_server.recording import key_starts, record
+from memock.mock_server.dashboard.blueprint import PAGE, dashboard_response, is_dashboard
+from memock.mock_server.http.delivery import FAULT_KEY
+from memock.mock_server.pipeline.addressing import raw_path, with_workspace_prefix, workspace_name
+from memock.mock_server.pipeline.journaling import key_starts, record
+from memock.mock_server.pipeline.passage import Passage, Pipeline
+from memock.mock_server.pipeline.routing import Route
 from memock.mock_server.refusals import Refusal, phrase_of
-from memock.mock_server.routing import Route
-from memock.mock_server.workspace import Workspace
+from memock.mock_server.vendor_api.calls import Reply
+from memock.mock_server.workspace.journal import RecordedRequest
+from memock.mock_server.workspace.workspace import Workspace
 
 OnServed = Callable[[RecordedRequest], object]
 

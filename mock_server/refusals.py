@@ -3,7 +3,7 @@
 from http import HTTPStatus
 from typing import Any
 
-from memock.mock_server.throttle import WINDOW, Quota
+from memock.mock_server.workspace.throttle import WINDOW, Quota
 from memock.schemas.parameters import Parameter
 from memock.schemas.phrasing import Place, show_place, show_value
 from memock.schemas.violations import Violation

@@ -15,9 +15,9 @@ import requests
 from loopback_environment import guarded_environment
 
 from memock.mock_server.app import create_app
-from memock.mock_server.pipeline import Pipeline
-from memock.mock_server.server import serving
-from memock.mock_server.settings import Settings
+from memock.mock_server.http.server import serving
+from memock.mock_server.pipeline.passage import Pipeline
+from memock.mock_server.workspace.settings import Settings
 
 WORKSPACE_NAMES = itertools.count()
 

@@ -6,7 +6,7 @@ import sys
 from flask import Flask
 from servers import MEMORY
 
-from memock.mock_server.server import serving
+from memock.mock_server.http.server import serving
 
 app = Flask(__name__)
 app.get(MEMORY)(lambda: b" " * 5600)

@@ -10,7 +10,7 @@ from figures import Figure
 from servers import MEMOCK, MEMORY, Client, running
 
 from memock.fixtures.seed import Seed
-from memock.fixtures.zep.demo import made_up_user
+from memock.fixtures.vendors.zep.demo import made_up_user
 
 _FEW, _MANY = 10_000, 100_000
 _A_USER, _A_CALL, _ROUNDS = 100, 25, 200

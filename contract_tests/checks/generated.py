@@ -14,11 +14,11 @@ from schemathesis import Case, GenerationMode
 from schemathesis.config import GenerationConfig
 from schemathesis.errors import FailureGroup, SchemathesisError
 
-from memock.contract_tests.client import Client
-from memock.contract_tests.exchange import Exchange, Ids, Purpose
-from memock.contract_tests.guard import ForbiddenError
-from memock.contract_tests.observations import Rule
-from memock.contract_tests.target import Kind
+from memock.contract_tests.client.client import Client
+from memock.contract_tests.client.guard import ForbiddenError
+from memock.contract_tests.client.target import Kind
+from memock.contract_tests.findings.exchange import Exchange, Ids, Purpose
+from memock.contract_tests.findings.observations import Rule
 from memock.schemas.bodies import concrete
 from memock.schemas.bundle import JsonObject, resolve
 from memock.schemas.contract import Operation

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from memock.contract_tests.client import Client
-from memock.contract_tests.exchange import Ids, is_id
-from memock.contract_tests.ledger import PREFIX
-from memock.contract_tests.plan import Plan, Source, collection_of
+from memock.contract_tests.checks.plan import Plan, Source, collection_of
+from memock.contract_tests.client.client import Client
+from memock.contract_tests.client.ledger import PREFIX
+from memock.contract_tests.findings.exchange import Ids, is_id
 from memock.schemas.contract import Operation
 
 _MOST = 3

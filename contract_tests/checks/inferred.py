@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memock.contract_tests.client import Client
-from memock.contract_tests.plan import Plan, Source, Story, collection_of
+from memock.contract_tests.checks.plan import Plan, Source, Story, collection_of
+from memock.contract_tests.client.client import Client
 from memock.schemas.contract import Api, Operation
 
 

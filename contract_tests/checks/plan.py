@@ -6,8 +6,8 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, Protocol
 
-from memock.contract_tests.client import Client
-from memock.contract_tests.exchange import Exchange, Ids
+from memock.contract_tests.client.client import Client
+from memock.contract_tests.findings.exchange import Exchange, Ids
 from memock.schemas.contract import Api, Operation
 
 ReplyCheck = Callable[[Client, Exchange], None]
@@ -74,7 +74,7 @@ def collection_of(operation: Operation, name: str) -> str:
 
 def plan_of(api: Api) -> Plan:
     """`PLANS` in the vendor's plans.py has them by API. Without one, only shapes are checked."""
-    package = f"{__package__}.{api.vendor}"
+    package = f"memock.contract_tests.vendors.{api.vendor}"
     plans: Mapping[str, Plan] = (
         import_module(f"{package}.plans").PLANS if find_spec(package) else {}
     )

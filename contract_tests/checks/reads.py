@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from memock.contract_tests import generated
-from memock.contract_tests.client import Client, StopError, UndecidedError
-from memock.contract_tests.exchange import Exchange, Ids, Purpose
-from memock.contract_tests.ids import Finder
-from memock.contract_tests.observations import Rule
-from memock.contract_tests.plan import Plan, ReadCheck
-from memock.contract_tests.transport import UnavailableError
+from memock.contract_tests.checks import generated
+from memock.contract_tests.checks.ids import Finder
+from memock.contract_tests.checks.plan import Plan, ReadCheck
+from memock.contract_tests.client.client import Client, StopError, UndecidedError
+from memock.contract_tests.client.transport import UnavailableError
+from memock.contract_tests.findings.exchange import Exchange, Ids, Purpose
+from memock.contract_tests.findings.observations import Rule
 from memock.schemas.contract import Operation
 
 _UNKNOWN_ID = "memock-no-such-id"

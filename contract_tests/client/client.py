@@ -8,13 +8,13 @@ from urllib.parse import urlencode
 
 import requests
 
-from memock.contract_tests import judge
-from memock.contract_tests.exchange import Exchange, Ids, Purpose
-from memock.contract_tests.guard import ForbiddenError, Guard
-from memock.contract_tests.ledger import Ledger
-from memock.contract_tests.observations import Difference, Observations, Rule
-from memock.contract_tests.target import Headers, Kind, Target
-from memock.contract_tests.transport import Transport, UnavailableError
+from memock.contract_tests.client.guard import ForbiddenError, Guard
+from memock.contract_tests.client.ledger import Ledger
+from memock.contract_tests.client.target import Headers, Kind, Target
+from memock.contract_tests.client.transport import Transport, UnavailableError
+from memock.contract_tests.findings import judge
+from memock.contract_tests.findings.exchange import Exchange, Ids, Purpose
+from memock.contract_tests.findings.observations import Difference, Observations, Rule
 from memock.schemas.bodies import concrete
 from memock.schemas.bundle import JsonObject
 from memock.schemas.contract import Operation

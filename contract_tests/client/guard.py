@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import requests
 
-from memock.contract_tests.target import Kind, Target
+from memock.contract_tests.client.target import Kind, Target
 from memock.schemas.contract import Operation
 from memock.schemas.routes import Routes
 

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from memock.contract_tests.exchange import Exchange, Ids
+from memock.contract_tests.findings.exchange import Exchange, Ids
 
 if TYPE_CHECKING:
-    from memock.contract_tests.client import Client
+    from memock.contract_tests.client.client import Client
 
 PREFIX = "memock-check-"
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from memock.contract_tests.results import UsageError
+from memock.contract_tests.findings.results import UsageError
 
 
 @dataclass(frozen=True, kw_only=True)

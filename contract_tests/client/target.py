@@ -8,12 +8,18 @@ from functools import cached_property
 
 from requests.structures import CaseInsensitiveDict
 
-from memock.contract_tests.exchange import Purpose
-from memock.contract_tests.options import Options, parse_headers, parse_ids, parse_url, sendable
-from memock.contract_tests.redaction import Redactor
-from memock.contract_tests.results import UsageError
-from memock.contract_tests.transport import Transport
+from memock.contract_tests.client.options import (
+    Options,
+    parse_headers,
+    parse_ids,
+    parse_url,
+    sendable,
+)
+from memock.contract_tests.client.transport import Transport
+from memock.contract_tests.findings.exchange import Purpose
+from memock.contract_tests.findings.results import UsageError
 from memock.schemas.contract import Api, Operation, load_apis, operations_by_id
+from memock.schemas.redaction import Redactor
 
 Headers = CaseInsensitiveDict[str]
 

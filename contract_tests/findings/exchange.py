@@ -11,7 +11,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import requests
 
-from memock.contract_tests.paths import values_at
+from memock.contract_tests.findings.paths import values_at
 from memock.schemas.bodies import is_json, media_type_of
 from memock.schemas.contract import Operation
 from memock.schemas.validation import Schema

@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from memock.contract_tests.results import UsageError
+from memock.contract_tests.findings.results import UsageError
 
 
 def check_distinct(paths: Iterable[Path]) -> None:

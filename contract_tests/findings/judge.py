@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memock.contract_tests.exchange import UNREADABLE, Exchange
-from memock.contract_tests.observations import Difference, Rule
-from memock.contract_tests.paths import exact, general
+from memock.contract_tests.findings.exchange import UNREADABLE, Exchange
+from memock.contract_tests.findings.observations import Difference, Rule
+from memock.contract_tests.findings.paths import exact, general
 
 ROUTE, STATUS, CONTENT_TYPE = "route", "status", "content-type"
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from memock.contract_tests.exchange import Exchange, Purpose
+from memock.contract_tests.findings.exchange import Exchange, Purpose
 
 WEAK_EVIDENCE = ("assumed", "oss")
 

@@ -3,14 +3,14 @@
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 
-from memock.contract_tests.baseline import changes
-from memock.contract_tests.baseline.records import Record
-from memock.contract_tests.exchange import Purpose
-from memock.contract_tests.judge import ROUTE
-from memock.contract_tests.observations import WEAK_EVIDENCE, Difference
-from memock.contract_tests.paths import field_of, is_within
-from memock.contract_tests.results import Finding, Level
-from memock.contract_tests.target import Kind, Target
+from memock.contract_tests.client.target import Kind, Target
+from memock.contract_tests.findings.baseline import changes
+from memock.contract_tests.findings.baseline.records import Record
+from memock.contract_tests.findings.exchange import Purpose
+from memock.contract_tests.findings.judge import ROUTE
+from memock.contract_tests.findings.observations import WEAK_EVIDENCE, Difference
+from memock.contract_tests.findings.paths import field_of, is_within
+from memock.contract_tests.findings.results import Finding, Level
 from memock.schemas.phrasing import one_line
 
 

@@ -8,15 +8,15 @@ from importlib.metadata import version
 from typing import Any
 
 from memock.fixtures.times import format_time
-from memock.mock_server.bodies import checked_body, parse_json
-from memock.mock_server.clock import Clock, parse_clock
+from memock.mock_server.control.contract import CONTROL, load_control_api
 from memock.mock_server.control.selectors import operation_ids, read_fault
-from memock.mock_server.control.vendor import CONTROL, load_control_api
-from memock.mock_server.ingestion import Ingestion
+from memock.mock_server.pipeline.bodies import checked_body, parse_json
 from memock.mock_server.refusals import BadBody, BadCommand, NotFound
-from memock.mock_server.throttle import Throttle
-from memock.mock_server.workspace import Workspace
-from memock.mock_server.workspaces import Workspaces
+from memock.mock_server.storage.clock import Clock, parse_clock
+from memock.mock_server.storage.ingestion import Ingestion
+from memock.mock_server.workspace.throttle import Throttle
+from memock.mock_server.workspace.workspace import Workspace
+from memock.mock_server.workspace.workspaces import Workspaces
 from memock.schemas.bundle import JsonObject
 from memock.schemas.contract import Api
 

@@ -3,9 +3,9 @@
 from functools import cache
 from pathlib import Path
 
-from memock.mock_server.exchange import Reply
 from memock.mock_server.refusals import Refusal
-from memock.mock_server.vendor import Vendor
+from memock.mock_server.vendor_api.calls import Reply
+from memock.mock_server.vendor_api.vendor import Vendor
 from memock.schemas.contract import Api, Operation, load_api
 
 CONTROL = "control"

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-from memock.mock_server.settings import Settings
+from memock.mock_server.workspace.settings import Settings
 from memock.schemas.phrasing import show_value
 
 if TYPE_CHECKING:

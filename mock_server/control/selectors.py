@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Mapping
 
-from memock.mock_server.faults import Fault
+from memock.mock_server.workspace.faults import Fault
 from memock.schemas.bundle import JsonObject
 from memock.schemas.contract import PLACEHOLDER, Api
 from memock.schemas.phrasing import show_value

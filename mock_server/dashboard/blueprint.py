@@ -9,14 +9,14 @@ from typing import Any
 from flask import Request, Response
 
 from memock.fixtures.times import format_time
-from memock.mock_server.addressing import base_url
-from memock.mock_server.auth import authenticate
-from memock.mock_server.control.vendor import CONTROL
+from memock.mock_server.control.contract import CONTROL
 from memock.mock_server.dashboard import views
-from memock.mock_server.pipeline import Pipeline
-from memock.mock_server.recording import hider
+from memock.mock_server.pipeline.addressing import base_url
+from memock.mock_server.pipeline.auth import authenticate
+from memock.mock_server.pipeline.journaling import hider
+from memock.mock_server.pipeline.passage import Pipeline
 from memock.mock_server.refusals import NotFound, Refusal, Unauthorized, WrongMethod
-from memock.mock_server.viewing import Query
+from memock.mock_server.vendor_api.views import Query
 
 PAGE = "/_memock/"
 

@@ -2,12 +2,12 @@
 
 import shlex
 
-from memock.mock_server.auth import curl_credential
-from memock.mock_server.journal import RecordedRequest
-from memock.mock_server.pipeline import Pipeline
+from memock.mock_server.pipeline.auth import curl_credential
+from memock.mock_server.pipeline.passage import Pipeline
 from memock.mock_server.refusals import NotFound
-from memock.mock_server.viewing import Query, picked
-from memock.mock_server.workspace import Workspace
+from memock.mock_server.vendor_api.views import Query, picked
+from memock.mock_server.workspace.journal import RecordedRequest
+from memock.mock_server.workspace.workspace import Workspace
 from memock.schemas.bundle import JsonObject
 from memock.schemas.contract import operations_by_id
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from cheroot.server import HTTPConnection, HTTPServer
 
-from memock.mock_server.framing import Request
+from memock.mock_server.http.framing import Request
 
 _DRAIN_SECONDS = 2
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from cheroot import wsgi
 
-from memock.mock_server.faults import Fault
+from memock.mock_server.workspace.faults import Fault
 
 FAULT_KEY = "memock.fault"
 """Where the app leaves a reply's fault, in the WSGI environ."""

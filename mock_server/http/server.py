@@ -11,9 +11,9 @@ from wsgiref.types import WSGIApplication
 
 from cheroot import wsgi
 
-from memock.mock_server.connections import Connection, Threads
-from memock.mock_server.delivery import Gateway
-from memock.mock_server.framing import MOST_BODY_BYTES, MOST_HEAD_BYTES
+from memock.mock_server.http.connections import Connection, Threads
+from memock.mock_server.http.delivery import Gateway
+from memock.mock_server.http.framing import MOST_BODY_BYTES, MOST_HEAD_BYTES
 
 _LOOPBACK_BY_WILDCARD = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 _FILES = 16_384

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from memock.mock_server.zep.model.statements import Statement
+from memock.mock_server.memory.rules import Statement
 
 PERSON = "Person"
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from memock.mock_server.zep.model.sentences import clauses, sentences
+from memock.mock_server.memory.sentences import clauses, sentences
 from memock.schemas.bundle import JsonObject
 
 OWN_WORDS = "IS_SAID"

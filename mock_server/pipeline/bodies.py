@@ -7,7 +7,7 @@ from typing import Any
 
 from flask import Request
 
-from memock.mock_server.parameters import canonical
+from memock.mock_server.pipeline.parameters import canonical
 from memock.mock_server.refusals import BadBody, BodyTooLarge
 from memock.schemas.bundle import JsonObject
 from memock.schemas.contract import Operation

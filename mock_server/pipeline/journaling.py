@@ -8,10 +8,10 @@ from urllib.parse import quote
 
 from flask import Request
 
-from memock.mock_server.addressing import raw_path
-from memock.mock_server.auth import offered
-from memock.mock_server.exchange import Reply
-from memock.mock_server.journal import Packed, RecordedRequest
+from memock.mock_server.pipeline.addressing import raw_path
+from memock.mock_server.pipeline.auth import offered
+from memock.mock_server.vendor_api.calls import Reply
+from memock.mock_server.workspace.journal import Packed, RecordedRequest
 from memock.schemas.contract import Operation
 from memock.schemas.credentials import is_secret_parameter
 

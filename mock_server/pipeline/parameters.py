@@ -5,8 +5,8 @@ from urllib.parse import unquote
 
 from flask import Request
 
+from memock.mock_server.pipeline.routing import Route
 from memock.mock_server.refusals import BadParameter
-from memock.mock_server.routing import Route
 from memock.schemas.parameters import Parameter, texts_in
 from memock.schemas.validation import Schema
 from memock.schemas.violations import Violation

@@ -5,21 +5,21 @@ from dataclasses import replace
 
 from flask import Request
 
-from memock.mock_server.addressing import base_url, raw_path
-from memock.mock_server.auth import authenticate
-from memock.mock_server.bodies import read_body
 from memock.mock_server.control.commands import Command, run_command
-from memock.mock_server.control.vendor import CONTROL, load_control_api
-from memock.mock_server.exchange import Call, Reply
-from memock.mock_server.faults import Fault
-from memock.mock_server.made_up import made_up_reply
-from memock.mock_server.parameters import read_parameters
+from memock.mock_server.control.contract import CONTROL, load_control_api
+from memock.mock_server.pipeline.addressing import base_url, raw_path
+from memock.mock_server.pipeline.auth import authenticate
+from memock.mock_server.pipeline.bodies import read_body
+from memock.mock_server.pipeline.parameters import read_parameters
+from memock.mock_server.pipeline.routing import Route, Router
 from memock.mock_server.refusals import Injected, MockFailure, Refusal, Throttled
-from memock.mock_server.routing import Route, Router
-from memock.mock_server.settings import Settings
-from memock.mock_server.vendors import Vendors
-from memock.mock_server.workspace import Workspace
-from memock.mock_server.workspaces import Workspaces
+from memock.mock_server.replies.made_up import made_up_reply
+from memock.mock_server.vendor_api.calls import Call, Reply
+from memock.mock_server.workspace.faults import Fault
+from memock.mock_server.workspace.settings import Settings
+from memock.mock_server.workspace.vendor_data import Vendors
+from memock.mock_server.workspace.workspace import Workspace
+from memock.mock_server.workspace.workspaces import Workspaces
 from memock.schemas.bundle import ContractError
 from memock.schemas.contract import Api, load_apis
 from memock.schemas.phrasing import one_line

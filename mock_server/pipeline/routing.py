@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from memock.mock_server.nearest import nearest_route
+from memock.mock_server.pipeline.nearest import nearest_route
 from memock.mock_server.refusals import Refusal, UnknownRoute, WrongMethod
 from memock.schemas.bundle import ContractError
 from memock.schemas.contract import PLACEHOLDER, Api, Operation

@@ -8,8 +8,8 @@ from faker import Faker
 
 from memock.fixtures.generator import generate
 from memock.fixtures.seed import Seed
-from memock.mock_server.exchange import Call, Reply
 from memock.mock_server.refusals import Refusal, UnknownRoute, WrongMethod, phrase_of
+from memock.mock_server.vendor_api.calls import Call, Reply
 from memock.schemas.bodies import Response, concrete
 from memock.schemas.bundle import ContractError
 from memock.schemas.contract import Api, Operation

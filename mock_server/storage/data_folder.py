@@ -8,13 +8,13 @@ from contextlib import AbstractContextManager, ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 
-from memock.mock_server import store_file
-from memock.mock_server.database import Database
 from memock.mock_server.refusals import StorageFailure
-from memock.mock_server.state import State
-from memock.mock_server.storage import Storage
-from memock.mock_server.store_file import blaming
-from memock.mock_server.vendors import Vendors
+from memock.mock_server.storage import workspace_file
+from memock.mock_server.storage.database import Database
+from memock.mock_server.storage.in_memory import Storage
+from memock.mock_server.storage.state import State
+from memock.mock_server.storage.workspace_file import blaming
+from memock.mock_server.workspace.vendor_data import Vendors
 
 
 class DataFolder(Storage):
@@ -36,7 +36,7 @@ class DataFolder(Storage):
         with blaming(self._folder), closing(blank.connection), ExitStack() as on_failure:
             # macOS leaves files that start with ._ beside those that it copies.
             for path in sorted(self._folder.glob("[!.]*.memock.sqlite")):
-                name, state = store_file.read(path, blank)
+                name, state = workspace_file.read(path, blank)
                 on_failure.callback(state.close)
                 if path != (own := self._path(name)):
                     raise StorageFailure(f"{path} must be called {own.name}, or else be moved away")
@@ -54,7 +54,7 @@ class DataFolder(Storage):
             if not replacing and path.exists():
                 raise StorageFailure(f"{path} came after the start; restart memock to open it")
             try:
-                store_file.write(draft, name, state)
+                workspace_file.write(draft, name, state)
                 # SQLite would apply the journal of a file that was deleted by hand to this one.
                 path.with_name(f"{path.name}-journal").unlink(missing_ok=True)
                 _let_go(replacing)
@@ -64,7 +64,7 @@ class DataFolder(Storage):
             return replace(state, db=Database(path))
 
     def note(self, state: State) -> None:
-        store_file.note(state)
+        workspace_file.note(state)
 
     def remove(self, name: str, state: State) -> None:
         with self.guarding(name):

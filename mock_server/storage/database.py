@@ -10,7 +10,7 @@ from pathlib import Path
 from types import UnionType
 from typing import Any, ClassVar, TypeVar, cast, get_args, get_origin
 
-from memock.mock_server.terms import index_terms
+from memock.mock_server.storage.text_index import index_terms
 
 
 @dataclass(frozen=True, kw_only=True)

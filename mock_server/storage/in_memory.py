@@ -2,7 +2,7 @@
 
 from contextlib import AbstractContextManager, nullcontext
 
-from memock.mock_server.state import State
+from memock.mock_server.storage.state import State
 
 
 class Storage:

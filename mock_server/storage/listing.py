@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Generic
 
-from memock.mock_server.database import Database, R
+from memock.mock_server.storage.database import Database, R
 
 Mark = tuple[str, int]
 """Where a record stands in a list: its sort key and its position."""

@@ -17,11 +17,17 @@ from typing import Any, Literal, cast, get_args, get_origin
 from memock.fixtures.entry import Entry, Origin
 from memock.fixtures.seed import Seed
 from memock.fixtures.times import format_time, parse_time
-from memock.mock_server.clock import Clock
-from memock.mock_server.database import Database, DuplicateError, Record, cells_of, from_cells
-from memock.mock_server.ingestion import Ingestion
-from memock.mock_server.state import State
-from memock.mock_server.vendors import Vendors
+from memock.mock_server.storage.clock import Clock
+from memock.mock_server.storage.database import (
+    Database,
+    DuplicateError,
+    Record,
+    cells_of,
+    from_cells,
+)
+from memock.mock_server.storage.ingestion import Ingestion
+from memock.mock_server.storage.state import State
+from memock.mock_server.workspace.vendor_data import Vendors
 from memock.schemas.bundle import JsonObject, bundle
 from memock.schemas.phrasing import Place
 from memock.schemas.validation import Schema

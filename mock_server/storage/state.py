@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 
 from memock.fixtures.seed import Seed
-from memock.mock_server.clock import Clock
-from memock.mock_server.database import Database
-from memock.mock_server.ingestion import Ingestion
+from memock.mock_server.storage.clock import Clock
+from memock.mock_server.storage.database import Database
+from memock.mock_server.storage.ingestion import Ingestion
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -12,11 +12,11 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from memock.fixtures.seed import Seed
-from memock.mock_server.clock import Clock
-from memock.mock_server.database import Database
-from memock.mock_server.ingestion import Ingestion
 from memock.mock_server.refusals import StorageFailure
-from memock.mock_server.state import State
+from memock.mock_server.storage.clock import Clock
+from memock.mock_server.storage.database import Database
+from memock.mock_server.storage.ingestion import Ingestion
+from memock.mock_server.storage.state import State
 
 _VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"memo")

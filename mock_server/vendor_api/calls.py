@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from memock.mock_server.faults import Fault
-from memock.mock_server.store import Store
+from memock.mock_server.workspace.faults import Fault
+from memock.mock_server.workspace.transaction import Store
 from memock.schemas.bodies import is_json, media_type_of
 from memock.schemas.bundle import JsonObject
 from memock.schemas.contract import Operation

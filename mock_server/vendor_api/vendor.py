@@ -8,13 +8,13 @@ from typing import Any, TypeVar
 
 from memock.fixtures.entry import Entry
 from memock.fixtures.seed import Seed
-from memock.mock_server.database import Database, Record
-from memock.mock_server.exchange import Call, Reply
-from memock.mock_server.made_up import made_up_error
 from memock.mock_server.refusals import Refusal
-from memock.mock_server.store import Loading, Store
-from memock.mock_server.throttle import Quota
-from memock.mock_server.viewing import View
+from memock.mock_server.replies.made_up import made_up_error
+from memock.mock_server.storage.database import Database, Record
+from memock.mock_server.vendor_api.calls import Call, Reply
+from memock.mock_server.vendor_api.views import View
+from memock.mock_server.workspace.throttle import Quota
+from memock.mock_server.workspace.transaction import Loading, Store
 from memock.schemas.bundle import JsonObject
 from memock.schemas.contract import Api, Operation
 
@@ -61,5 +61,5 @@ class Vendor:
 
 def find_vendor(name: str) -> Vendor:
     """One with no folder has every reply made up."""
-    package = f"{__package__}.{name}"
+    package = f"memock.mock_server.vendors.{name}"
     return import_module(f"{package}.vendor").VENDOR if find_spec(package) else Vendor()

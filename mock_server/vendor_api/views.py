@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from memock.mock_server.database import Database, R
-from memock.mock_server.listing import Listing
+from memock.mock_server.storage.database import Database, R
+from memock.mock_server.storage.listing import Listing
 from memock.schemas.bundle import JsonObject
 
 _USUAL_LENGTH = 100

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-from memock.mock_server.ingestion import Ingestion
+from memock.mock_server.storage.ingestion import Ingestion
 from memock.schemas.bundle import JsonObject
 
 Source = Path | JsonObject

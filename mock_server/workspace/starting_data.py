@@ -8,13 +8,13 @@ from memock.fixtures.entry import Entry, Origin
 from memock.fixtures.reader import check_fixture, read_document
 from memock.fixtures.seed import Seed
 from memock.fixtures.times import EPOCH
-from memock.mock_server.clock import Clock
-from memock.mock_server.ingestion import INSTANT
-from memock.mock_server.settings import Settings, Source
-from memock.mock_server.snapshot import is_snapshot, read_snapshot
-from memock.mock_server.state import State
-from memock.mock_server.store import Loading
-from memock.mock_server.vendors import Vendors
+from memock.mock_server.storage.clock import Clock
+from memock.mock_server.storage.ingestion import INSTANT
+from memock.mock_server.storage.snapshot import is_snapshot, read_snapshot
+from memock.mock_server.storage.state import State
+from memock.mock_server.workspace.settings import Settings, Source
+from memock.mock_server.workspace.transaction import Loading
+from memock.mock_server.workspace.vendor_data import Vendors
 
 
 def build_starting_state(settings: Settings, vendors: Vendors) -> State:

@@ -8,8 +8,8 @@ from typing import ClassVar
 from memock.fixtures.entry import Entry
 from memock.fixtures.seed import Seed
 from memock.fixtures.times import EPOCH
-from memock.mock_server.database import Database, DuplicateError, R, Record
-from memock.mock_server.ingestion import INSTANT, Ingestion
+from memock.mock_server.storage.database import Database, DuplicateError, R, Record
+from memock.mock_server.storage.ingestion import INSTANT, Ingestion
 from memock.schemas.phrasing import show_value
 
 TABLES = """

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from memock.fixtures.entry import Entry
 from memock.fixtures.seed import Seed
-from memock.mock_server import store
-from memock.mock_server.database import Database, Record
-from memock.mock_server.store import Loading, Store
-from memock.mock_server.vendor import Vendor, find_vendor
+from memock.mock_server.storage.database import Database, Record
+from memock.mock_server.vendor_api.vendor import Vendor, find_vendor
+from memock.mock_server.workspace import transaction
+from memock.mock_server.workspace.transaction import Loading, Store
 
 
 class Vendors(dict[str, Vendor]):
@@ -16,7 +16,7 @@ class Vendors(dict[str, Vendor]):
     def __init__(self, names: Iterable[str]) -> None:
         super().__init__({name: find_vendor(name) for name in names})
         db = Database()
-        for tables in (store.TABLES, *(vendor.tables for vendor in self.values())):
+        for tables in (transaction.TABLES, *(vendor.tables for vendor in self.values())):
             db.connection.executescript(tables)
         self._blank = db.connection.serialize()
         db.connection.close()
@@ -24,7 +24,10 @@ class Vendors(dict[str, Vendor]):
     @property
     def records(self) -> list[type[Record]]:
         """Each kind comes after those that it refers to."""
-        return [*store.RECORDS, *(kind for vendor in self.values() for kind in vendor.records)]
+        return [
+            *transaction.RECORDS,
+            *(kind for vendor in self.values() for kind in vendor.records),
+        ]
 
     def blank_database(self) -> Database:
         db = Database()
@@ -38,6 +41,6 @@ class Vendors(dict[str, Vendor]):
         for name, vendor in self.items():
             vendor.load(fixture.section(name), loading)
 
-    def catch_up(self, store: Store) -> None:
+    def catch_up(self, tx: Store) -> None:
         for vendor in self.values():
-            vendor.catch_up(store)
+            vendor.catch_up(tx)

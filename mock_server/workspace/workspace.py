@@ -9,19 +9,19 @@ from typing import Any
 from uuid import uuid4
 
 from memock.fixtures.seed import Seed
-from memock.mock_server.clock import Clock
-from memock.mock_server.faults import Faults
-from memock.mock_server.ingestion import Ingestion
-from memock.mock_server.journal import Journal
 from memock.mock_server.refusals import NotFound
-from memock.mock_server.settings import Settings, Source
-from memock.mock_server.snapshot import read_snapshot, write_snapshot
-from memock.mock_server.starting_data import as_fixture, read_source, resumed
-from memock.mock_server.state import State
-from memock.mock_server.storage import Storage
-from memock.mock_server.store import Loading, Store
-from memock.mock_server.throttle import Throttle
-from memock.mock_server.vendors import Vendors
+from memock.mock_server.storage.clock import Clock
+from memock.mock_server.storage.in_memory import Storage
+from memock.mock_server.storage.ingestion import Ingestion
+from memock.mock_server.storage.snapshot import read_snapshot, write_snapshot
+from memock.mock_server.storage.state import State
+from memock.mock_server.workspace.faults import Faults
+from memock.mock_server.workspace.journal import Journal
+from memock.mock_server.workspace.settings import Settings, Source
+from memock.mock_server.workspace.starting_data import as_fixture, read_source, resumed
+from memock.mock_server.workspace.throttle import Throttle
+from memock.mock_server.workspace.transaction import Loading, Store
+from memock.mock_server.workspace.vendor_data import Vendors
 from memock.schemas.bundle import JsonObject
 
 

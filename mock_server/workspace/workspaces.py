@@ -3,14 +3,14 @@
 import threading
 from contextlib import ExitStack
 
-from memock.mock_server.data_folder import DataFolder
 from memock.mock_server.refusals import Ended, NotFound, StorageFailure
-from memock.mock_server.settings import Settings
-from memock.mock_server.starting_data import build_starting_state
-from memock.mock_server.state import State
-from memock.mock_server.storage import Storage
-from memock.mock_server.vendors import Vendors
-from memock.mock_server.workspace import Workspace
+from memock.mock_server.storage.data_folder import DataFolder
+from memock.mock_server.storage.in_memory import Storage
+from memock.mock_server.storage.state import State
+from memock.mock_server.workspace.settings import Settings
+from memock.mock_server.workspace.starting_data import build_starting_state
+from memock.mock_server.workspace.vendor_data import Vendors
+from memock.mock_server.workspace.workspace import Workspace
 
 MOST_WORKSPACES = 10_000
 

@@ -3,8 +3,8 @@
 import json
 from typing import Any
 
-from memock.contract_tests.traffic.calls import Call, Message
 from memock.schemas.bundle import JsonObject
+from memock.schemas.recordings.calls import Call, Message
 
 
 def read_interaction(interaction: JsonObject) -> Call:

@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
-from memock.contract_tests.exchange import UNREADABLE, parsed
-from memock.contract_tests.traffic.calls import Call, Message, Pairs
+from memock.contract_tests.findings.exchange import UNREADABLE, parsed
 from memock.schemas.bundle import JsonObject
+from memock.schemas.recordings.calls import Call, Message, Pairs
 
 
 def read_entry(entry: JsonObject) -> Call:

@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from memock.contract_tests.results import Report, UsageError
-from memock.contract_tests.traffic.audit import Audit
-from memock.contract_tests.traffic.calls import Call
-from memock.contract_tests.traffic.cassette import read_interaction
-from memock.contract_tests.traffic.har import read_entry
+from memock.contract_tests.checks.traffic.audit import Audit
+from memock.contract_tests.findings.results import Report, UsageError
 from memock.schemas.bundle import JsonObject
 from memock.schemas.contract import Api, Operation
 from memock.schemas.documents import JSON_SUFFIXES, MOST_BYTES, TOO_LARGE, read_data, within_means
 from memock.schemas.phrasing import one_line, show_value
+from memock.schemas.recordings.calls import Call
+from memock.schemas.recordings.cassette import read_interaction
+from memock.schemas.recordings.har import read_entry
 
 
 def validate_files(paths: Sequence[Path], apis: Mapping[str, Api], only: str | None) -> Report:

@@ -9,11 +9,11 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import unquote_plus, urlsplit
 
-from memock.contract_tests.exchange import UNREADABLE, parsed
-from memock.contract_tests.redaction import SHORT, Redactor
-from memock.contract_tests.traffic.calls import Call, Message
+from memock.contract_tests.findings.exchange import UNREADABLE, parsed
 from memock.schemas.contract import Api
 from memock.schemas.credentials import is_secret_field, is_secret_parameter
+from memock.schemas.recordings.calls import Call, Message
+from memock.schemas.redaction import SHORT, Redactor
 
 _NAME = "REDACTED"
 HIDDEN = f"${_NAME}"

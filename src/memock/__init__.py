@@ -7,8 +7,8 @@ files, and the pytest fixture, marker and options. Every module below this one i
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from memock.kit import Memock
-    from memock.mock_server.journal import RecordedRequest
+    from memock.mock_server.workspace.journal import RecordedRequest
+    from memock.testing.kit import Memock
 
 __all__ = ["Memock", "RecordedRequest"]
 
@@ -17,6 +17,6 @@ def __getattr__(name: str) -> Any:
     """pytest imports this package in every run, so the server is loaded only when asked for."""
     if name not in __all__:
         raise AttributeError(f"module 'memock' has no attribute {name!r}")
-    from memock import kit
+    from memock.testing import kit
 
     return getattr(kit, name)

@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
-from memock.contract_tests.results import INCONCLUSIVE, WRONG_USAGE, UsageError
-from memock.mock_options import Command, mock_options, option
+from memock.commands.mock_options import Command, mock_options, option
+from memock.contract_tests.findings.results import INCONCLUSIVE, WRONG_USAGE, UsageError
 from memock.output import say
 from memock.schemas.bundle import ContractError
 from memock.schemas.phrasing import one_line
 
 if TYPE_CHECKING:
-    from memock.mock_server.pipeline import Pipeline
+    from memock.mock_server.pipeline.passage import Pipeline
 
 _REPORTS = {"junit": "JUnit XML", "json": "JSON", "html": "one HTML page"}
 
@@ -66,10 +66,10 @@ def _plain_errors() -> Iterator[None]:
 @contextmanager
 def _pipeline(options: dict[str, Any]) -> Iterator["Pipeline"]:
     from memock.fixtures.entry import FixtureError
-    from memock.mock_server.pipeline import Pipeline
+    from memock.mock_server.http.server import ListenError, allow_many_files
+    from memock.mock_server.pipeline.passage import Pipeline
     from memock.mock_server.refusals import StorageFailure
-    from memock.mock_server.server import ListenError, allow_many_files
-    from memock.mock_server.settings import Settings
+    from memock.mock_server.workspace.settings import Settings
 
     allow_many_files()
     try:
@@ -90,7 +90,7 @@ def serve(host: str, port: int, quiet: bool, **options: Any) -> None:
     """Run the mock until it is interrupted."""
     from memock.console import banner, describe
     from memock.mock_server.app import create_app
-    from memock.mock_server.server import serving
+    from memock.mock_server.http.server import serving
 
     with _pipeline(options | {"host": host}) as pipeline:
         app = create_app(pipeline, None if quiet else lambda call: say(describe(call)))
@@ -117,8 +117,8 @@ def run(
 
     For example: memock run -- python agent.py
     """
-    from memock.environment import bases_to_redirect
-    from memock.running import run_on_mock
+    from memock.commands.run import run_on_mock
+    from memock.redirect.environment import bases_to_redirect
 
     with _pipeline(options | {"host": host}) as pipeline:
         try:
@@ -181,8 +181,8 @@ def check(**given: Any) -> None:
     1 (drift), 2 (wrong usage) or 3 (inconclusive).
     """
     with _plain_errors():
-        from memock.checking import run_check
-        from memock.contract_tests.options import Options
+        from memock.commands.check import run_check
+        from memock.contract_tests.client.options import Options
 
         files = _report_files(given)
         sys.exit(run_check(Options(**given), files))
@@ -210,7 +210,7 @@ def validate(paths: list[Path], operation: str | None, spec: Path | None, **give
     3 (inconclusive).
     """
     with _plain_errors():
-        from memock.validating import run_validate
+        from memock.commands.validate import run_validate
 
         sys.exit(run_validate(paths, operation, spec, _report_files(given)))
 
@@ -227,8 +227,8 @@ def proxy(upstream: str, **options: Any) -> None:
 
     For example: memock proxy https://api.getzep.com --record zep.har
     """
-    from memock.mock_server.server import ListenError
-    from memock.proxying import run_proxy
+    from memock.commands.proxy.command import run_proxy
+    from memock.mock_server.http.server import ListenError
 
     with _plain_errors():
         try:

@@ -7,10 +7,10 @@ from typing import Any
 
 from memock.fixtures.examples import exemplified
 from memock.fixtures.times import format_time
-from memock.mock_server.auth import curl_credential
-from memock.mock_server.dashboard.routes import PAGE
-from memock.mock_server.journal import RecordedRequest
-from memock.mock_server.pipeline import Pipeline
+from memock.mock_server.dashboard.blueprint import PAGE
+from memock.mock_server.pipeline.auth import curl_credential
+from memock.mock_server.pipeline.passage import Pipeline
+from memock.mock_server.workspace.journal import RecordedRequest
 from memock.schemas.contract import Operation
 from memock.schemas.phrasing import one_line
 

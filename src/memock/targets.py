@@ -5,15 +5,15 @@ import secrets
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
-from memock.contract_tests.interruptions import like_ctrl_c
-from memock.contract_tests.options import Options
-from memock.contract_tests.target import Target, named_target, private_target
+from memock.contract_tests.client.interruptions import like_ctrl_c
+from memock.contract_tests.client.options import Options
+from memock.contract_tests.client.target import Target, named_target, private_target
 from memock.fixtures.examples import with_examples
 from memock.fixtures.seed import Seed
 from memock.mock_server.app import create_app
-from memock.mock_server.pipeline import Pipeline
-from memock.mock_server.server import serving
-from memock.mock_server.settings import Settings
+from memock.mock_server.http.server import serving
+from memock.mock_server.pipeline.passage import Pipeline
+from memock.mock_server.workspace.settings import Settings
 from memock.schemas.spec.loading import contracts
 
 

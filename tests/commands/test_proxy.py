@@ -12,9 +12,9 @@ import pytest
 import requests
 from werkzeug import Request, Response
 
-from memock.contract_tests.traffic.calls import Call, Message
-from memock.contract_tests.traffic.scrubbing import Scrubber
-from memock.mock_server.server import serving
+from memock.mock_server.http.server import serving
+from memock.schemas.recordings.calls import Call, Message
+from memock.schemas.recordings.scrubbing import Scrubber
 
 KEY = "z_1dWlkIjoi/+MTIzNDU2Nzg5MGFiY2RlZg"
 

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from memock.contract_tests.traffic.recorder import Recorder
+from memock.commands.proxy.recorder import Recorder
 
 
 def entries(path):

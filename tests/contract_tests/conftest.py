@@ -4,10 +4,10 @@ from contextlib import closing
 import pytest
 from werkzeug import Request, Response
 
-from memock.contract_tests.options import Options
-from memock.contract_tests.results import Level
+from memock.contract_tests.client.options import Options
+from memock.contract_tests.client.target import named_target
+from memock.contract_tests.findings.results import Level
 from memock.contract_tests.suite import Suite
-from memock.contract_tests.target import named_target
 
 MEMORY_READS = {"zep-v2": "getSessionMemory", "emergence": "getMemoryByName"}
 

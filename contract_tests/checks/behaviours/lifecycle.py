@@ -3,22 +3,22 @@
 from functools import partial
 from typing import Any
 
-from memock.contract_tests import interruptions
-from memock.contract_tests.behaviours.read_back import (
+from memock.contract_tests.checks.behaviours.read_back import (
     Written,
     echoes,
     eventually,
     fields,
     read_back,
 )
-from memock.contract_tests.behaviours.replies import FIELD_KEPT, keeps_creation_time, show
-from memock.contract_tests.client import Client, StopError
-from memock.contract_tests.exchange import Exchange, Ids, Purpose, is_id
-from memock.contract_tests.guard import ForbiddenError
-from memock.contract_tests.ledger import Entry, Resource
-from memock.contract_tests.observations import Rule
-from memock.contract_tests.paths import values_at
-from memock.contract_tests.transport import UnavailableError
+from memock.contract_tests.checks.behaviours.replies import FIELD_KEPT, keeps_creation_time, show
+from memock.contract_tests.client import interruptions
+from memock.contract_tests.client.client import Client, StopError
+from memock.contract_tests.client.guard import ForbiddenError
+from memock.contract_tests.client.ledger import Entry, Resource
+from memock.contract_tests.client.transport import UnavailableError
+from memock.contract_tests.findings.exchange import Exchange, Ids, Purpose, is_id
+from memock.contract_tests.findings.observations import Rule
+from memock.contract_tests.findings.paths import values_at
 
 
 def create(

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from memock.contract_tests.behaviours.replies import moment, show
-from memock.contract_tests.client import Client, UndecidedError
-from memock.contract_tests.exchange import Exchange, Ids, is_id
-from memock.contract_tests.observations import Rule
+from memock.contract_tests.checks.behaviours.replies import moment, show
+from memock.contract_tests.client.client import Client, UndecidedError
+from memock.contract_tests.findings.exchange import Exchange, Ids, is_id
+from memock.contract_tests.findings.observations import Rule
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from memock.contract_tests.client import Client, StopError, UndecidedError
-from memock.contract_tests.exchange import Exchange, Ids, is_id
-from memock.contract_tests.observations import Rule
+from memock.contract_tests.client.client import Client, StopError, UndecidedError
+from memock.contract_tests.findings.exchange import Exchange, Ids, is_id
+from memock.contract_tests.findings.observations import Rule
 
 _SIZE = 2
 _PAGES = 3

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
-from memock.contract_tests.behaviours.replies import FIELD_KEPT, show
-from memock.contract_tests.client import Client, StopError
-from memock.contract_tests.exchange import Exchange
-from memock.contract_tests.observations import Difference, Rule
+from memock.contract_tests.checks.behaviours.replies import FIELD_KEPT, show
+from memock.contract_tests.client.client import Client, StopError
+from memock.contract_tests.findings.exchange import Exchange
+from memock.contract_tests.findings.observations import Difference, Rule
 
 Wanted = Mapping[str, Any]
 """Values by path. A path with `[*]` has a list of them, in any order."""

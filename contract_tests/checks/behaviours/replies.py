@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from memock.contract_tests.client import Client
-from memock.contract_tests.exchange import Exchange
-from memock.contract_tests.observations import Rule
+from memock.contract_tests.client.client import Client
+from memock.contract_tests.findings.exchange import Exchange
+from memock.contract_tests.findings.observations import Rule
 from memock.schemas.phrasing import show_value
 
 FIELD_KEPT = Rule("field-kept", "assumed")

@@ -9,21 +9,21 @@ from urllib.parse import urlsplit
 
 import requests
 
-from memock.contract_tests import judge
-from memock.contract_tests.baseline.changes import new_fields
-from memock.contract_tests.baseline.records import Record
-from memock.contract_tests.baseline.survey import survey
-from memock.contract_tests.exchange import Exchange, Purpose
-from memock.contract_tests.observations import WEAK_EVIDENCE, Difference, Rule
-from memock.contract_tests.results import Finding, Level, Report, Result
-from memock.contract_tests.traffic.calls import MOST_BODY_BYTES, Call, Message
-from memock.contract_tests.traffic.request_rules import request_violations
-from memock.contract_tests.traffic.scrubbing import HIDDEN, Scrubber
-from memock.contract_tests.weighing import cause_of
+from memock.contract_tests.checks.traffic.request_rules import request_violations
+from memock.contract_tests.findings import judge
+from memock.contract_tests.findings.baseline.changes import new_fields
+from memock.contract_tests.findings.baseline.records import Record
+from memock.contract_tests.findings.baseline.survey import survey
+from memock.contract_tests.findings.exchange import Exchange, Purpose
+from memock.contract_tests.findings.observations import WEAK_EVIDENCE, Difference, Rule
+from memock.contract_tests.findings.results import Finding, Level, Report, Result
+from memock.contract_tests.findings.weighing import cause_of
 from memock.schemas.bodies import concrete
 from memock.schemas.contract import Api, Operation, operations_by_id
 from memock.schemas.credentials import is_secret_field
 from memock.schemas.phrasing import one_line
+from memock.schemas.recordings.calls import MOST_BODY_BYTES, Call, Message
+from memock.schemas.recordings.scrubbing import HIDDEN, Scrubber
 from memock.schemas.routes import Routes
 
 _OBSTACLES = {

@@ -7,13 +7,13 @@ from urllib.parse import urlsplit
 from werkzeug.datastructures import Headers
 from werkzeug.sansio.request import Request
 
-from memock.contract_tests.exchange import UNREADABLE, parsed
-from memock.contract_tests.paths import exact
-from memock.contract_tests.traffic.calls import Call, Message
-from memock.contract_tests.traffic.scrubbing import HIDDEN
+from memock.contract_tests.findings.exchange import UNREADABLE, parsed
+from memock.contract_tests.findings.paths import exact
 from memock.schemas.bodies import RequestBody
 from memock.schemas.contract import Operation
 from memock.schemas.parameters import texts_in
+from memock.schemas.recordings.calls import Call, Message
+from memock.schemas.recordings.scrubbing import HIDDEN
 from memock.schemas.violations import Violation
 
 

@@ -4,10 +4,16 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
-from memock.contract_tests.baseline.records import EVEN_EMPTY, Field, Presence, Record, Replies
-from memock.contract_tests.baseline.survey import Survey, Tally, has_format
-from memock.contract_tests.judge import CONTENT_TYPE, STATUS
-from memock.contract_tests.observations import Difference, Rule
+from memock.contract_tests.findings.baseline.records import (
+    EVEN_EMPTY,
+    Field,
+    Presence,
+    Record,
+    Replies,
+)
+from memock.contract_tests.findings.baseline.survey import Survey, Tally, has_format
+from memock.contract_tests.findings.judge import CONTENT_TYPE, STATUS
+from memock.contract_tests.findings.observations import Difference, Rule
 from memock.schemas.phrasing import show_value
 from memock.schemas.violations import name_types
 

@@ -4,9 +4,9 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
-from memock.contract_tests.baseline.records import Record
-from memock.contract_tests.files import write_text
-from memock.contract_tests.results import UsageError
+from memock.contract_tests.findings.baseline.records import Record
+from memock.contract_tests.findings.files import write_text
+from memock.contract_tests.findings.results import UsageError
 from memock.schemas.bundle import bundle
 from memock.schemas.documents import DocumentError, parse_json_file, read_bytes, within_means
 from memock.schemas.validation import Schema

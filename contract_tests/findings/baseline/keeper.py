@@ -2,14 +2,19 @@
 
 from collections.abc import Iterator
 
-from memock.contract_tests.baseline import changes
-from memock.contract_tests.baseline.file import read_baseline, write_baseline
-from memock.contract_tests.baseline.records import Record, Replies
-from memock.contract_tests.baseline.survey import survey
-from memock.contract_tests.observations import WEAK_EVIDENCE, Difference, Observations, Rule
-from memock.contract_tests.results import Finding, Level
-from memock.contract_tests.target import Target
-from memock.contract_tests.weighing import Scales
+from memock.contract_tests.client.target import Target
+from memock.contract_tests.findings.baseline import changes
+from memock.contract_tests.findings.baseline.file import read_baseline, write_baseline
+from memock.contract_tests.findings.baseline.records import Record, Replies
+from memock.contract_tests.findings.baseline.survey import survey
+from memock.contract_tests.findings.observations import (
+    WEAK_EVIDENCE,
+    Difference,
+    Observations,
+    Rule,
+)
+from memock.contract_tests.findings.results import Finding, Level
+from memock.contract_tests.findings.weighing import Scales
 
 
 class Baseline:

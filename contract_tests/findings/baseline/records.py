@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from memock.contract_tests.baseline.survey import Survey, Tally
-from memock.contract_tests.exchange import Exchange
+from memock.contract_tests.findings.baseline.survey import Survey, Tally
+from memock.contract_tests.findings.exchange import Exchange
 from memock.schemas.bundle import JsonObject
 
 EVEN_EMPTY = "even-empty"

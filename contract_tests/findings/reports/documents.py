@@ -6,8 +6,8 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import jinja2
 
-from memock.contract_tests.reports import text
-from memock.contract_tests.results import Cause, Level, Report, Result, Verdict
+from memock.contract_tests.findings.reports import text
+from memock.contract_tests.findings.results import Cause, Level, Report, Result, Verdict
 from memock.schemas.bundle import JsonObject
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 
-from memock.contract_tests.files import check_distinct, check_writable, write_text
-from memock.contract_tests.reports import documents
-from memock.contract_tests.results import Report
+from memock.contract_tests.findings.files import check_distinct, check_writable, write_text
+from memock.contract_tests.findings.reports import documents
+from memock.contract_tests.findings.results import Report
 
 _RENDERERS: Mapping[str, Callable[[Report], str]] = {
     "junit": documents.as_junit,

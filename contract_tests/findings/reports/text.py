@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from memock.contract_tests.results import Cause, Finding, Level, Report, Result, Verdict
+from memock.contract_tests.findings.results import Cause, Finding, Level, Report, Result, Verdict
 
 _COLOURS = {
     "conforms": "green",

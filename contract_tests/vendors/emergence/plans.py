@@ -1,13 +1,13 @@
 """The plan for Emergence's API."""
 
-from memock.contract_tests.behaviours.listing import Filter, Order
-from memock.contract_tests.behaviours.paging import Paging
-from memock.contract_tests.behaviours.replies import ErrorField, Subjects, show, stamped
-from memock.contract_tests.client import Client
-from memock.contract_tests.emergence.stories import STORIES
-from memock.contract_tests.exchange import Exchange
-from memock.contract_tests.observations import Rule
-from memock.contract_tests.plan import Plan, ReadCheck, Source
+from memock.contract_tests.checks.behaviours.listing import Filter, Order
+from memock.contract_tests.checks.behaviours.paging import Paging
+from memock.contract_tests.checks.behaviours.replies import ErrorField, Subjects, show, stamped
+from memock.contract_tests.checks.plan import Plan, ReadCheck, Source
+from memock.contract_tests.client.client import Client
+from memock.contract_tests.findings.exchange import Exchange
+from memock.contract_tests.findings.observations import Rule
+from memock.contract_tests.vendors.emergence.stories import STORIES
 
 _DATA = "$.data"
 _CHANGES = ("pinMemory", "unpinMemory", "archiveMemory", "reactivateMemory", "deleteMemory")

@@ -3,13 +3,13 @@
 from contextlib import suppress
 from functools import partial
 
-from memock.contract_tests.behaviours.lifecycle import check_gone, create, remove
-from memock.contract_tests.behaviours.read_back import Written, echoes, fields, read_back
-from memock.contract_tests.behaviours.replies import keeps_creation_time, stamped
-from memock.contract_tests.client import Client, StopError
-from memock.contract_tests.exchange import Exchange
-from memock.contract_tests.ledger import Entry, Resource
-from memock.contract_tests.plan import story
+from memock.contract_tests.checks.behaviours.lifecycle import check_gone, create, remove
+from memock.contract_tests.checks.behaviours.read_back import Written, echoes, fields, read_back
+from memock.contract_tests.checks.behaviours.replies import keeps_creation_time, stamped
+from memock.contract_tests.checks.plan import story
+from memock.contract_tests.client.client import Client, StopError
+from memock.contract_tests.client.ledger import Entry, Resource
+from memock.contract_tests.findings.exchange import Exchange
 
 _PACK = Resource(
     noun="pack",

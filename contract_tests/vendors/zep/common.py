@@ -3,15 +3,15 @@
 from functools import partial
 from typing import Any
 
-from memock.contract_tests.behaviours.listing import NoMatch, Order, Variant
-from memock.contract_tests.behaviours.paging import Paging
-from memock.contract_tests.behaviours.read_back import Written, echoes, read_back
-from memock.contract_tests.behaviours.replies import ErrorField, Subjects
-from memock.contract_tests.client import Client
-from memock.contract_tests.plan import Plan, ReadCheck, Source, story
-from memock.contract_tests.zep import graph_stories
-from memock.contract_tests.zep.reads import MESSAGES, Scope
-from memock.contract_tests.zep.stories import EPISODE, USER, new_user, tell_of_user
+from memock.contract_tests.checks.behaviours.listing import NoMatch, Order, Variant
+from memock.contract_tests.checks.behaviours.paging import Paging
+from memock.contract_tests.checks.behaviours.read_back import Written, echoes, read_back
+from memock.contract_tests.checks.behaviours.replies import ErrorField, Subjects
+from memock.contract_tests.checks.plan import Plan, ReadCheck, Source, story
+from memock.contract_tests.client.client import Client
+from memock.contract_tests.vendors.zep import graph_stories
+from memock.contract_tests.vendors.zep.reads import MESSAGES, Scope
+from memock.contract_tests.vendors.zep.stories import EPISODE, USER, new_user, tell_of_user
 
 QUERIES = ("plans", "Where does the user live and work?")
 NO_EDGES = {"edge_types": ["MEMOCK_NO_SUCH_TYPE"]}

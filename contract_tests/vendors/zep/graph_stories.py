@@ -3,12 +3,12 @@
 from dataclasses import replace
 from functools import partial
 
-from memock.contract_tests.behaviours.lifecycle import adopt, create, remove_part
-from memock.contract_tests.behaviours.read_back import echoes, read_back
-from memock.contract_tests.client import Client
-from memock.contract_tests.exchange import Ids
-from memock.contract_tests.plan import story
-from memock.contract_tests.zep import stories
+from memock.contract_tests.checks.behaviours.lifecycle import adopt, create, remove_part
+from memock.contract_tests.checks.behaviours.read_back import echoes, read_back
+from memock.contract_tests.checks.plan import story
+from memock.contract_tests.client.client import Client
+from memock.contract_tests.findings.exchange import Ids
+from memock.contract_tests.vendors.zep import stories
 
 _COPY = replace(
     stories.USER, create="cloneGraph", id_field="target_user_id", mark_field="target_user_id"

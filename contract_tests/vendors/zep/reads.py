@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from memock.contract_tests.behaviours.replies import moment, show
-from memock.contract_tests.client import Client, UndecidedError
-from memock.contract_tests.exchange import Exchange, Ids, Purpose
-from memock.contract_tests.observations import Rule
+from memock.contract_tests.checks.behaviours.replies import moment, show
+from memock.contract_tests.client.client import Client, UndecidedError
+from memock.contract_tests.findings.exchange import Exchange, Ids, Purpose
+from memock.contract_tests.findings.observations import Rule
 
 MESSAGES = "$.messages"
 NEWEST = Rule("lastn", "documented")

@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from memock.contract_tests.behaviours.lifecycle import change, create, remove
-from memock.contract_tests.behaviours.read_back import (
+from memock.contract_tests.checks.behaviours.lifecycle import change, create, remove
+from memock.contract_tests.checks.behaviours.read_back import (
     Wanted,
     Written,
     echoes,
@@ -15,12 +15,12 @@ from memock.contract_tests.behaviours.read_back import (
     fields,
     read_back,
 )
-from memock.contract_tests.behaviours.replies import keeps_creation_time
-from memock.contract_tests.client import Client, StopError
-from memock.contract_tests.exchange import Exchange, Ids, is_id
-from memock.contract_tests.ledger import Entry, Resource
-from memock.contract_tests.observations import Rule
-from memock.contract_tests.zep.reads import MESSAGES, NEWEST, OLDEST_FIRST
+from memock.contract_tests.checks.behaviours.replies import keeps_creation_time
+from memock.contract_tests.client.client import Client, StopError
+from memock.contract_tests.client.ledger import Entry, Resource
+from memock.contract_tests.findings.exchange import Exchange, Ids, is_id
+from memock.contract_tests.findings.observations import Rule
+from memock.contract_tests.vendors.zep.reads import MESSAGES, NEWEST, OLDEST_FIRST
 from memock.schemas.bundle import JsonObject
 
 LINES = ("I live in Lisbon.", "What do you do there?", "I work at Acme.")

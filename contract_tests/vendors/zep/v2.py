@@ -2,17 +2,17 @@
 
 from functools import partial
 
-from memock.contract_tests.behaviours.lifecycle import change, create, remove, remove_part
-from memock.contract_tests.behaviours.listing import Order, Variant
-from memock.contract_tests.behaviours.read_back import Written, echoes, fields, read_back
-from memock.contract_tests.behaviours.replies import Subjects, keeps_creation_time, stamped
-from memock.contract_tests.client import Client, StopError
-from memock.contract_tests.exchange import Exchange, Ids, is_id
-from memock.contract_tests.ledger import Resource
-from memock.contract_tests.plan import Plan, Source, story
-from memock.contract_tests.zep import common, graph_stories, stories
-from memock.contract_tests.zep.reads import MESSAGES, LastN, MinRating
-from memock.contract_tests.zep.stories import LINES, METADATA, under
+from memock.contract_tests.checks.behaviours.lifecycle import change, create, remove, remove_part
+from memock.contract_tests.checks.behaviours.listing import Order, Variant
+from memock.contract_tests.checks.behaviours.read_back import Written, echoes, fields, read_back
+from memock.contract_tests.checks.behaviours.replies import Subjects, keeps_creation_time, stamped
+from memock.contract_tests.checks.plan import Plan, Source, story
+from memock.contract_tests.client.client import Client, StopError
+from memock.contract_tests.client.ledger import Resource
+from memock.contract_tests.findings.exchange import Exchange, Ids, is_id
+from memock.contract_tests.vendors.zep import common, graph_stories, stories
+from memock.contract_tests.vendors.zep.reads import MESSAGES, LastN, MinRating
+from memock.contract_tests.vendors.zep.stories import LINES, METADATA, under
 from memock.schemas.bundle import JsonObject
 
 _SESSION = Resource(

@@ -1,10 +1,10 @@
 """The threads API: its reads."""
 
-from memock.contract_tests.behaviours.listing import Filter, NoMatch, Order
-from memock.contract_tests.behaviours.replies import Subjects
-from memock.contract_tests.plan import Plan, Source
-from memock.contract_tests.zep import common, v3_project_stories, v3_stories
-from memock.contract_tests.zep.reads import LastN
+from memock.contract_tests.checks.behaviours.listing import Filter, NoMatch, Order
+from memock.contract_tests.checks.behaviours.replies import Subjects
+from memock.contract_tests.checks.plan import Plan, Source
+from memock.contract_tests.vendors.zep import common, v3_project_stories, v3_stories
+from memock.contract_tests.vendors.zep.reads import LastN
 
 _LISTS = [
     f"list{owner}{kind}" for owner in ("User", "Graph") for kind in ("Nodes", "Edges", "Episodes")

@@ -2,14 +2,20 @@
 
 from functools import partial
 
-from memock.contract_tests.behaviours.lifecycle import adopt, change, create, remove, remove_part
-from memock.contract_tests.behaviours.read_back import Written, echoes, fields, read_back
-from memock.contract_tests.client import Client
-from memock.contract_tests.ledger import Entry, Resource
-from memock.contract_tests.plan import story
-from memock.contract_tests.zep import graph_stories, stories
-from memock.contract_tests.zep.reads import MESSAGES
-from memock.contract_tests.zep.stories import EPISODE, under
+from memock.contract_tests.checks.behaviours.lifecycle import (
+    adopt,
+    change,
+    create,
+    remove,
+    remove_part,
+)
+from memock.contract_tests.checks.behaviours.read_back import Written, echoes, fields, read_back
+from memock.contract_tests.checks.plan import story
+from memock.contract_tests.client.client import Client
+from memock.contract_tests.client.ledger import Entry, Resource
+from memock.contract_tests.vendors.zep import graph_stories, stories
+from memock.contract_tests.vendors.zep.reads import MESSAGES
+from memock.contract_tests.vendors.zep.stories import EPISODE, under
 
 THREAD = Resource(
     noun="thread",

@@ -1,15 +1,15 @@
 """Zep's v4 API: its reads."""
 
-from memock.contract_tests.behaviours.listing import Filter, NoMatch, Order, Variant
-from memock.contract_tests.behaviours.paging import Paging
-from memock.contract_tests.behaviours.replies import ErrorField, Subjects, stamped
-from memock.contract_tests.client import Client
-from memock.contract_tests.exchange import Exchange
-from memock.contract_tests.plan import Plan, ReadCheck, Source
-from memock.contract_tests.zep import v4_graph_stories, v4_project_stories
-from memock.contract_tests.zep.common import NO_EDGES, NO_NODES, QUERIES
-from memock.contract_tests.zep.reads import MalformedUuid
-from memock.contract_tests.zep.v4_stories import ITEMS, SEARCHES, STORIES
+from memock.contract_tests.checks.behaviours.listing import Filter, NoMatch, Order, Variant
+from memock.contract_tests.checks.behaviours.paging import Paging
+from memock.contract_tests.checks.behaviours.replies import ErrorField, Subjects, stamped
+from memock.contract_tests.checks.plan import Plan, ReadCheck, Source
+from memock.contract_tests.client.client import Client
+from memock.contract_tests.findings.exchange import Exchange
+from memock.contract_tests.vendors.zep import v4_graph_stories, v4_project_stories
+from memock.contract_tests.vendors.zep.common import NO_EDGES, NO_NODES, QUERIES
+from memock.contract_tests.vendors.zep.reads import MalformedUuid
+from memock.contract_tests.vendors.zep.v4_stories import ITEMS, SEARCHES, STORIES
 
 _BY_UUID = ("Episode", "Message", "Node", "Edge", "Batch", "Task", "Template")
 _UNSORTED = ("ThreadEpisodes", "Batches", "BatchItems", "Tasks", "Templates")

@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from memock.contract_tests.behaviours.lifecycle import adopt, change, check_gone, create
-from memock.contract_tests.behaviours.read_back import read_back
-from memock.contract_tests.client import Client
-from memock.contract_tests.exchange import Ids
-from memock.contract_tests.plan import story
-from memock.contract_tests.zep import stories
-from memock.contract_tests.zep.stories import EPISODE
-from memock.contract_tests.zep.v4_stories import GRAPH, ITEMS, with_task
+from memock.contract_tests.checks.behaviours.lifecycle import adopt, change, check_gone, create
+from memock.contract_tests.checks.behaviours.read_back import read_back
+from memock.contract_tests.checks.plan import story
+from memock.contract_tests.client.client import Client
+from memock.contract_tests.findings.exchange import Ids
+from memock.contract_tests.vendors.zep import stories
+from memock.contract_tests.vendors.zep.stories import EPISODE
+from memock.contract_tests.vendors.zep.v4_stories import GRAPH, ITEMS, with_task
 
 
 def _delete(client: Client, kind: str, ids: Ids) -> None:

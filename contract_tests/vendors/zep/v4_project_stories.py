@@ -1,13 +1,13 @@
 """Zep's v4 API: batches, templates and the project's settings."""
 
-from memock.contract_tests.behaviours.lifecycle import change, create, remove
-from memock.contract_tests.client import Client
-from memock.contract_tests.exchange import Exchange
-from memock.contract_tests.ledger import Entry, Resource
-from memock.contract_tests.plan import story
-from memock.contract_tests.zep import stories
-from memock.contract_tests.zep.stories import EPISODE
-from memock.contract_tests.zep.v4_stories import GRAPH, ITEMS, new_thread
+from memock.contract_tests.checks.behaviours.lifecycle import change, create, remove
+from memock.contract_tests.checks.plan import story
+from memock.contract_tests.client.client import Client
+from memock.contract_tests.client.ledger import Entry, Resource
+from memock.contract_tests.findings.exchange import Exchange
+from memock.contract_tests.vendors.zep import stories
+from memock.contract_tests.vendors.zep.stories import EPISODE
+from memock.contract_tests.vendors.zep.v4_stories import GRAPH, ITEMS, new_thread
 
 _BATCH = Resource(
     noun="batch",

@@ -3,14 +3,14 @@
 from contextlib import suppress
 from functools import partial
 
-from memock.contract_tests.behaviours.lifecycle import adopt, change, create, remove
-from memock.contract_tests.behaviours.read_back import Written, echoes, fields, read_back
-from memock.contract_tests.client import Client, StopError
-from memock.contract_tests.exchange import Exchange, is_id
-from memock.contract_tests.ledger import Entry, Resource
-from memock.contract_tests.plan import story
-from memock.contract_tests.zep import stories
-from memock.contract_tests.zep.stories import EPISODE, NAMES, ROLES, under
+from memock.contract_tests.checks.behaviours.lifecycle import adopt, change, create, remove
+from memock.contract_tests.checks.behaviours.read_back import Written, echoes, fields, read_back
+from memock.contract_tests.checks.plan import story
+from memock.contract_tests.client.client import Client, StopError
+from memock.contract_tests.client.ledger import Entry, Resource
+from memock.contract_tests.findings.exchange import Exchange, is_id
+from memock.contract_tests.vendors.zep import stories
+from memock.contract_tests.vendors.zep.stories import EPISODE, NAMES, ROLES, under
 
 ITEMS = "$.items"
 SEARCHES = [

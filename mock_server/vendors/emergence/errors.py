@@ -2,7 +2,6 @@
 
 import hashlib
 
-from memock.mock_server.exchange import Reply
 from memock.mock_server.refusals import (
     AlreadyExists,
     BadBody,
@@ -11,6 +10,7 @@ from memock.mock_server.refusals import (
     Refusal,
     phrase_of,
 )
+from memock.mock_server.vendor_api.calls import Reply
 from memock.schemas.bundle import JsonObject
 from memock.schemas.contract import Api, Operation
 

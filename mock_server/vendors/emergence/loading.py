@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from memock.fixtures.emergence.demo import made_up_memory
 from memock.fixtures.entry import Entry
-from memock.mock_server.database import Database, Record
-from memock.mock_server.emergence import history
-from memock.mock_server.emergence.records import EVERY, Memory, Pack
-from memock.mock_server.store import Loading
+from memock.fixtures.vendors.emergence.demo import made_up_memory
+from memock.mock_server.storage.database import Database, Record
+from memock.mock_server.vendors.emergence import history
+from memock.mock_server.vendors.emergence.records import EVERY, Memory, Pack
+from memock.mock_server.workspace.transaction import Loading
 from memock.schemas.phrasing import show_value
 
 

@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from memock.fixtures.emergence.demo import made_up_memory
 from memock.fixtures.entry import Entry
 from memock.fixtures.times import nearest_time
-from memock.mock_server.database import Database
-from memock.mock_server.emergence.loading import load_memories, load_pack
-from memock.mock_server.emergence.records import DEFAULT_PROJECT, EVERY, Memory, Pack
-from memock.mock_server.emergence.tenancy import Caller
-from memock.mock_server.listing import Listing
+from memock.fixtures.vendors.emergence.demo import made_up_memory
 from memock.mock_server.refusals import AlreadyExists, NotFound
-from memock.mock_server.store import Loading, Store
+from memock.mock_server.storage.database import Database
+from memock.mock_server.storage.listing import Listing
+from memock.mock_server.vendors.emergence.loading import load_memories, load_pack
+from memock.mock_server.vendors.emergence.records import DEFAULT_PROJECT, EVERY, Memory, Pack
+from memock.mock_server.vendors.emergence.tenancy import Caller
+from memock.mock_server.workspace.transaction import Loading, Store
 from memock.schemas.bundle import JsonObject
 from memock.schemas.phrasing import show_value
 

@@ -5,9 +5,9 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from memock.mock_server.bodies import parse_json
-from memock.mock_server.emergence.records import DEFAULT_PROJECT
-from memock.mock_server.exchange import Call
+from memock.mock_server.pipeline.bodies import parse_json
+from memock.mock_server.vendor_api.calls import Call
+from memock.mock_server.vendors.emergence.records import DEFAULT_PROJECT
 
 
 @dataclass(frozen=True)

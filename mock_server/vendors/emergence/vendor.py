@@ -1,10 +1,10 @@
 """Binds Emergence's handlers, errors and data to the pipeline."""
 
-from memock.fixtures.emergence.demo import demo_section
-from memock.mock_server.database import Database
-from memock.mock_server.emergence import errors, loading, model, records, views
-from memock.mock_server.emergence.handlers import handlers
-from memock.mock_server.vendor import Vendor
+from memock.fixtures.vendors.emergence.demo import demo_section
+from memock.mock_server.storage.database import Database
+from memock.mock_server.vendor_api.vendor import Vendor
+from memock.mock_server.vendors.emergence import errors, loading, model, records, views
+from memock.mock_server.vendors.emergence.handlers import handlers
 
 
 def _sample_parameters(db: Database) -> dict[str, str] | None:

@@ -2,10 +2,10 @@
 
 import json
 
-from memock.mock_server.database import Database
-from memock.mock_server.emergence.records import EVERY, Memory, Pack
-from memock.mock_server.listing import Listing
-from memock.mock_server.viewing import Query, View, first_of, picked
+from memock.mock_server.storage.database import Database
+from memock.mock_server.storage.listing import Listing
+from memock.mock_server.vendor_api.views import Query, View, first_of, picked
+from memock.mock_server.vendors.emergence.records import EVERY, Memory, Pack
 from memock.schemas.bundle import JsonObject
 
 _IS_COPIED = """EXISTS (SELECT 1 FROM emergence_pack AS copy

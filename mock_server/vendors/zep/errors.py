@@ -1,6 +1,5 @@
 """Zep's error replies. docs/zep.md gives the evidence for each."""
 
-from memock.mock_server.exchange import Reply
 from memock.mock_server.refusals import (
     AlreadyExists,
     BadBody,
@@ -10,8 +9,9 @@ from memock.mock_server.refusals import (
     UnknownRoute,
     phrase_of,
 )
-from memock.mock_server.throttle import Quota
-from memock.mock_server.zep.model.batches import NoDraft
+from memock.mock_server.vendor_api.calls import Reply
+from memock.mock_server.vendors.zep.model.resources.batches import NoDraft
+from memock.mock_server.workspace.throttle import Quota
 from memock.schemas.contract import Api, Operation
 from memock.schemas.phrasing import show_value
 

@@ -1,12 +1,20 @@
 """Finds a record by an id from a request. Under --generate, makes up what is not there."""
 
 from memock.fixtures.entry import Entry
-from memock.fixtures.zep.demo import made_up_graph, made_up_user
-from memock.mock_server.database import Database, R
+from memock.fixtures.vendors.zep.demo import made_up_graph, made_up_user
 from memock.mock_server.refusals import NotFound
-from memock.mock_server.store import Loading, Store
-from memock.mock_server.zep.loading import load_graph, load_thread, load_user
-from memock.mock_server.zep.model.records import Episode, Fact, Graph, Node, Template, Thread, User
+from memock.mock_server.storage.database import Database, R
+from memock.mock_server.vendors.zep.loading import load_graph, load_thread, load_user
+from memock.mock_server.vendors.zep.records import (
+    Episode,
+    Fact,
+    Graph,
+    Node,
+    Template,
+    Thread,
+    User,
+)
+from memock.mock_server.workspace.transaction import Loading, Store
 
 
 def user(store: Store, name: str, *, by: str = "user_id", for_v4: bool = False) -> User:

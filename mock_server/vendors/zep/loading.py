@@ -8,11 +8,14 @@ from itertools import pairwise
 from memock.fixtures.entry import Entry
 from memock.fixtures.times import fill_times
 from memock.mock_server.refusals import BrokenRule
-from memock.mock_server.store import Loading
-from memock.mock_server.zep.model import batches, ontology, tasks, threads, users
-from memock.mock_server.zep.model.learning import learn
-from memock.mock_server.zep.model.nodes import Nodes
-from memock.mock_server.zep.model.records import (
+from memock.mock_server.vendors.zep.model.configuration import ontology
+from memock.mock_server.vendors.zep.model.configuration.template_text import parse
+from memock.mock_server.vendors.zep.model.extraction.learning import learn
+from memock.mock_server.vendors.zep.model.extraction.written_facts import written
+from memock.mock_server.vendors.zep.model.graph.nodes import Nodes
+from memock.mock_server.vendors.zep.model.graph.summaries import summarise_thread, write_summary
+from memock.mock_server.vendors.zep.model.resources import batches, tasks, threads, users
+from memock.mock_server.vendors.zep.records import (
     Batch,
     Episode,
     Fact,
@@ -22,9 +25,7 @@ from memock.mock_server.zep.model.records import (
     Thread,
     User,
 )
-from memock.mock_server.zep.model.summaries import summarise_thread, write_summary
-from memock.mock_server.zep.model.template_text import parse
-from memock.mock_server.zep.model.written_facts import written
+from memock.mock_server.workspace.transaction import Loading
 
 _PROMISED_AND_TAKEN = """
     SELECT uuid FROM zep_episode WHERE uuid IN (

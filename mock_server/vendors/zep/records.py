@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import ClassVar, Literal
 
-from memock.mock_server.database import Record
+from memock.mock_server.storage.database import Record
 from memock.schemas.bundle import JsonObject
 
 OWNER_KEY = ""

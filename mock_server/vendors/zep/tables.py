@@ -1,7 +1,7 @@
 """The tables of Zep's records. Deleting a record deletes what belongs to it."""
 
-from memock.mock_server.terms import TOKENIZER
-from memock.mock_server.zep.model.statements import OWN_WORDS
+from memock.mock_server.memory.rules import OWN_WORDS
+from memock.mock_server.storage.text_index import TOKENIZER
 
 _IDS = "position INTEGER PRIMARY KEY AUTOINCREMENT, uuid TEXT NOT NULL UNIQUE"
 _ITEM = f"{_IDS}, graph_uuid TEXT NOT NULL REFERENCES zep_graph (uuid) ON DELETE CASCADE"

@@ -1,39 +1,21 @@
 """Binds Zep's handlers, errors and data to the pipeline."""
 
-from memock.fixtures.zep.demo import demo_section
-from memock.mock_server.database import Database
-from memock.mock_server.vendor import Vendor
-from memock.mock_server.zep import errors, loading, views
-from memock.mock_server.zep.dialects import (
-    common,
-    common_graphs,
-    common_search,
-    common_walking,
-    v2,
-    v2_facts,
-    v2_groups,
-    v2_search,
-    v3,
-    v3_batches,
-    v3_graphs,
-    v3_project,
-    v4,
-    v4_batches,
-    v4_graphs,
-    v4_lookup,
-    v4_nodes,
-    v4_project,
-    v4_search,
-)
-from memock.mock_server.zep.dialects.known_fields import with_known_fields
-from memock.mock_server.zep.model import backlog, records, tables, threads
+from collections.abc import Iterator
+from importlib import import_module
+from pkgutil import walk_packages
 
-_DIALECTS = (
-    *(common, common_graphs, common_search, common_walking),
-    *(v2, v2_facts, v2_groups, v2_search),
-    *(v3, v3_batches, v3_graphs, v3_project),
-    *(v4, v4_batches, v4_graphs, v4_lookup, v4_nodes, v4_project, v4_search),
-)
+from memock.fixtures.vendors.zep.demo import demo_section
+from memock.mock_server.storage.database import Database
+from memock.mock_server.vendor_api.vendor import Handler, Vendor
+from memock.mock_server.vendors.zep import dialects, errors, loading, records, tables, views
+from memock.mock_server.vendors.zep.dialects.known_fields import with_known_fields
+from memock.mock_server.vendors.zep.model.resources import backlog, threads
+
+
+def _handlers() -> Iterator[tuple[str, Handler]]:
+    """Those of every module under dialects/."""
+    for module in walk_packages(dialects.__path__, f"{dialects.__name__}."):
+        yield from getattr(import_module(module.name), "handlers", {}).items()
 
 
 def _sample_parameters(db: Database) -> dict[str, str] | None:
@@ -42,11 +24,7 @@ def _sample_parameters(db: Database) -> dict[str, str] | None:
 
 
 VENDOR = Vendor(
-    handlers={
-        operation_id: with_known_fields(handler)
-        for dialect in _DIALECTS
-        for operation_id, handler in dialect.handlers.items()
-    },
+    handlers={name: with_known_fields(handler) for name, handler in _handlers()},
     error_reply=errors.error_reply,
     quota_headers=errors.quota_headers,
     tables=tables.TABLES,

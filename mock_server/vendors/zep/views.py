@@ -1,10 +1,11 @@
 """What the dashboard shows of Zep's data."""
 
-from memock.mock_server.database import Database
-from memock.mock_server.listing import Listing
-from memock.mock_server.viewing import Query, View, first_of, picked
-from memock.mock_server.zep.model import context, recall, threads
-from memock.mock_server.zep.model.records import Episode, Fact, Graph, Message, Node, Thread, User
+from memock.mock_server.storage.database import Database
+from memock.mock_server.storage.listing import Listing
+from memock.mock_server.vendor_api.views import Query, View, first_of, picked
+from memock.mock_server.vendors.zep.model.resources import threads
+from memock.mock_server.vendors.zep.model.retrieval import context, recall
+from memock.mock_server.vendors.zep.records import Episode, Fact, Graph, Message, Node, Thread, User
 from memock.schemas.bundle import JsonObject
 
 _MOST_EDGES = 30

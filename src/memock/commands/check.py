@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from contextlib import closing
 from pathlib import Path
 
-from memock.contract_tests.options import Options
-from memock.contract_tests.reports import text
-from memock.contract_tests.reports.filing import check_files, write_reports
-from memock.contract_tests.results import CONFORMS, Report
+from memock.contract_tests.client.options import Options
+from memock.contract_tests.client.transport import UnavailableError
+from memock.contract_tests.findings.reports import text
+from memock.contract_tests.findings.reports.filing import check_files, write_reports
+from memock.contract_tests.findings.results import CONFORMS, Report
 from memock.contract_tests.suite import Suite
-from memock.contract_tests.transport import UnavailableError
 from memock.output import say
 from memock.schemas.phrasing import one_line
 from memock.targets import open_target

@@ -8,9 +8,9 @@ from typing import Any
 
 import click
 
-from memock.mock_server.clock import parse_clock
 from memock.mock_server.control.origins import host_name
-from memock.mock_server.ingestion import Ingestion
+from memock.mock_server.storage.clock import parse_clock
+from memock.mock_server.storage.ingestion import Ingestion
 
 Command = Callable[..., None]
 

@@ -5,17 +5,17 @@ import threading
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from memock import environment
-from memock.child import run_child
+from memock.commands.child import run_child
 from memock.console import data_notice, describe
 from memock.mock_server.app import create_app
-from memock.mock_server.control.vendor import is_control
-from memock.mock_server.dashboard.routes import PAGE
-from memock.mock_server.journal import RecordedRequest
-from memock.mock_server.pipeline import Pipeline
-from memock.mock_server.server import serving
+from memock.mock_server.control.contract import is_control
+from memock.mock_server.dashboard.blueprint import PAGE
+from memock.mock_server.http.server import serving
+from memock.mock_server.pipeline.passage import Pipeline
+from memock.mock_server.workspace.journal import RecordedRequest
 from memock.output import say
-from memock.redirect.memock_redirect.destinations import Base
+from memock.redirect import environment
+from memock.redirect.python.memock_redirect.destinations import Base
 from memock.schemas.phrasing import one_line
 
 _MOST_VIOLATIONS = 10

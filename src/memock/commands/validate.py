@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from memock.contract_tests.reports import text
-from memock.contract_tests.reports.filing import check_files, write_reports
-from memock.contract_tests.traffic.reading import validate_files
+from memock.contract_tests.findings.reports import text
+from memock.contract_tests.findings.reports.filing import check_files, write_reports
 from memock.output import say
+from memock.schemas.recordings.reading import validate_files
 from memock.schemas.spec.loading import contracts
 
 

@@ -9,13 +9,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from memock.redirect.memock_redirect import VARIABLE
-from memock.redirect.memock_redirect.destinations import DEFAULT_PORTS, Base, Redirect
+from memock.redirect.python.memock_redirect import VARIABLE
+from memock.redirect.python.memock_redirect.destinations import DEFAULT_PORTS, Base, Redirect
 from memock.schemas.contract import Api
 
 PLACEHOLDER_KEY = "memock-placeholder"
 
-_STARTUP_FOLDER = str(Path(__file__).with_name("redirect"))
+_STARTUP_FOLDER = str(Path(__file__).with_name("python"))
 _HOST = re.compile(r"[\w.-]+|[0-9a-f:]+")
 
 

@@ -1,4 +1,4 @@
-"""The `memock` fixture and marker. pytest loads this in every run, so it stays light."""
+"""The `memock` fixture and marker."""
 
 import difflib
 import inspect
@@ -9,9 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from memock.kit import Memock
-
-pytest_plugins = ["memock.pytest_contracts"]
+    from memock.testing.kit import Memock
 
 _MOCK = pytest.StashKey["Memock"]()
 _SHOWN_CALLS = 30
@@ -30,7 +28,7 @@ def pytest_configure(config: pytest.Config) -> None:
 @pytest.fixture
 def memock(request: pytest.FixtureRequest) -> Iterator["Memock"]:
     """An empty mock with a fixed clock, which this test's calls to Zep's host reach."""
-    from memock.kit import Memock
+    from memock.testing.kit import Memock
 
     with ExitStack() as stack:
         try:
@@ -70,7 +68,7 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
 
 def _options(request: pytest.FixtureRequest) -> dict[str, Any]:
     """A test's marker wins over its class's, and that over its module's. Hosts add up."""
-    from memock.kit import Memock, listed
+    from memock.testing.kit import Memock, listed
 
     known = inspect.signature(Memock).parameters
     options: dict[str, Any] = {}
@@ -88,7 +86,7 @@ def _options(request: pytest.FixtureRequest) -> dict[str, Any]:
 
 
 def _verify(mock: "Memock", error: BaseException | None = None) -> None:
-    from memock.kit import settle
+    from memock.testing.kit import settle
 
     try:
         settle(mock, None if isinstance(error, pytest.skip.Exception) else error)

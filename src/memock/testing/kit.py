@@ -10,19 +10,19 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any, Literal, Self, TypeVar
 
-from memock import environment
 from memock.console import describe
 from memock.fixtures.times import EPOCH
-from memock.mock_server.clock import parse_clock
 from memock.mock_server.control.commands import Command, run_checked
 from memock.mock_server.control.selectors import operation_ids
-from memock.mock_server.ingestion import HELD, INSTANT, Ingestion
-from memock.mock_server.journal import RecordedRequest
 from memock.mock_server.refusals import NotFound
-from memock.mock_server.settings import Settings, Source
-from memock.mock_server.workspace import Workspace
-from memock.redirect import memock_redirect
-from memock.shared_server import shared_server
+from memock.mock_server.storage.clock import parse_clock
+from memock.mock_server.storage.ingestion import HELD, INSTANT, Ingestion
+from memock.mock_server.workspace.journal import RecordedRequest
+from memock.mock_server.workspace.settings import Settings, Source
+from memock.mock_server.workspace.workspace import Workspace
+from memock.redirect import environment
+from memock.redirect.python import memock_redirect
+from memock.testing.shared_server import shared_server
 
 Fixture = Mapping[str, Any] | str | os.PathLike[str]
 """A fixture or a snapshot, or the path of its file."""

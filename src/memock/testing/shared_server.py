@@ -6,10 +6,10 @@ import os
 import threading
 
 from memock.mock_server.app import create_app
-from memock.mock_server.pipeline import Pipeline
-from memock.mock_server.server import Server
-from memock.mock_server.settings import Settings
-from memock.mock_server.workspace import Workspace
+from memock.mock_server.http.server import Server
+from memock.mock_server.pipeline.passage import Pipeline
+from memock.mock_server.workspace.settings import Settings
+from memock.mock_server.workspace.workspace import Workspace
 
 
 class SharedServer:

@@ -1,4 +1,4 @@
-"""Gives the contract tests their suite. pytest loads this in every run, so it stays light."""
+"""Gives the contract tests their suite."""
 
 import sys
 import threading
@@ -37,10 +37,10 @@ def pytest_keyboard_interrupt() -> None:
 
 @pytest.fixture(scope="session")
 def _memock_suite(pytestconfig: pytest.Config) -> Iterator["Suite"]:
-    from memock.contract_tests.options import Options
-    from memock.contract_tests.results import UsageError
+    from memock.contract_tests.client.options import Options
+    from memock.contract_tests.client.transport import UnavailableError
+    from memock.contract_tests.findings.results import UsageError
     from memock.contract_tests.suite import Suite
-    from memock.contract_tests.transport import UnavailableError
     from memock.targets import open_target
 
     names = ["memock_url", *(details["dest"] for details in _OPTIONS.values())]

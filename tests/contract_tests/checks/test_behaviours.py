@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 import pytest
 from werkzeug import Response
 
-from memock.contract_tests.results import Level
+from memock.contract_tests.findings.results import Level
 
 
 def with_query(**changes):

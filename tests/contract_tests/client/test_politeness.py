@@ -11,7 +11,7 @@ import pytest
 import requests
 from werkzeug import Response
 
-from memock.contract_tests import transport
+from memock.contract_tests.client import transport
 
 
 @pytest.fixture

@@ -10,11 +10,11 @@ import threading
 import pytest
 from werkzeug import Response
 
-from memock.contract_tests.client import Client
-from memock.contract_tests.guard import ForbiddenError
-from memock.contract_tests.options import Options
-from memock.contract_tests.results import UsageError
-from memock.contract_tests.target import named_target
+from memock.contract_tests.client.client import Client
+from memock.contract_tests.client.guard import ForbiddenError
+from memock.contract_tests.client.options import Options
+from memock.contract_tests.client.target import named_target
+from memock.contract_tests.findings.results import UsageError
 from memock.schemas.contract import load_apis
 
 APIS = "emergence zep-v2 zep-v3 zep-v4"

@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 from werkzeug import Response
 
-from memock.contract_tests.baseline.file import read_baseline, write_baseline
-from memock.contract_tests.results import Level, UsageError
+from memock.contract_tests.findings.baseline.file import read_baseline, write_baseline
+from memock.contract_tests.findings.results import Level, UsageError
 
-VERSION_1 = Path(__file__).with_name("baseline-version-1.json")
+VERSION_1 = Path(__file__).parents[2] / "released/baseline-version-1.json"
 PRIVATE = """
 zep:
   users:
@@ -144,7 +144,7 @@ def test_other_data_passes_on_a_server_that_does_not_send_empty_lists(
             response.data = json.dumps(json.loads(response.data, object_hook=trim))
 
     check(service(as_go_writes), api, "", baseline=path, update_baseline=True)
-    bare = Path(__file__).parents[2] / "benchmarks/bare.yaml"
+    bare = Path(__file__).parents[3] / "benchmarks/bare.yaml"
     for data in ({"fixtures": (bare,)}, {"empty": True}):
         assert check(service(as_go_writes, **data), api, "", baseline=path).found() == []
 

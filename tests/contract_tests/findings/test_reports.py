@@ -6,9 +6,9 @@ from xml.etree import ElementTree
 import pytest
 from werkzeug import Response
 
-from memock.contract_tests.files import check_distinct, check_writable
-from memock.contract_tests.reports import documents
-from memock.contract_tests.results import UsageError
+from memock.contract_tests.findings.files import check_distinct, check_writable
+from memock.contract_tests.findings.reports import documents
+from memock.contract_tests.findings.results import UsageError
 
 FIXTURE = "zep: {users: [{user_id: u, threads: [{thread_id: t}]}]}"
 MARKUP = '<script>alert("&")</script>]]>'

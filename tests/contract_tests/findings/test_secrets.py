@@ -7,7 +7,7 @@ from urllib.parse import quote
 import pytest
 from werkzeug import Response
 
-from memock.contract_tests.redaction import Redactor
+from memock.schemas.redaction import Redactor
 
 GATEWAY = "gw-0f9e8d7c6b5a49382716"
 EACH_ECHO = "listUserSessions listSessions getSessionMemory getUser"

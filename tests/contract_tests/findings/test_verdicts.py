@@ -5,10 +5,10 @@ import socket
 import pytest
 from werkzeug import Response
 
-from memock.contract_tests.options import Options
-from memock.contract_tests.results import Level, UsageError, Verdict
+from memock.contract_tests.client.options import Options
+from memock.contract_tests.client.target import named_target, private_target
+from memock.contract_tests.findings.results import Level, UsageError, Verdict
 from memock.contract_tests.suite import Suite
-from memock.contract_tests.target import named_target, private_target
 
 JSON = "application/json"
 

@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from memock.fixtures.times import parse_time
-from memock.mock_server.control.vendor import load_control_api
+from memock.mock_server.control.contract import load_control_api
 
 NOON = datetime(2030, 5, 1, 12, tzinfo=UTC)
 U1 = {"user_id": "u1"}

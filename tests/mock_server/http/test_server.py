@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 import pytest
 from werkzeug import Response
 
-from memock.mock_server import workspaces
-from memock.mock_server.server import serving
+from memock.mock_server.http.server import serving
+from memock.mock_server.workspace import workspaces
 
 POST = b"POST /api/v2/users HTTP/1.1\r\nAuthorization: Api-Key k\r\n"
 CHUNKED = POST + b"Transfer-Encoding: chunked\r\n\r\n"

@@ -6,7 +6,7 @@ import pytest
 
 from memock.fixtures.generator import generate
 from memock.fixtures.seed import Seed
-from memock.mock_server.control.vendor import load_control_api
+from memock.mock_server.control.contract import load_control_api
 from memock.schemas.contract import load_apis, operations_by_id
 
 OPERATIONS = [operation for _, operation in operations_by_id(load_apis()).values()]

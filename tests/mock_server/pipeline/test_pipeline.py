@@ -7,10 +7,10 @@ import openapi_spec_validator
 import pytest
 
 from memock.mock_server.app import create_app
-from memock.mock_server.pipeline import Pipeline
-from memock.mock_server.settings import Settings
-from memock.mock_server.zep.model import recall
-from memock.mock_server.zep.model.records import Thread
+from memock.mock_server.pipeline.passage import Pipeline
+from memock.mock_server.vendors.zep.model.retrieval import recall
+from memock.mock_server.vendors.zep.records import Thread
+from memock.mock_server.workspace.settings import Settings
 
 
 @pytest.fixture

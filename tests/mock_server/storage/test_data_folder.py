@@ -12,8 +12,8 @@ import pytest
 import requests
 from every_table import fill, replies, say
 
-from memock.mock_server.ingestion import INSTANT
 from memock.mock_server.refusals import StorageFailure
+from memock.mock_server.storage.ingestion import INSTANT
 
 NOON = datetime(2030, 5, 1, 12, tzinfo=UTC)
 DEFAULT = "default.memock.sqlite"
@@ -38,7 +38,7 @@ def restart(stack, start, folder):
 @pytest.fixture
 def version_1(folder):
     """Holds `fill` in the default workspace, the user bob in `Team/1`, and the first's snapshot."""
-    shutil.unpack_archive(Path(__file__).with_name("store-version-1.zip"), folder)
+    shutil.unpack_archive(Path(__file__).parents[2] / "released/data-folder-version-1.zip", folder)
 
 
 def contents(folder):

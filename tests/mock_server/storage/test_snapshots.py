@@ -6,11 +6,11 @@ import pytest
 from every_table import METADATA, fill, replies
 
 from memock.fixtures.entry import FixtureError
-from memock.mock_server.pipeline import Pipeline
-from memock.mock_server.settings import Settings
+from memock.mock_server.pipeline.passage import Pipeline
+from memock.mock_server.workspace.settings import Settings
 
 NOON = datetime(2030, 5, 1, 12, tzinfo=UTC)
-VERSION_1 = Path(__file__).with_name("snapshot-version-1.json")
+VERSION_1 = Path(__file__).parents[2] / "released/snapshot-version-1.json"
 
 
 @pytest.fixture

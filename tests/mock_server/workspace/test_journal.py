@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from memock.mock_server import journal
+from memock.mock_server.workspace import journal
 
 KEY = "z_1dWlkIjoi.Ab+c/d" + "e" * 150 + "=="
 

@@ -3,14 +3,14 @@ from pathlib import Path
 
 import pytest
 
-from memock.contract_tests.options import Options
+from memock.contract_tests.client.options import Options
 from memock.contract_tests.suite import Suite
 from memock.targets import open_target
 
 
 @pytest.fixture
 def example():
-    return Path(__file__).parents[2] / "examples" / "memory-api.yaml"
+    return Path(__file__).parents[3] / "examples" / "memory-api.yaml"
 
 
 @pytest.fixture

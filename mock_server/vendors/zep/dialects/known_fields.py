@@ -6,8 +6,8 @@ The generations share a model, so a field of one must not reach it, unvalidated,
 from dataclasses import replace
 from typing import Any
 
-from memock.mock_server.exchange import Call
-from memock.mock_server.vendor import Handler
+from memock.mock_server.vendor_api.calls import Call
+from memock.mock_server.vendor_api.vendor import Handler
 from memock.schemas.validation import Schema
 
 

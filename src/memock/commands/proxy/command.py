@@ -6,17 +6,17 @@ from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from memock.contract_tests.interruptions import like_ctrl_c
-from memock.contract_tests.reports import text
-from memock.contract_tests.results import WRONG_USAGE, UsageError
-from memock.contract_tests.traffic.audit import Audit, Ruling
-from memock.contract_tests.traffic.har import write_entry
-from memock.contract_tests.traffic.recorder import Recorder
-from memock.contract_tests.transport import is_loopback
-from memock.forwarding import Forwarder, Passage
-from memock.mock_server.server import Server
+from memock.commands.proxy.forwarding import Forwarder, Passage
+from memock.commands.proxy.recorder import Recorder
+from memock.contract_tests.checks.traffic.audit import Audit, Ruling
+from memock.contract_tests.client.interruptions import like_ctrl_c
+from memock.contract_tests.client.transport import is_loopback
+from memock.contract_tests.findings.reports import text
+from memock.contract_tests.findings.results import WRONG_USAGE, UsageError
+from memock.mock_server.http.server import Server
 from memock.output import say
 from memock.schemas.phrasing import one_line
+from memock.schemas.recordings.har import write_entry
 from memock.schemas.spec.loading import contracts
 
 _logger = logging.getLogger(__name__)

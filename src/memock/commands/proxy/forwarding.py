@@ -15,13 +15,13 @@ from requests.structures import CaseInsensitiveDict
 from werkzeug.http import is_hop_by_hop_header
 from werkzeug.wsgi import get_input_stream
 
-from memock.contract_tests.options import parse_url
-from memock.contract_tests.traffic.calls import Call, Message, Pairs
-from memock.contract_tests.transport import is_loopback, root_cause
-from memock.mock_server.delivery import HEADERS_KEY
-from memock.mock_server.exchange import Reply
+from memock.contract_tests.client.options import parse_url
+from memock.contract_tests.client.transport import is_loopback, root_cause
+from memock.mock_server.http.delivery import HEADERS_KEY
 from memock.mock_server.refusals import phrase_of
+from memock.mock_server.vendor_api.calls import Reply
 from memock.schemas.bodies import is_json
+from memock.schemas.recordings.calls import Call, Message, Pairs
 
 _KEPT_CONNECTIONS = 64
 

@@ -7,8 +7,8 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
-from memock.contract_tests.files import check_writable
-from memock.contract_tests.results import UsageError
+from memock.contract_tests.findings.files import check_writable
+from memock.contract_tests.findings.results import UsageError
 from memock.schemas.bundle import JsonObject
 from memock.schemas.documents import read_bytes
 

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from memock.mock_server.ingestion import HELD, INSTANT, Ingestion
+from memock.mock_server.storage.ingestion import HELD, INSTANT, Ingestion
 
 NOON = datetime(2030, 5, 1, 12, tzinfo=UTC)
 

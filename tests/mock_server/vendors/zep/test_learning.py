@@ -4,7 +4,7 @@ from datetime import datetime
 
 import pytest
 
-from memock.mock_server.zep.model.statements import read_text
+from memock.mock_server.memory.rules import read_text
 
 
 @pytest.mark.parametrize(

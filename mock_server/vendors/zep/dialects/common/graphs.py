@@ -1,12 +1,13 @@
 """Adds to a graph, copies it and declares its types, for SDKs 2 and 3."""
 
-from memock.mock_server.exchange import Call
-from memock.mock_server.vendor import Handlers
-from memock.mock_server.zep.dialects import common
-from memock.mock_server.zep.dialects.common_records import render
-from memock.mock_server.zep.dialects.wire import time_of
-from memock.mock_server.zep.model import additions, cloning, graphs, ontology, tasks
-from memock.mock_server.zep.model.records import Fact, Node
+from memock.mock_server.vendor_api.calls import Call
+from memock.mock_server.vendor_api.vendor import Handlers
+from memock.mock_server.vendors.zep.dialects.common import shared
+from memock.mock_server.vendors.zep.dialects.common.records import render
+from memock.mock_server.vendors.zep.dialects.wire import time_of
+from memock.mock_server.vendors.zep.model.configuration import ontology
+from memock.mock_server.vendors.zep.model.resources import additions, cloning, graphs, tasks
+from memock.mock_server.vendors.zep.records import Fact, Node
 from memock.schemas.bundle import JsonObject
 
 handlers = Handlers()
@@ -14,17 +15,17 @@ handlers = Handlers()
 
 @handlers.of("addEpisode")
 def add_episode(call: Call) -> JsonObject:
-    graph, time = common.named_graph(call), time_of(call.body.get("created_at"))
+    graph, time = shared.named_graph(call), time_of(call.body.get("created_at"))
     return render(call.db, graphs.add_episode(call, graph, call.body, time))
 
 
 @handlers.of("addEpisodes")
 def add_episodes(call: Call) -> list[JsonObject]:
-    graph = common.named_graph(call)
+    graph = shared.named_graph(call)
     task = tasks.record(call, "graph.add", graph.uuid)
-    shared = {name: call.body.get(name) for name in ("document_id", "strict_ontology")}
+    alike = {name: call.body.get(name) for name in ("document_id", "strict_ontology")}
     added = [
-        graphs.add_episode(call, graph, given | shared, time_of(given.get("created_at")), task=task)
+        graphs.add_episode(call, graph, given | alike, time_of(given.get("created_at")), task=task)
         for given in call.body["episodes"]
     ]
     return [render(call.db, episode) for episode in added]
@@ -37,7 +38,7 @@ def add_triple(call: Call) -> JsonObject:
         names = ("uuid", "name", "summary", "labels", "attributes")
         given[end] = {name: given.get(f"{end}_{name}") for name in names}
     _, task = additions.add_edges(
-        call, common.named_graph(call), [given], merges=True, task_type="graph.add_fact_triple"
+        call, shared.named_graph(call), [given], merges=True, task_type="graph.add_fact_triple"
     )
     if not task.result:
         return {"task_id": task.uuid}
@@ -51,7 +52,7 @@ def add_triple(call: Call) -> JsonObject:
 
 @handlers.of("cloneGraph")
 def clone_graph(call: Call) -> JsonObject:
-    source = common.graph_in(call, call.body, "source_")
+    source = shared.graph_in(call, call.body, "source_")
     assert source
     if user_id := call.body.get("target_user_id"):
         return {"user_id": user_id, "task_id": cloning.to_user(call, source, user_id).uuid}
@@ -62,7 +63,7 @@ def clone_graph(call: Call) -> JsonObject:
 
 @handlers.of("getOntology")
 def get_ontology(call: Call) -> JsonObject:
-    declared = ontology.ontology_of(call.db, common.graph_in(call, dict(call.parameters)))
+    declared = ontology.ontology_of(call.db, shared.graph_in(call, dict(call.parameters)))
     return {
         "entity_types": [_type(kind) for kind in declared.entity_types],
         "edge_types": [_type(kind) for kind in declared.edge_types],
@@ -71,9 +72,9 @@ def get_ontology(call: Call) -> JsonObject:
 
 @handlers.of("setOntology")
 def set_ontology(call: Call) -> JsonObject:
-    for graph in common.listed_graphs(call):
+    for graph in shared.listed_graphs(call):
         ontology.declare(call.db, graph, call.body)
-    return common.OK
+    return shared.OK
 
 
 def _type(kind: JsonObject) -> JsonObject:

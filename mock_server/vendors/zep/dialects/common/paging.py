@@ -1,12 +1,12 @@
 """The pages of a graph's lists before v4, whose next cursor is in a header."""
 
-from memock.mock_server.exchange import Call
-from memock.mock_server.listing import Listing, Mark
 from memock.mock_server.refusals import BrokenRule
-from memock.mock_server.zep.dialects.cursors import read_cursor, write_cursor
-from memock.mock_server.zep.model import walking
-from memock.mock_server.zep.model.records import Episode
-from memock.mock_server.zep.model.walking import Item
+from memock.mock_server.storage.listing import Listing, Mark
+from memock.mock_server.vendor_api.calls import Call
+from memock.mock_server.vendors.zep.dialects.cursors import read_cursor, write_cursor
+from memock.mock_server.vendors.zep.model.graph import walking
+from memock.mock_server.vendors.zep.model.graph.walking import Item
+from memock.mock_server.vendors.zep.records import Episode
 
 _HEADER = "Zep-Next-Cursor"
 _DEFAULT_SIZE = 100

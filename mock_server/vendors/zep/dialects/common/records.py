@@ -1,15 +1,15 @@
 """What a graph holds, as SDKs 2 and 3 read it."""
 
-from memock.mock_server.database import Database
-from memock.mock_server.zep.dialects.wire import (
+from memock.mock_server.storage.database import Database
+from memock.mock_server.vendors.zep.dialects.wire import (
     edge_fields,
     node_episodes,
     pick,
     summary_fields,
     wire,
 )
-from memock.mock_server.zep.model.filters import episode_uuids
-from memock.mock_server.zep.model.records import Episode, Fact, GraphItem, Node, Summary, Thread
+from memock.mock_server.vendors.zep.model.graph.filters import episode_uuids
+from memock.mock_server.vendors.zep.records import Episode, Fact, GraphItem, Node, Summary, Thread
 from memock.schemas.bundle import JsonObject
 
 

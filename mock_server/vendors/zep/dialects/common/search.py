@@ -3,11 +3,11 @@
 from itertools import islice
 from typing import Any
 
-from memock.mock_server.exchange import Call
-from memock.mock_server.vendor import Handlers
-from memock.mock_server.zep.dialects.common import named_graph
-from memock.mock_server.zep.dialects.common_records import render
-from memock.mock_server.zep.dialects.wire import (
+from memock.mock_server.vendor_api.calls import Call
+from memock.mock_server.vendor_api.vendor import Handlers
+from memock.mock_server.vendors.zep.dialects.common.records import render
+from memock.mock_server.vendors.zep.dialects.common.shared import named_graph
+from memock.mock_server.vendors.zep.dialects.wire import (
     list_filters,
     metadata_group,
     or_default,
@@ -15,10 +15,10 @@ from memock.mock_server.zep.dialects.wire import (
     selected,
     time_of,
 )
-from memock.mock_server.zep.model import recall
-from memock.mock_server.zep.model.filters import Comparison, Filters, Group
-from memock.mock_server.zep.model.records import Episode, Fact, Graph, GraphItem, Node, Summary
-from memock.mock_server.zep.model.search import search
+from memock.mock_server.vendors.zep.model.graph.filters import Comparison, Filters, Group
+from memock.mock_server.vendors.zep.model.retrieval import recall
+from memock.mock_server.vendors.zep.model.retrieval.search import search
+from memock.mock_server.vendors.zep.records import Episode, Fact, Graph, GraphItem, Node, Summary
 from memock.schemas.bundle import JsonObject
 
 handlers = Handlers()

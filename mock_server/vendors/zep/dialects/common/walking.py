@@ -3,29 +3,30 @@
 from collections.abc import Iterable
 from functools import partial
 
-from memock.mock_server.exchange import Call
-from memock.mock_server.listing import Listing
-from memock.mock_server.vendor import Handlers
-from memock.mock_server.zep.dialects import common
-from memock.mock_server.zep.dialects.common_paging import in_order, page_of
-from memock.mock_server.zep.dialects.common_records import render
-from memock.mock_server.zep.dialects.common_search import read_filters
-from memock.mock_server.zep.dialects.wire import STALE_SUMMARIES, listed
-from memock.mock_server.zep.model import finding, forgetting, walking
-from memock.mock_server.zep.model.filters import Filters
-from memock.mock_server.zep.model.records import Episode, Fact, GraphItem, Node
+from memock.mock_server.storage.listing import Listing
+from memock.mock_server.vendor_api.calls import Call
+from memock.mock_server.vendor_api.vendor import Handlers
+from memock.mock_server.vendors.zep import finding
+from memock.mock_server.vendors.zep.dialects.common import shared
+from memock.mock_server.vendors.zep.dialects.common.paging import in_order, page_of
+from memock.mock_server.vendors.zep.dialects.common.records import render
+from memock.mock_server.vendors.zep.dialects.common.search import read_filters
+from memock.mock_server.vendors.zep.dialects.wire import STALE_SUMMARIES, listed
+from memock.mock_server.vendors.zep.model.graph import forgetting, walking
+from memock.mock_server.vendors.zep.model.graph.filters import Filters
+from memock.mock_server.vendors.zep.records import Episode, Fact, GraphItem, Node
 from memock.schemas.bundle import JsonObject
 
 
 def _list(kind: type[Node] | type[Fact], call: Call) -> list[JsonObject]:
     found: Listing[GraphItem] = walking.items(
-        call.db, kind, common.named_graph(call), read_filters(call.body.get("filters"))
+        call.db, kind, shared.named_graph(call), read_filters(call.body.get("filters"))
     )
     return [listed(call.db, item, call.body["order_by"], render) for item in page_of(call, found)]
 
 
 def _newest_episodes(call: Call) -> JsonObject:
-    found = walking.items(call.db, Episode, common.named_graph(call), Filters())
+    found = walking.items(call.db, Episode, shared.named_graph(call), Filters())
     newest = in_order(found, "created_at", descending=True).page(size=call.parameters["lastn"])
     return {"episodes": _rendered(call, reversed(newest))}
 
@@ -60,7 +61,7 @@ def get_edge(call: Call) -> JsonObject:
 @handlers.of("deleteEdge")
 def delete_edge(call: Call) -> JsonObject:
     forgetting.delete_edge(call.db, named_edge(call))
-    return common.OK
+    return shared.OK
 
 
 @handlers.of("getEpisode")
@@ -81,7 +82,7 @@ def get_episode_mentions(call: Call) -> JsonObject:
 def delete_episode(call: Call) -> JsonObject:
     forgetting.delete_episode(call.db, named_episode(call))
     call.hints.append(STALE_SUMMARIES)
-    return common.OK
+    return shared.OK
 
 
 def named_node(call: Call) -> Node:

@@ -1,11 +1,11 @@
 """Groups, which is what zep-cloud 2 calls standalone graphs."""
 
-from memock.mock_server.exchange import Call
-from memock.mock_server.vendor import Handlers
-from memock.mock_server.zep.dialects import common
-from memock.mock_server.zep.dialects.wire import pick
-from memock.mock_server.zep.model import graphs
-from memock.mock_server.zep.model.records import Graph
+from memock.mock_server.vendor_api.calls import Call
+from memock.mock_server.vendor_api.vendor import Handlers
+from memock.mock_server.vendors.zep.dialects.common import shared
+from memock.mock_server.vendors.zep.dialects.wire import pick
+from memock.mock_server.vendors.zep.model.resources import graphs
+from memock.mock_server.vendors.zep.records import Graph
 from memock.schemas.bundle import JsonObject
 
 handlers = Handlers()
@@ -18,18 +18,18 @@ def add_group(call: Call) -> JsonObject:
 
 @handlers.of("getGroup")
 def get_group(call: Call) -> JsonObject:
-    return _group(call, common.named_graph(call))
+    return _group(call, shared.named_graph(call))
 
 
 @handlers.of("updateGroup")
 def update_group(call: Call) -> JsonObject:
-    return _group(call, graphs.update(call, common.named_graph(call), call.body))
+    return _group(call, graphs.update(call, shared.named_graph(call), call.body))
 
 
 @handlers.of("deleteGroup")
 def delete_group(call: Call) -> JsonObject:
-    graphs.delete(call, common.named_graph(call))
-    return common.OK
+    graphs.delete(call, shared.named_graph(call))
+    return shared.OK
 
 
 @handlers.of("listGroups")
@@ -42,4 +42,4 @@ def list_groups(call: Call) -> JsonObject:
 
 def _group(call: Call, graph: Graph) -> JsonObject:
     ids = {"group_id": graph.graph_id, "external_id": graph.graph_id}
-    return common.graph_fields(call, graph) | pick(graph, "fact_rating_instruction", **ids)
+    return shared.graph_fields(call, graph) | pick(graph, "fact_rating_instruction", **ids)

@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from itertools import islice, takewhile
 from typing import Any
 
-from memock.mock_server.exchange import Call
-from memock.mock_server.vendor import Handlers
-from memock.mock_server.zep.dialects import v2
-from memock.mock_server.zep.dialects.wire import wire
-from memock.mock_server.zep.model import finding, threads
-from memock.mock_server.zep.model.filters import Comparison, Filters, Group
-from memock.mock_server.zep.model.records import Fact, GraphItem, Message, Summary, Thread
-from memock.mock_server.zep.model.search import Hit, search_threads
+from memock.mock_server.vendor_api.calls import Call
+from memock.mock_server.vendor_api.vendor import Handlers
+from memock.mock_server.vendors.zep import finding
+from memock.mock_server.vendors.zep.dialects.v2 import sessions
+from memock.mock_server.vendors.zep.dialects.wire import wire
+from memock.mock_server.vendors.zep.model.graph.filters import Comparison, Filters, Group
+from memock.mock_server.vendors.zep.model.resources import threads
+from memock.mock_server.vendors.zep.model.retrieval.search import Hit, search_threads
+from memock.mock_server.vendors.zep.records import Fact, GraphItem, Message, Summary, Thread
 from memock.schemas.bundle import JsonObject
 
 handlers = Handlers()
@@ -25,7 +26,7 @@ _JSONPATH = re.compile(rf"\$(?:\[\*\])? *\? *\( *@\.(\w+) *(==|!=) *({_JSON_SCAL
 
 @handlers.of("searchSession")
 def search_session(call: Call) -> list[JsonObject]:
-    thread, results = v2.named_session(call), []
+    thread, results = sessions.named_session(call), []
     for hit, _ in _search(call, [thread], [thread.graph_uuid], call.body.get("metadata")):
         found = _found(hit.item)
         if fact := found.pop("fact", None):
@@ -69,11 +70,11 @@ def _search(
 def _found(item: GraphItem) -> JsonObject:
     match item:
         case Message():
-            return {"message": v2.render_message(item)}
+            return {"message": sessions.render_message(item)}
         case Summary():
-            return {"summary": v2.render_summary(item)}
+            return {"summary": sessions.render_summary(item)}
     assert isinstance(item, Fact)
-    return {"fact": v2.render_fact(item)}
+    return {"fact": sessions.render_fact(item)}
 
 
 def _where(call: Call, given: JsonObject) -> Group:

@@ -2,12 +2,15 @@
 
 import math
 
-from memock.mock_server.exchange import Call
-from memock.mock_server.vendor import Handlers
-from memock.mock_server.zep.dialects import common
-from memock.mock_server.zep.dialects.wire import or_default, pick, wire
-from memock.mock_server.zep.model import context, finding, project, recall, threads
-from memock.mock_server.zep.model.records import Fact, Message, Summary, Thread
+from memock.mock_server.vendor_api.calls import Call
+from memock.mock_server.vendor_api.vendor import Handlers
+from memock.mock_server.vendors.zep import finding
+from memock.mock_server.vendors.zep.dialects.common import shared
+from memock.mock_server.vendors.zep.dialects.wire import or_default, pick, wire
+from memock.mock_server.vendors.zep.model.configuration import project
+from memock.mock_server.vendors.zep.model.resources import threads
+from memock.mock_server.vendors.zep.model.retrieval import context, recall
+from memock.mock_server.vendors.zep.records import Fact, Message, Summary, Thread
 from memock.schemas.bundle import JsonObject
 
 handlers = Handlers()
@@ -15,7 +18,7 @@ handlers = Handlers()
 
 @handlers.of("addSession")
 def add_session(call: Call) -> JsonObject:
-    return _session(call, common.new_thread(call, call.body["session_id"]))
+    return _session(call, shared.new_thread(call, call.body["session_id"]))
 
 
 @handlers.of("getSession")
@@ -31,18 +34,18 @@ def update_session(call: Call) -> JsonObject:
 @handlers.of("deleteSession")
 def delete_session(call: Call) -> JsonObject:
     threads.delete(call, named_session(call))
-    return common.OK
+    return shared.OK
 
 
 @handlers.of("listSessions")
 def list_sessions(call: Call) -> JsonObject:
-    page, counts = common.page_of_threads(call)
+    page, counts = shared.page_of_threads(call)
     return {"sessions": [_session(call, thread) for thread in page]} | counts
 
 
 @handlers.of("listUserSessions")
 def list_user_sessions(call: Call) -> list[JsonObject]:
-    return [_session(call, t) for t in threads.listing(call.db, common.named_user(call)).page()]
+    return [_session(call, t) for t in threads.listing(call.db, shared.named_user(call)).page()]
 
 
 @handlers.of("getSessionMemory")
@@ -64,7 +67,7 @@ def get_session_memory(call: Call) -> JsonObject:
 @handlers.of("addSessionMemory")
 def add_session_memory(call: Call) -> JsonObject:
     thread = threads.find_or_create(call, call.parameters["sessionId"])
-    common.add_messages(call, thread, role_key="role_type", name_key="role")
+    shared.add_messages(call, thread, role_key="role_type", name_key="role")
     if not call.body.get("return_context"):
         return {}
     return {"context": context.of_session(recall.relevant_facts(call.db, thread))}
@@ -72,7 +75,7 @@ def add_session_memory(call: Call) -> JsonObject:
 
 @handlers.of("listSessionMessages")
 def list_session_messages(call: Call) -> JsonObject:
-    page, counts = common.page_of_messages(call, named_session(call))
+    page, counts = shared.page_of_messages(call, named_session(call))
     return {"messages": [render_message(message) for message in page]} | counts
 
 

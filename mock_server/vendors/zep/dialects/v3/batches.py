@@ -3,14 +3,21 @@
 from collections.abc import Callable
 from functools import partial
 
-from memock.mock_server.database import Database, R
-from memock.mock_server.exchange import Call
-from memock.mock_server.listing import Listing
-from memock.mock_server.vendor import Handlers
-from memock.mock_server.zep.dialects import common
-from memock.mock_server.zep.dialects.wire import or_default, pick, task_fields, time_of, wire
-from memock.mock_server.zep.model import batches, finding
-from memock.mock_server.zep.model.records import Batch, BatchItem, Graph, Task, Thread, User
+from memock.mock_server.storage.database import Database, R
+from memock.mock_server.storage.listing import Listing
+from memock.mock_server.vendor_api.calls import Call
+from memock.mock_server.vendor_api.vendor import Handlers
+from memock.mock_server.vendors.zep import finding
+from memock.mock_server.vendors.zep.dialects.common import shared
+from memock.mock_server.vendors.zep.dialects.wire import (
+    or_default,
+    pick,
+    task_fields,
+    time_of,
+    wire,
+)
+from memock.mock_server.vendors.zep.model.resources import batches
+from memock.mock_server.vendors.zep.records import Batch, BatchItem, Graph, Task, Thread, User
 from memock.schemas.bundle import JsonObject
 
 handlers = Handlers()
@@ -31,7 +38,7 @@ def get_batch(call: Call) -> JsonObject:
 @handlers.of("deleteBatch")
 def delete_batch(call: Call) -> JsonObject:
     batches.delete(call.db, _named_batch(call))
-    return common.OK
+    return shared.OK
 
 
 @handlers.of("processBatch")
@@ -76,7 +83,7 @@ def _named_batch(call: Call) -> Batch:
 
 
 def _home(call: Call, given: JsonObject) -> Graph | Thread:
-    graph = common.graph_in(call, given) if given["type"] == "graph_episode" else None
+    graph = shared.graph_in(call, given) if given["type"] == "graph_episode" else None
     return graph or finding.thread(call, given["thread_id"])
 
 

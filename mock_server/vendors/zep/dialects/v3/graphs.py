@@ -1,15 +1,20 @@
 """What zep-cloud 3 does with graphs, nodes, edges and episodes, and zep-cloud 2 does not."""
 
-from memock.mock_server.exchange import Call
-from memock.mock_server.vendor import Handlers
-from memock.mock_server.zep.dialects import common
-from memock.mock_server.zep.dialects.common_paging import page_of
-from memock.mock_server.zep.dialects.common_records import render
-from memock.mock_server.zep.dialects.common_search import read_filters
-from memock.mock_server.zep.dialects.common_walking import named_edge, named_episode, named_node
-from memock.mock_server.zep.dialects.wire import neighbor, or_default, pick
-from memock.mock_server.zep.model import additions, editing, forgetting, graphs, walking
-from memock.mock_server.zep.model.records import Episode, Graph
+from memock.mock_server.vendor_api.calls import Call
+from memock.mock_server.vendor_api.vendor import Handlers
+from memock.mock_server.vendors.zep.dialects.common import shared
+from memock.mock_server.vendors.zep.dialects.common.paging import page_of
+from memock.mock_server.vendors.zep.dialects.common.records import render
+from memock.mock_server.vendors.zep.dialects.common.search import read_filters
+from memock.mock_server.vendors.zep.dialects.common.walking import (
+    named_edge,
+    named_episode,
+    named_node,
+)
+from memock.mock_server.vendors.zep.dialects.wire import neighbor, or_default, pick
+from memock.mock_server.vendors.zep.model.graph import editing, forgetting, walking
+from memock.mock_server.vendors.zep.model.resources import additions, graphs
+from memock.mock_server.vendors.zep.records import Episode, Graph
 from memock.schemas.bundle import JsonObject
 
 handlers = Handlers()
@@ -24,24 +29,24 @@ def create_graph(call: Call) -> JsonObject:
 
 @handlers.of("getGraph")
 def get_graph(call: Call) -> JsonObject:
-    return _graph(call, common.named_graph(call))
+    return _graph(call, shared.named_graph(call))
 
 
 @handlers.of("updateGraph")
 def update_graph(call: Call) -> JsonObject:
-    return _graph(call, graphs.update(call, common.named_graph(call), call.body))
+    return _graph(call, graphs.update(call, shared.named_graph(call), call.body))
 
 
 @handlers.of("deleteGraph")
 def delete_graph(call: Call) -> JsonObject:
-    graphs.delete(call, common.named_graph(call))
-    return common.OK
+    graphs.delete(call, shared.named_graph(call))
+    return shared.OK
 
 
 @handlers.of("warmGraph")
 def warm_graph(call: Call) -> JsonObject:
-    common.named_graph(call)
-    return common.OK
+    shared.named_graph(call)
+    return shared.OK
 
 
 @handlers.of("listGraphs")
@@ -61,7 +66,7 @@ def list_graphs(call: Call) -> JsonObject:
 def list_episodes(call: Call) -> list[JsonObject]:
     names = ("mentioned_node_uuids", "episode_metadata_filters")
     filters = read_filters({name: call.body.get(name) for name in names})
-    found = walking.items(call.db, Episode, common.named_graph(call), filters)
+    found = walking.items(call.db, Episode, shared.named_graph(call), filters)
     return [render(call.db, episode) for episode in page_of(call, found, most=_MOST)]
 
 
@@ -74,7 +79,7 @@ def update_episode(call: Call) -> JsonObject:
 
 @handlers.of("addNodes")
 def add_nodes(call: Call) -> JsonObject:
-    nodes, task = additions.add_nodes(call, common.named_graph(call), call.body["nodes"])
+    nodes, task = additions.add_nodes(call, shared.named_graph(call), call.body["nodes"])
     return {"nodes": nodes, "task_id": task.uuid}
 
 
@@ -87,7 +92,7 @@ def update_node(call: Call) -> JsonObject:
 @handlers.of("deleteNode")
 def delete_node(call: Call) -> JsonObject:
     forgetting.delete_node(call.db, named_node(call))
-    return common.OK
+    return shared.OK
 
 
 @handlers.of("listNeighbors")
@@ -104,7 +109,7 @@ def update_edge(call: Call) -> JsonObject:
 
 
 def _graph(call: Call, graph: Graph) -> JsonObject:
-    return common.graph_fields(call, graph) | pick(
+    return shared.graph_fields(call, graph) | pick(
         graph,
         "graph_id time_zone",
         canonical_graph_uuid=graph.uuid,

@@ -1,11 +1,12 @@
 """zep-cloud 3's project, its context templates and its instructions for summaries."""
 
-from memock.mock_server.exchange import Call
-from memock.mock_server.vendor import Handlers
-from memock.mock_server.zep.dialects import common
-from memock.mock_server.zep.dialects.wire import wire
-from memock.mock_server.zep.model import finding, instructions, project, templates
-from memock.mock_server.zep.model.records import Template
+from memock.mock_server.vendor_api.calls import Call
+from memock.mock_server.vendor_api.vendor import Handlers
+from memock.mock_server.vendors.zep import finding
+from memock.mock_server.vendors.zep.dialects.common import shared
+from memock.mock_server.vendors.zep.dialects.wire import wire
+from memock.mock_server.vendors.zep.model.configuration import instructions, project, templates
+from memock.mock_server.vendors.zep.records import Template
 from memock.schemas.bundle import JsonObject
 
 handlers = Handlers()
@@ -26,22 +27,22 @@ def update_project(call: Call) -> JsonObject:
 
 @handlers.of("listInstructions")
 def list_instructions(call: Call) -> JsonObject:
-    graph = common.graph_in(call, dict(call.parameters))
+    graph = shared.graph_in(call, dict(call.parameters))
     return {"instructions": instructions.in_effect(call.db, graph)}
 
 
 @handlers.of("addInstructions")
 def add_instructions(call: Call) -> JsonObject:
-    for graph in common.listed_graphs(call):
+    for graph in shared.listed_graphs(call):
         instructions.add(call.db, graph, call.body["instructions"])
-    return common.OK
+    return shared.OK
 
 
 @handlers.of("deleteInstructions")
 def delete_instructions(call: Call) -> JsonObject:
-    for graph in common.listed_graphs(call):
+    for graph in shared.listed_graphs(call):
         instructions.remove(call.db, graph, call.body.get("instruction_names") or ())
-    return common.OK
+    return shared.OK
 
 
 @handlers.of("createTemplate")
@@ -62,7 +63,7 @@ def update_template(call: Call) -> JsonObject:
 @handlers.of("deleteTemplate")
 def delete_template(call: Call) -> JsonObject:
     templates.delete(call, _named_template(call))
-    return common.OK
+    return shared.OK
 
 
 @handlers.of("listTemplates")

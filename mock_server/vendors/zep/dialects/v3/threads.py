@@ -1,12 +1,16 @@
 """The dialect that zep-cloud 3 speaks: threads and their messages."""
 
-from memock.mock_server.exchange import Call
-from memock.mock_server.vendor import Handlers
-from memock.mock_server.zep.dialects import common
-from memock.mock_server.zep.dialects.common_records import render
-from memock.mock_server.zep.dialects.wire import pick, summary_fields, template_of, wire
-from memock.mock_server.zep.model import finding, project, recall, tasks, threads, walking
-from memock.mock_server.zep.model.records import Message, Thread
+from memock.mock_server.vendor_api.calls import Call
+from memock.mock_server.vendor_api.vendor import Handlers
+from memock.mock_server.vendors.zep import finding
+from memock.mock_server.vendors.zep.dialects.common import shared
+from memock.mock_server.vendors.zep.dialects.common.records import render
+from memock.mock_server.vendors.zep.dialects.wire import pick, summary_fields, template_of, wire
+from memock.mock_server.vendors.zep.model.configuration import project
+from memock.mock_server.vendors.zep.model.graph import walking
+from memock.mock_server.vendors.zep.model.resources import tasks, threads
+from memock.mock_server.vendors.zep.model.retrieval import recall
+from memock.mock_server.vendors.zep.records import Message, Thread
 from memock.schemas.bundle import JsonObject
 
 handlers = Handlers()
@@ -14,24 +18,24 @@ handlers = Handlers()
 
 @handlers.of("createThread")
 def create_thread(call: Call) -> JsonObject:
-    return _thread(call, common.new_thread(call, call.body["thread_id"]))
+    return _thread(call, shared.new_thread(call, call.body["thread_id"]))
 
 
 @handlers.of("listThreads")
 def list_threads(call: Call) -> JsonObject:
-    page, counts = common.page_of_threads(call)
+    page, counts = shared.page_of_threads(call)
     return {"threads": [_thread(call, thread) for thread in page]} | counts
 
 
 @handlers.of("listUserThreads")
 def list_user_threads(call: Call) -> list[JsonObject]:
-    return [_thread(call, t) for t in threads.listing(call.db, common.named_user(call)).page()]
+    return [_thread(call, t) for t in threads.listing(call.db, shared.named_user(call)).page()]
 
 
 @handlers.of("deleteThread")
 def delete_thread(call: Call) -> JsonObject:
     threads.delete(call, _named_thread(call), with_episodes=True)
-    return common.OK
+    return shared.OK
 
 
 @handlers.of("addThreadMessagesBatch")
@@ -43,7 +47,7 @@ def add_thread_messages_batch(call: Call) -> JsonObject:
 @handlers.of("addThreadMessages")
 def add_thread_messages(call: Call) -> JsonObject:
     thread = _named_thread(call)
-    added = common.add_messages(call, thread, role_key="role", name_key="name")
+    added = shared.add_messages(call, thread, role_key="role", name_key="name")
     return wire(
         message_uuids=[message.uuid for message in added],
         context=recall.for_thread(call.db, thread) if call.body.get("return_context") else None,
@@ -54,7 +58,7 @@ def add_thread_messages(call: Call) -> JsonObject:
 def list_thread_messages(call: Call) -> JsonObject:
     thread = _named_thread(call)
     user = threads.user_of(call.db, thread)
-    page, counts = common.page_of_messages(call, thread)
+    page, counts = shared.page_of_messages(call, thread)
     return wire(
         messages=[_message(message) for message in page],
         **counts,
@@ -90,8 +94,8 @@ def update_message(call: Call) -> JsonObject:
 
 @handlers.of("warmUser")
 def warm_user(call: Call) -> JsonObject:
-    common.named_user(call)
-    return common.OK
+    shared.named_user(call)
+    return shared.OK
 
 
 def _named_thread(call: Call) -> Thread:

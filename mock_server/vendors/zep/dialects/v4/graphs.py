@@ -2,24 +2,18 @@
 
 from functools import partial
 
-from memock.mock_server.database import R
-from memock.mock_server.exchange import Call
-from memock.mock_server.vendor import Handlers
-from memock.mock_server.zep.dialects import v4_records as render
-from memock.mock_server.zep.dialects.v4_paging import list_page
-from memock.mock_server.zep.dialects.v4_replay import replayable
-from memock.mock_server.zep.dialects.v4_search import named_graph, read_filters
-from memock.mock_server.zep.dialects.wire import STALE_SUMMARIES, time_of
-from memock.mock_server.zep.model import (
-    cloning,
-    editing,
-    finding,
-    forgetting,
-    graphs,
-    tasks,
-    walking,
-)
-from memock.mock_server.zep.model.records import Episode
+from memock.mock_server.storage.database import R
+from memock.mock_server.vendor_api.calls import Call
+from memock.mock_server.vendor_api.vendor import Handlers
+from memock.mock_server.vendors.zep import finding
+from memock.mock_server.vendors.zep.dialects.v4 import records as render
+from memock.mock_server.vendors.zep.dialects.v4.idempotency import replayable
+from memock.mock_server.vendors.zep.dialects.v4.paging import list_page
+from memock.mock_server.vendors.zep.dialects.v4.search import named_graph, read_filters
+from memock.mock_server.vendors.zep.dialects.wire import STALE_SUMMARIES, time_of
+from memock.mock_server.vendors.zep.model.graph import editing, forgetting, walking
+from memock.mock_server.vendors.zep.model.resources import cloning, graphs, tasks
+from memock.mock_server.vendors.zep.records import Episode
 from memock.schemas.bundle import JsonObject
 
 handlers = Handlers()

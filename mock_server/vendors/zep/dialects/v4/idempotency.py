@@ -4,9 +4,9 @@ import json
 from collections.abc import Callable
 from functools import wraps
 
-from memock.mock_server.exchange import Call
-from memock.mock_server.zep.errors import KeyReused
-from memock.mock_server.zep.model.records import Receipt
+from memock.mock_server.vendor_api.calls import Call
+from memock.mock_server.vendors.zep.errors import KeyReused
+from memock.mock_server.vendors.zep.records import Receipt
 from memock.schemas.bundle import JsonObject
 
 

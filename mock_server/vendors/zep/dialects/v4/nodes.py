@@ -2,16 +2,17 @@
 
 from functools import partial
 
-from memock.mock_server.exchange import Call
-from memock.mock_server.vendor import Handlers
-from memock.mock_server.zep.dialects import v4_records as render
-from memock.mock_server.zep.dialects.v4_graphs import named_item
-from memock.mock_server.zep.dialects.v4_paging import list_page
-from memock.mock_server.zep.dialects.v4_replay import replayable
-from memock.mock_server.zep.dialects.v4_search import named_graph, read_filters
-from memock.mock_server.zep.dialects.wire import listed, neighbor, wire
-from memock.mock_server.zep.model import additions, conformity, editing, forgetting, tasks, walking
-from memock.mock_server.zep.model.records import Fact, GraphItem, Node
+from memock.mock_server.vendor_api.calls import Call
+from memock.mock_server.vendor_api.vendor import Handlers
+from memock.mock_server.vendors.zep.dialects.v4 import records as render
+from memock.mock_server.vendors.zep.dialects.v4.graphs import named_item
+from memock.mock_server.vendors.zep.dialects.v4.idempotency import replayable
+from memock.mock_server.vendors.zep.dialects.v4.paging import list_page
+from memock.mock_server.vendors.zep.dialects.v4.search import named_graph, read_filters
+from memock.mock_server.vendors.zep.dialects.wire import listed, neighbor, wire
+from memock.mock_server.vendors.zep.model.graph import conformity, editing, forgetting, walking
+from memock.mock_server.vendors.zep.model.resources import additions, tasks
+from memock.mock_server.vendors.zep.records import Fact, GraphItem, Node
 from memock.schemas.bundle import JsonObject
 
 

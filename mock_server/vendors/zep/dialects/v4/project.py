@@ -1,22 +1,22 @@
 """v4's project, its context templates, and the settings that a graph or a user may override."""
 
-from memock.mock_server.exchange import Call
-from memock.mock_server.vendor import Handlers
-from memock.mock_server.zep.dialects.v4 import user_of
-from memock.mock_server.zep.dialects.v4_paging import list_page
-from memock.mock_server.zep.dialects.v4_replay import replayable
-from memock.mock_server.zep.dialects.v4_search import named_graph
-from memock.mock_server.zep.dialects.wire import pick, wire
-from memock.mock_server.zep.errors import NotPermitted
-from memock.mock_server.zep.model import (
-    finding,
+from memock.mock_server.vendor_api.calls import Call
+from memock.mock_server.vendor_api.vendor import Handlers
+from memock.mock_server.vendors.zep import finding
+from memock.mock_server.vendors.zep.dialects.v4.idempotency import replayable
+from memock.mock_server.vendors.zep.dialects.v4.paging import list_page
+from memock.mock_server.vendors.zep.dialects.v4.search import named_graph
+from memock.mock_server.vendors.zep.dialects.v4.threads import user_of
+from memock.mock_server.vendors.zep.dialects.wire import pick, wire
+from memock.mock_server.vendors.zep.errors import NotPermitted
+from memock.mock_server.vendors.zep.model.configuration import (
     instructions,
     ontology,
     project,
     settings,
     templates,
 )
-from memock.mock_server.zep.model.records import Graph, Template
+from memock.mock_server.vendors.zep.records import Graph, Template
 from memock.schemas.bundle import JsonObject
 
 handlers = Handlers()

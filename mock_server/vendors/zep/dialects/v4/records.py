@@ -1,7 +1,7 @@
 """Zep's records as v4 writes them."""
 
-from memock.mock_server.database import Database
-from memock.mock_server.zep.dialects.wire import (
+from memock.mock_server.storage.database import Database
+from memock.mock_server.vendors.zep.dialects.wire import (
     edge_fields,
     node_episodes,
     pick,
@@ -9,8 +9,8 @@ from memock.mock_server.zep.dialects.wire import (
     task_fields,
     wire,
 )
-from memock.mock_server.zep.model.filters import episode_uuids
-from memock.mock_server.zep.model.records import (
+from memock.mock_server.vendors.zep.model.graph.filters import episode_uuids
+from memock.mock_server.vendors.zep.records import (
     Episode,
     Fact,
     Graph,

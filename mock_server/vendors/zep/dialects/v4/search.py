@@ -2,11 +2,12 @@
 
 from functools import partial
 
-from memock.mock_server.exchange import Call
-from memock.mock_server.vendor import Handlers
-from memock.mock_server.zep.dialects import v4_records as render
-from memock.mock_server.zep.dialects.v4_paging import search_page
-from memock.mock_server.zep.dialects.wire import (
+from memock.mock_server.vendor_api.calls import Call
+from memock.mock_server.vendor_api.vendor import Handlers
+from memock.mock_server.vendors.zep import finding
+from memock.mock_server.vendors.zep.dialects.v4 import records as render
+from memock.mock_server.vendors.zep.dialects.v4.paging import search_page
+from memock.mock_server.vendors.zep.dialects.wire import (
     list_filters,
     metadata_group,
     ranked,
@@ -15,10 +16,10 @@ from memock.mock_server.zep.dialects.wire import (
     time_of,
     wire,
 )
-from memock.mock_server.zep.model import finding, recall
-from memock.mock_server.zep.model.filters import Comparison, Filters, Group
-from memock.mock_server.zep.model.records import Episode, Fact, Graph, GraphItem, Node, Summary
-from memock.mock_server.zep.model.search import search
+from memock.mock_server.vendors.zep.model.graph.filters import Comparison, Filters, Group
+from memock.mock_server.vendors.zep.model.retrieval import recall
+from memock.mock_server.vendors.zep.model.retrieval.search import search
+from memock.mock_server.vendors.zep.records import Episode, Fact, Graph, GraphItem, Node, Summary
 from memock.schemas.bundle import JsonObject
 
 

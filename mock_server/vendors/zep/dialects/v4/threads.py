@@ -2,14 +2,17 @@
 
 from functools import partial
 
-from memock.mock_server.exchange import Call
-from memock.mock_server.vendor import Handlers
-from memock.mock_server.zep.dialects import v4_records as render
-from memock.mock_server.zep.dialects.v4_paging import list_page
-from memock.mock_server.zep.dialects.v4_replay import replayable
-from memock.mock_server.zep.dialects.wire import template_of, time_of, wire
-from memock.mock_server.zep.model import finding, recall, tasks, threads, users, walking
-from memock.mock_server.zep.model.records import Message, Thread, User
+from memock.mock_server.vendor_api.calls import Call
+from memock.mock_server.vendor_api.vendor import Handlers
+from memock.mock_server.vendors.zep import finding
+from memock.mock_server.vendors.zep.dialects.v4 import records as render
+from memock.mock_server.vendors.zep.dialects.v4.idempotency import replayable
+from memock.mock_server.vendors.zep.dialects.v4.paging import list_page
+from memock.mock_server.vendors.zep.dialects.wire import template_of, time_of, wire
+from memock.mock_server.vendors.zep.model.graph import walking
+from memock.mock_server.vendors.zep.model.resources import tasks, threads, users
+from memock.mock_server.vendors.zep.model.retrieval import recall
+from memock.mock_server.vendors.zep.records import Message, Thread, User
 from memock.schemas.bundle import JsonObject
 
 handlers = Handlers()

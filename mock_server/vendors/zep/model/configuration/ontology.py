@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from memock.mock_server.database import Database
-from memock.mock_server.zep.model import settings
-from memock.mock_server.zep.model.records import Graph
+from memock.mock_server.storage.database import Database
+from memock.mock_server.vendors.zep.model.configuration import settings
+from memock.mock_server.vendors.zep.records import Graph
 from memock.schemas.bundle import JsonObject
 
 SETTING = "ontology"

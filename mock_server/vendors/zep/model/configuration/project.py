@@ -1,8 +1,8 @@
 """The one project that a workspace stands for."""
 
 from memock.fixtures.times import EPOCH
-from memock.mock_server.store import Store
-from memock.mock_server.zep.model import settings
+from memock.mock_server.vendors.zep.model.configuration import settings
+from memock.mock_server.workspace.transaction import Store
 from memock.schemas.bundle import JsonObject
 
 _SETTING = "project"

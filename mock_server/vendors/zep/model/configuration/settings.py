@@ -1,7 +1,7 @@
 """What the project sets for all graphs, and a graph may set for itself. None is the project."""
 
-from memock.mock_server.database import Database
-from memock.mock_server.zep.model.records import Graph, Setting
+from memock.mock_server.storage.database import Database
+from memock.mock_server.vendors.zep.records import Graph, Setting
 from memock.schemas.bundle import JsonObject
 
 

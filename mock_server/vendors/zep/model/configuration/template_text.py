@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from memock.mock_server.refusals import BrokenRule
-from memock.mock_server.zep.model.records import Episode, Fact, GraphItem, Node, Summary
+from memock.mock_server.vendors.zep.records import Episode, Fact, GraphItem, Node, Summary
 from memock.schemas.phrasing import show_value
 
 _ALL_OPTIONS = ("limit", "types", "include_attributes")

@@ -1,12 +1,12 @@
 """The project's context templates."""
 
 from memock.fixtures.seed import demo_uuid
-from memock.mock_server.database import Database
-from memock.mock_server.listing import Listing
 from memock.mock_server.refusals import AlreadyExists
-from memock.mock_server.store import Store
-from memock.mock_server.zep.model.records import Template
-from memock.mock_server.zep.model.template_text import parse
+from memock.mock_server.storage.database import Database
+from memock.mock_server.storage.listing import Listing
+from memock.mock_server.vendors.zep.model.configuration.template_text import parse
+from memock.mock_server.vendors.zep.records import Template
+from memock.mock_server.workspace.transaction import Store
 
 
 def create(store: Store, name: str | None, text: str) -> Template:

@@ -6,9 +6,9 @@ An assertion is `{"node": END}` or `{"edge": ..., "source": END, "target": END}`
 """
 
 from memock.fixtures.times import nearest_time
-from memock.mock_server.store import Store
-from memock.mock_server.zep.model.nodes import Nodes
-from memock.mock_server.zep.model.records import Fact, Node
+from memock.mock_server.vendors.zep.model.graph.nodes import Nodes
+from memock.mock_server.vendors.zep.records import Fact, Node
+from memock.mock_server.workspace.transaction import Store
 from memock.schemas.bundle import JsonObject
 
 _RATING = 0.8

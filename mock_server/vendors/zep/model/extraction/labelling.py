@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
-from memock.mock_server.zep.model.clues import KINDS, PERSON, THINGS, Clues, kind_of, stems
-from memock.mock_server.zep.model.ontology import Ontology
-from memock.mock_server.zep.model.statements import OWN_WORDS, Statement, opposite, relation_of_verb
+from memock.mock_server.memory.clues import KINDS, PERSON, THINGS, Clues, kind_of, stems
+from memock.mock_server.memory.rules import OWN_WORDS, Statement, opposite, relation_of_verb
+from memock.mock_server.vendors.zep.model.configuration.ontology import Ontology
 from memock.schemas.bundle import JsonObject
 
 _DENIAL = re.compile(r"\b(?:not|never|no longer)\b|n['\u2019]t\b")

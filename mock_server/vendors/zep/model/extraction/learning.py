@@ -4,18 +4,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from memock.mock_server.bodies import parse_json
-from memock.mock_server.store import Store
-from memock.mock_server.zep.model.assertions import carry_out
-from memock.mock_server.zep.model.json_statements import read_json
-from memock.mock_server.zep.model.labelling import typed
-from memock.mock_server.zep.model.nodes import Nodes, cut_name
-from memock.mock_server.zep.model.ontology import Ontology, ontology_of
-from memock.mock_server.zep.model.records import Episode, Fact, Mention
-from memock.mock_server.zep.model.sentences import sentences
-from memock.mock_server.zep.model.statements import OWN_WORDS, Statement, in_own_words, read_text
-from memock.mock_server.zep.model.timeline import place
-from memock.mock_server.zep.model.transcripts import Turn, turns
+from memock.mock_server.memory.json_rule import read_json
+from memock.mock_server.memory.rules import OWN_WORDS, Statement, in_own_words, read_text
+from memock.mock_server.memory.sentences import sentences
+from memock.mock_server.memory.transcripts import Turn, turns
+from memock.mock_server.pipeline.bodies import parse_json
+from memock.mock_server.vendors.zep.model.configuration.ontology import Ontology, ontology_of
+from memock.mock_server.vendors.zep.model.extraction.assertions import carry_out
+from memock.mock_server.vendors.zep.model.extraction.labelling import typed
+from memock.mock_server.vendors.zep.model.extraction.timeline import place
+from memock.mock_server.vendors.zep.model.graph.nodes import Nodes, cut_name
+from memock.mock_server.vendors.zep.records import Episode, Fact, Mention
+from memock.mock_server.workspace.transaction import Store
 
 _OTHER_ROLES = ("assistant", "ai", "system", "function", "tool")
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 
-from memock.mock_server.database import Database
-from memock.mock_server.store import Loading, Store
-from memock.mock_server.zep.model.filters import episodes_behind
-from memock.mock_server.zep.model.nodes import Nodes
-from memock.mock_server.zep.model.records import Episode, Fact
-from memock.mock_server.zep.model.statements import opposite
+from memock.mock_server.memory.rules import opposite
+from memock.mock_server.storage.database import Database
+from memock.mock_server.vendors.zep.model.graph.filters import episodes_behind
+from memock.mock_server.vendors.zep.model.graph.nodes import Nodes
+from memock.mock_server.vendors.zep.records import Episode, Fact
+from memock.mock_server.workspace.transaction import Loading, Store
 
 
 def place(store: Store, nodes: Nodes, fact: Fact, episode: Episode, *, is_sole: bool) -> Fact:

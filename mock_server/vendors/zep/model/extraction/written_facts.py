@@ -3,13 +3,13 @@
 from dataclasses import replace
 from datetime import datetime
 
-from memock.mock_server.store import Store
-from memock.mock_server.zep.model.labelling import typed
-from memock.mock_server.zep.model.learning import new_fact
-from memock.mock_server.zep.model.nodes import Nodes
-from memock.mock_server.zep.model.ontology import ontology_of
-from memock.mock_server.zep.model.records import Fact, Thread
-from memock.mock_server.zep.model.statements import in_own_words, read_text
+from memock.mock_server.memory.rules import in_own_words, read_text
+from memock.mock_server.vendors.zep.model.configuration.ontology import ontology_of
+from memock.mock_server.vendors.zep.model.extraction.labelling import typed
+from memock.mock_server.vendors.zep.model.extraction.learning import new_fact
+from memock.mock_server.vendors.zep.model.graph.nodes import Nodes
+from memock.mock_server.vendors.zep.records import Fact, Thread
+from memock.mock_server.workspace.transaction import Store
 from memock.schemas.bundle import JsonObject
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from memock.mock_server.refusals import BrokenRule
-from memock.mock_server.store import Store
-from memock.mock_server.zep.model.nodes import Nodes
-from memock.mock_server.zep.model.ontology import ontology_of
-from memock.mock_server.zep.model.records import Graph, Node
+from memock.mock_server.vendors.zep.model.configuration.ontology import ontology_of
+from memock.mock_server.vendors.zep.model.graph.nodes import Nodes
+from memock.mock_server.vendors.zep.records import Graph, Node
+from memock.mock_server.workspace.transaction import Store
 from memock.schemas.bundle import JsonObject
 from memock.schemas.phrasing import Place, show_value
 

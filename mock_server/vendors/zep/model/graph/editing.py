@@ -3,12 +3,12 @@
 from typing import Any
 
 from memock.fixtures.times import nearest_time
-from memock.mock_server.database import Database
-from memock.mock_server.store import Store
-from memock.mock_server.zep.model.metadata import merged, merged_within_limit
-from memock.mock_server.zep.model.nodes import Nodes
-from memock.mock_server.zep.model.records import OWNER_KEY, Episode, Fact, Node
-from memock.mock_server.zep.model.summaries import summarise_ends
+from memock.mock_server.storage.database import Database
+from memock.mock_server.vendors.zep.model.graph.metadata import merged, merged_within_limit
+from memock.mock_server.vendors.zep.model.graph.nodes import Nodes
+from memock.mock_server.vendors.zep.model.graph.summaries import summarise_ends
+from memock.mock_server.vendors.zep.records import OWNER_KEY, Episode, Fact, Node
+from memock.mock_server.workspace.transaction import Store
 from memock.schemas.bundle import JsonObject
 
 

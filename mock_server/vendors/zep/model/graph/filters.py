@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from memock.mock_server.database import Database
-from memock.mock_server.zep.model.records import (
+from memock.mock_server.storage.database import Database
+from memock.mock_server.vendors.zep.records import (
     Episode,
     Fact,
     GraphItem,

@@ -1,9 +1,9 @@
 """Deletes episodes, nodes and edges. The tables remove a node's edges, and every mention."""
 
-from memock.mock_server.database import Database
-from memock.mock_server.zep.model import walking
-from memock.mock_server.zep.model.records import Episode, Fact, Mention, Node
-from memock.mock_server.zep.model.summaries import summarise_ends
+from memock.mock_server.storage.database import Database
+from memock.mock_server.vendors.zep.model.graph import walking
+from memock.mock_server.vendors.zep.model.graph.summaries import summarise_ends
+from memock.mock_server.vendors.zep.records import Episode, Fact, Mention, Node
 
 
 def delete_episode(db: Database, episode: Episode) -> None:

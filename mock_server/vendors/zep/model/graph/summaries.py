@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from memock.mock_server.database import Database
-from memock.mock_server.store import Store
-from memock.mock_server.zep.model.records import Fact, Message, Node, Summary, Thread
-from memock.mock_server.zep.model.statements import OWN_WORDS
+from memock.mock_server.memory.rules import OWN_WORDS
+from memock.mock_server.storage.database import Database
+from memock.mock_server.vendors.zep.records import Fact, Message, Node, Summary, Thread
+from memock.mock_server.workspace.transaction import Store
 
 _MOST_FACTS = 10
 _MOST_MESSAGES = 20

@@ -4,10 +4,10 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
-from memock.mock_server.database import Database, Record
-from memock.mock_server.listing import Listing
-from memock.mock_server.zep.model.filters import Filters
-from memock.mock_server.zep.model.records import Episode, Fact, Graph, GraphItem, Node, Thread
+from memock.mock_server.storage.database import Database, Record
+from memock.mock_server.storage.listing import Listing
+from memock.mock_server.vendors.zep.model.graph.filters import Filters
+from memock.mock_server.vendors.zep.records import Episode, Fact, Graph, GraphItem, Node, Thread
 
 Item = TypeVar("Item", bound=GraphItem)
 

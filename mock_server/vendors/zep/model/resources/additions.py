@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from memock.fixtures.times import format_time, nearest_time
-from memock.mock_server.store import Store
-from memock.mock_server.zep.model import finding, graphs, tasks
-from memock.mock_server.zep.model.records import Graph, Node, Task
+from memock.mock_server.vendors.zep import finding
+from memock.mock_server.vendors.zep.model.resources import graphs, tasks
+from memock.mock_server.vendors.zep.records import Graph, Node, Task
+from memock.mock_server.workspace.transaction import Store
 from memock.schemas.bundle import JsonObject
 
 _OF_END = ("name", "labels", "attributes", "summary")

@@ -4,12 +4,12 @@ from dataclasses import replace
 from itertools import groupby
 from operator import attrgetter
 
-from memock.mock_server.database import R
-from memock.mock_server.store import Store
-from memock.mock_server.zep.model.learning import learn
-from memock.mock_server.zep.model.records import Episode, Message, Task, Thread
-from memock.mock_server.zep.model.summaries import summarise_thread
-from memock.mock_server.zep.model.tasks import complete
+from memock.mock_server.storage.database import R
+from memock.mock_server.vendors.zep.model.extraction.learning import learn
+from memock.mock_server.vendors.zep.model.graph.summaries import summarise_thread
+from memock.mock_server.vendors.zep.model.resources.tasks import complete
+from memock.mock_server.vendors.zep.records import Episode, Message, Task, Thread
+from memock.mock_server.workspace.transaction import Store
 
 _arrival = attrgetter("created_at")
 

@@ -3,12 +3,12 @@
 from collections import Counter
 from datetime import datetime
 
-from memock.mock_server.database import Database
-from memock.mock_server.listing import Listing
 from memock.mock_server.refusals import BrokenRule, Refusal
-from memock.mock_server.store import Store
-from memock.mock_server.zep.model import graphs, tasks, threads
-from memock.mock_server.zep.model.records import Batch, BatchItem, Graph, Task, Thread
+from memock.mock_server.storage.database import Database
+from memock.mock_server.storage.listing import Listing
+from memock.mock_server.vendors.zep.model.resources import graphs, tasks, threads
+from memock.mock_server.vendors.zep.records import Batch, BatchItem, Graph, Task, Thread
+from memock.mock_server.workspace.transaction import Store
 from memock.schemas.bundle import JsonObject
 
 _STATUS = f"""coalesce(

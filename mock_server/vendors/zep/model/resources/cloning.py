@@ -3,9 +3,9 @@
 from dataclasses import replace
 from functools import cache
 
-from memock.mock_server.store import Store
-from memock.mock_server.zep.model import editing, graphs, tasks, users
-from memock.mock_server.zep.model.records import (
+from memock.mock_server.vendors.zep.model.graph import editing
+from memock.mock_server.vendors.zep.model.resources import graphs, tasks, users
+from memock.mock_server.vendors.zep.records import (
     OWNER_KEY,
     SPARE_KEY,
     Episode,
@@ -17,6 +17,7 @@ from memock.mock_server.zep.model.records import (
     Task,
     User,
 )
+from memock.mock_server.workspace.transaction import Store
 from memock.schemas.bundle import JsonObject
 
 

@@ -3,13 +3,13 @@
 from datetime import datetime
 from typing import Any
 
-from memock.mock_server.database import Database
-from memock.mock_server.listing import Listing
 from memock.mock_server.refusals import AlreadyExists
-from memock.mock_server.store import Store
-from memock.mock_server.zep.model.learning import learn
-from memock.mock_server.zep.model.nodes import Nodes
-from memock.mock_server.zep.model.records import Episode, Graph, Node, Summary, Task
+from memock.mock_server.storage.database import Database
+from memock.mock_server.storage.listing import Listing
+from memock.mock_server.vendors.zep.model.extraction.learning import learn
+from memock.mock_server.vendors.zep.model.graph.nodes import Nodes
+from memock.mock_server.vendors.zep.records import Episode, Graph, Node, Summary, Task
+from memock.mock_server.workspace.transaction import Store
 from memock.schemas.bundle import JsonObject
 
 

@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 
-from memock.mock_server.database import Database
-from memock.mock_server.listing import Listing
 from memock.mock_server.refusals import AlreadyExists, NotFound
-from memock.mock_server.store import Store
-from memock.mock_server.zep.model.forgetting import delete_episode
-from memock.mock_server.zep.model.learning import learn
-from memock.mock_server.zep.model.metadata import merged, merged_within_limit
-from memock.mock_server.zep.model.records import Episode, Graph, Message, Summary, Thread, User
-from memock.mock_server.zep.model.summaries import summarise_thread
+from memock.mock_server.storage.database import Database
+from memock.mock_server.storage.listing import Listing
+from memock.mock_server.vendors.zep.model.extraction.learning import learn
+from memock.mock_server.vendors.zep.model.graph.forgetting import delete_episode
+from memock.mock_server.vendors.zep.model.graph.metadata import merged, merged_within_limit
+from memock.mock_server.vendors.zep.model.graph.summaries import summarise_thread
+from memock.mock_server.vendors.zep.records import Episode, Graph, Message, Summary, Thread, User
+from memock.mock_server.workspace.transaction import Store
 from memock.schemas.bundle import JsonObject
 
 _SORT_KEYS = {

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from memock.mock_server.database import Database
-from memock.mock_server.listing import Listing
 from memock.mock_server.refusals import AlreadyExists
-from memock.mock_server.store import Store
-from memock.mock_server.zep.model import threads
-from memock.mock_server.zep.model.metadata import merged
-from memock.mock_server.zep.model.nodes import Nodes
-from memock.mock_server.zep.model.records import Graph, Node, Thread, User
+from memock.mock_server.storage.database import Database
+from memock.mock_server.storage.listing import Listing
+from memock.mock_server.vendors.zep.model.graph.metadata import merged
+from memock.mock_server.vendors.zep.model.graph.nodes import Nodes
+from memock.mock_server.vendors.zep.model.resources import threads
+from memock.mock_server.vendors.zep.records import Graph, Node, Thread, User
+from memock.mock_server.workspace.transaction import Store
 from memock.schemas.bundle import JsonObject
 
 _DETAILS = (

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
-from memock.mock_server.zep.model.records import Episode, Fact, GraphItem, Node, Summary
-from memock.mock_server.zep.model.summaries import as_prose
+from memock.mock_server.vendors.zep.model.graph.summaries import as_prose
+from memock.mock_server.vendors.zep.records import Episode, Fact, GraphItem, Node, Summary
 
 _FACTS_NOTE = "Facts, each with when it began to hold. One with two times holds no longer."
 

@@ -5,10 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from memock.mock_server.database import Database
-from memock.mock_server.zep.model import context
-from memock.mock_server.zep.model.filters import Filters
-from memock.mock_server.zep.model.records import (
+from memock.mock_server.storage.database import Database
+from memock.mock_server.vendors.zep.model.configuration.template_text import Variable, parse
+from memock.mock_server.vendors.zep.model.graph.filters import Filters
+from memock.mock_server.vendors.zep.model.resources.threads import latest_messages
+from memock.mock_server.vendors.zep.model.retrieval import context
+from memock.mock_server.vendors.zep.model.retrieval.search import Hit, search
+from memock.mock_server.vendors.zep.records import (
     OWNER_KEY,
     Episode,
     Fact,
@@ -20,9 +23,6 @@ from memock.mock_server.zep.model.records import (
     Template,
     Thread,
 )
-from memock.mock_server.zep.model.search import Hit, search
-from memock.mock_server.zep.model.template_text import Variable, parse
-from memock.mock_server.zep.model.threads import latest_messages
 
 _QUERY_MESSAGES = 4
 _MOST: dict[type[GraphItem], int] = {Fact: 20, Node: 10, Summary: 5, Episode: 5}

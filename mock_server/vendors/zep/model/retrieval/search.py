@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from memock.mock_server.database import Database
-from memock.mock_server.terms import match_query
-from memock.mock_server.zep.model.filters import Filters, episodes_behind
-from memock.mock_server.zep.model.records import Fact, GraphItem, Input, Message, Summary, Thread
-from memock.mock_server.zep.model.statements import OWN_WORDS
+from memock.mock_server.memory.rules import OWN_WORDS
+from memock.mock_server.storage.database import Database
+from memock.mock_server.storage.text_index import match_query
+from memock.mock_server.vendors.zep.model.graph.filters import Filters, episodes_behind
+from memock.mock_server.vendors.zep.records import Fact, GraphItem, Input, Message, Summary, Thread
 
 Item = TypeVar("Item", bound=GraphItem)
 

@@ -1,0 +1,1 @@
+"""A folder for each vendor, with its plans and stories. Nothing imports one."""

@@ -1,0 +1,1 @@
+"""Sockets, framing and delivery. No other package knows cheroot."""

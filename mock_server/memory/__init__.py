@@ -1,0 +1,1 @@
+"""What memory vendors share: text becomes statements, and a query becomes a ranking."""

@@ -1,0 +1,1 @@
+"""The steps of a request: route, authenticate, throttle, faults, validate, journal."""

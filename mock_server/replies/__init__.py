@@ -1,0 +1,1 @@
+"""Replies that need no vendor's code."""

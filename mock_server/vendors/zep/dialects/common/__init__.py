@@ -1,0 +1,1 @@
+"""The routes that SDKs 2 and 3 share."""

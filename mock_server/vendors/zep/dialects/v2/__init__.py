@@ -1,0 +1,1 @@
+"""The routes of SDKs 1 and 2 alone."""

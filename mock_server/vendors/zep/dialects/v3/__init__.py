@@ -1,0 +1,1 @@
+"""The routes of SDK 3 alone."""

@@ -1,0 +1,1 @@
+"""The routes of SDK 4."""

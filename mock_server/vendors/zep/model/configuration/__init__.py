@@ -1,0 +1,1 @@
+"""What a project declares: its settings, ontology, instructions and templates."""

@@ -1,0 +1,1 @@
+"""Turns the statements of an episode into facts and nodes."""

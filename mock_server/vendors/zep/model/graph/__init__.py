@@ -1,0 +1,1 @@
+"""The nodes and edges of a graph: finding, filtering, changing and deleting them."""

@@ -1,0 +1,1 @@
+"""What callers create: users, threads, graphs and batches, and the tasks that follow."""

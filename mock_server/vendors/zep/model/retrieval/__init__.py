@@ -1,0 +1,1 @@
+"""Search, and the context that an agent gets."""

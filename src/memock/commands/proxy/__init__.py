@@ -1,0 +1,1 @@
+"""`memock proxy`."""

@@ -1,0 +1,1 @@
+"""`Memock`, and the pytest plugin's fixtures."""
