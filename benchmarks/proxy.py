@@ -39,11 +39,11 @@ class Call:
             self.request.environ["HTTP_AUTHORIZATION"] = f"{self.operation.auth[0].word} {KEY}"
         if not rolled_back:
             return Response.from_app(self.mock, self.request.environ, buffered=True)
-        with self.workspace.transaction() as store:
-            saved = store.db.connection.serialize()
+        with self.workspace.transaction() as tx:
+            saved = tx.db.connection.serialize()
         reply = self.forward()
-        with self.workspace.transaction() as store:
-            store.db.connection.deserialize(saved)
+        with self.workspace.transaction() as tx:
+            tx.db.connection.deserialize(saved)
         return reply
 
 

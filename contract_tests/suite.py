@@ -58,13 +58,13 @@ class Suite:
     def close(self) -> None:
         """Remove what the run has made and not yet removed."""
         with self._client.transport:
-            if self._client.ledger.entries:
+            if self._client.ledger.objects:
                 self._client.tell("removing what this run made")
                 clean_up(self._client)
 
     @property
     def leftovers(self) -> tuple[str, ...]:
-        return tuple(one_line(self.target.redact(str(e))) for e in self._client.ledger.entries)
+        return tuple(one_line(self.target.redact(str(e))) for e in self._client.ledger.objects)
 
     def report(self, *obstacles: str) -> Report:
         """The results are weighed afresh, since a later story may have used an operation again."""

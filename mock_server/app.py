@@ -10,7 +10,7 @@ from memock.mock_server.control.origins import objection
 from memock.mock_server.dashboard.blueprint import PAGE, dashboard_response, is_dashboard
 from memock.mock_server.http.delivery import FAULT_KEY
 from memock.mock_server.pipeline.addressing import raw_path, with_workspace_prefix, workspace_name
-from memock.mock_server.pipeline.journaling import key_starts, record
+from memock.mock_server.pipeline.journaling import journal_entry, key_starts
 from memock.mock_server.pipeline.passage import Passage, Pipeline
 from memock.mock_server.pipeline.routing import Route
 from memock.mock_server.refusals import Refusal, phrase_of
@@ -65,7 +65,7 @@ class _App(Flask):
         response.date = workspace.now()
         request.environ[FAULT_KEY] = reply.fault
         starts = key_starts(request, route.operation)
-        entry = record(
+        entry = journal_entry(
             request,
             route.operation,
             reply,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from memock.contract_tests.checks.plan import Plan, Source, collection_of
+from memock.contract_tests.checks.plan import IdSource, Plan, collection_of
 from memock.contract_tests.client.client import Client
 from memock.contract_tests.client.ledger import PREFIX
 from memock.contract_tests.findings.exchange import Ids, is_id
@@ -52,7 +52,7 @@ class Finder:
             self._listed[key] = list(islice(found, _MOST))
         return self._listed[key]
 
-    def _read(self, source: Source, name: str, example: str) -> Iterator[Ids]:
+    def _read(self, source: IdSource, name: str, example: str) -> Iterator[Ids]:
         for parent in self.choices(self._client.operation(source.operation)):
             reply = self._client.call(source.operation, parent.ids, **source.values)
             found = [

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memock.contract_tests.checks.plan import Plan, Source, Story, collection_of
+from memock.contract_tests.checks.plan import IdSource, Plan, Story, collection_of
 from memock.contract_tests.client.client import Client
 from memock.schemas.contract import Api, Operation
 
@@ -23,7 +23,7 @@ def inferred_plan(api: Api, *, is_private: bool) -> Plan:
     return Plan(sources=sources, stories=stories)
 
 
-def _sources(listing: Operation, name: str) -> Iterator[Source]:
+def _sources(listing: Operation, name: str) -> Iterator[IdSource]:
     """GET /memories has the ids for /memories/{memory_id}, in a list or in a field that is one."""
     reply = listing.success
     if not reply.json_type:
@@ -32,7 +32,7 @@ def _sources(listing: Operation, name: str) -> Iterator[Source]:
     for path, schema in {"$": body, **{f"$.{key}": f for key, f in body.fields.items()}}.items():
         fields = [field for branch in schema.branches for field in branch.items.fields]
         if id_field := next((f for f in (name, "id", "uuid", "name") if f in fields), None):
-            yield Source(listing.id, path, id_field)
+            yield IdSource(listing.id, path, id_field)
 
 
 def _send_example(operation: Operation, client: Client) -> None:

@@ -23,7 +23,7 @@ class ReadCheck(Protocol):
 
 
 @dataclass(frozen=True)
-class Source:
+class IdSource:
     """A list that ids can be taken from."""
 
     operation: str
@@ -48,7 +48,7 @@ def story(operations: str) -> Callable[[Callable[[Client], None]], Story]:
 
 @dataclass(frozen=True, kw_only=True)
 class Plan:
-    sources: Mapping[str, Sequence[Source]] = field(default_factory=dict)
+    sources: Mapping[str, Sequence[IdSource]] = field(default_factory=dict)
     """By the name of the id, or by the `collection_of` it."""
     may_find_nothing: Sequence[str] = ()
     """The reads that may answer 404 for an object that exists, as for a summary not yet written."""

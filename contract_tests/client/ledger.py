@@ -33,7 +33,7 @@ class Resource:
 
 
 @dataclass(eq=False)
-class Entry:
+class OwnObject:
     resource: Resource
     mark: str
     ids: Ids
@@ -56,7 +56,7 @@ class Entry:
 
 class Ledger:
     def __init__(self) -> None:
-        self.entries: list[Entry] = []
+        self.objects: list[OwnObject] = []
         """What may still exist, oldest first."""
         self._ids: set[str] = set()
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from memock.contract_tests.client.target import Kind, Target
 from memock.contract_tests.findings.baseline import changes
-from memock.contract_tests.findings.baseline.records import Record
+from memock.contract_tests.findings.baseline.records import BaselineRecord
 from memock.contract_tests.findings.exchange import Purpose
 from memock.contract_tests.findings.judge import ROUTE
 from memock.contract_tests.findings.observations import WEAK_EVIDENCE, Difference
@@ -17,7 +17,7 @@ from memock.schemas.phrasing import one_line
 @dataclass(frozen=True)
 class Scales:
     target: Target
-    record: Record
+    record: BaselineRecord
 
     def level(self, difference: Difference) -> Level:
         evidence = difference.rule.evidence

@@ -80,8 +80,8 @@ def _view(pipeline: Pipeline, request: Request, name: str) -> Any:
         origin = base_url(request).removesuffix(request.script_root)
         shown = views.request(pipeline, workspace, query, origin)
     elif view := vendor in pipeline.vendors and pipeline.vendors[vendor].views.get(part):
-        with workspace.transaction() as store:
-            shown = view(store.db, query)
+        with workspace.transaction() as tx:
+            shown = view(tx.db, query)
     else:
         raise NotFound("part of the dashboard", name, f"it starts at {PAGE}")
     keys = [*pipeline.settings.api_keys, *workspace.journal.key_starts]

@@ -23,12 +23,12 @@ def status(pipeline: Pipeline, query: Query) -> JsonObject:
         "workspace": None,
     }
     if workspace := workspaces.find(query["workspace"]):
-        with workspace.transaction() as store:
+        with workspace.transaction() as tx:
             shown["workspace"] = {
                 "revision": workspace.revision,
-                "now": store.now,
-                "ingestion": store.ingestion.as_json(),
-                "waiting": sum(vendor.backlog(store.db) for vendor in pipeline.vendors.values()),
+                "now": tx.now,
+                "ingestion": tx.ingestion.as_json(),
+                "waiting": sum(vendor.backlog(tx.db) for vendor in pipeline.vendors.values()),
                 "faults": [
                     picked(fault, "method path times probability")
                     | {"operations": sorted(fault.operation_ids), "effect": str(fault), "hits": n}

@@ -9,13 +9,13 @@ from typing import Any
 
 from cheroot.server import HTTPConnection, HTTPServer
 
-from memock.mock_server.http.framing import Request
+from memock.mock_server.http.framing import WholeRequest
 
 _DRAIN_SECONDS = 2
 
 
 class Connection(HTTPConnection):
-    RequestHandlerClass = Request
+    RequestHandlerClass = WholeRequest
     is_reset = False
     rfile: Any
     wfile: Any

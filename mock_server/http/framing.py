@@ -30,7 +30,7 @@ class _Headers(dict[bytes, bytes]):
         super().__setitem__(key, value)
 
 
-class Request(HTTPRequest):
+class WholeRequest(HTTPRequest):
     inheaders: _Headers
     conn: Any
     body: bytes

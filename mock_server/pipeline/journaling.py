@@ -21,7 +21,7 @@ _SHORTEST_SECRET = 12
 """To hide a placeholder such as `test` wherever it stands would garble the bodies."""
 
 
-def record(
+def journal_entry(
     request: Request,
     operation: Operation,
     reply: Reply,

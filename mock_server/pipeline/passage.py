@@ -137,9 +137,9 @@ class Passage:
                 )
                 result = run_command(operation.id, command)
                 return self._validated(Reply(operation.success.status, result))
-            with self._workspace.transaction(is_write=operation.effect != "read") as store:
+            with self._workspace.transaction(is_write=operation.effect != "read") as tx:
                 call = Call(
-                    **vars(store),
+                    **vars(tx),
                     operation=operation,
                     parameters=parameters,
                     body=body,

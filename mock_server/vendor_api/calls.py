@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from memock.mock_server.workspace.faults import Fault
-from memock.mock_server.workspace.transaction import Store
+from memock.mock_server.workspace.transaction import Transaction
 from memock.schemas.bodies import is_json, media_type_of
 from memock.schemas.bundle import JsonObject
 from memock.schemas.contract import Operation
@@ -16,7 +16,7 @@ HINT_HEADER = "X-Memock-Hint"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Call(Store):
+class Call(Transaction):
     """A request that has passed authentication and validation, and the data that it may use."""
 
     operation: Operation

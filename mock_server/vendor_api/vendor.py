@@ -14,7 +14,7 @@ from memock.mock_server.storage.database import Database, Record
 from memock.mock_server.vendor_api.calls import Call, Reply
 from memock.mock_server.vendor_api.views import View
 from memock.mock_server.workspace.throttle import Quota
-from memock.mock_server.workspace.transaction import Loading, Store
+from memock.mock_server.workspace.transaction import Loading, Transaction
 from memock.schemas.bundle import JsonObject
 from memock.schemas.contract import Api, Operation
 
@@ -44,7 +44,7 @@ class Vendor:
     tables: str = ""
     records: Sequence[type[Record]] = ()
     """The kind of each table's rows, after the kinds that it refers to."""
-    catch_up: Callable[[Store], None] = lambda store: None
+    catch_up: Callable[[Transaction], None] = lambda tx: None
     """Does the ingestion that is due."""
     backlog: Callable[[Database], int] = lambda db: 0
     """Counts what waits to be ingested."""

@@ -7,14 +7,14 @@ from pathlib import Path
 from memock.mock_server.storage.ingestion import Ingestion
 from memock.schemas.bundle import JsonObject
 
-Source = Path | JsonObject
+FixtureSource = Path | JsonObject
 """A fixture or a snapshot, or its file."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     seed: int = 0
-    fixtures: tuple[Source, ...] = ()
+    fixtures: tuple[FixtureSource, ...] = ()
     specs: tuple[Path, ...] = ()
     """OpenAPI files to serve too. They count for the whole server, not for one workspace."""
     data: Path | None = None

@@ -12,7 +12,7 @@ from memock.mock_server.storage.clock import Clock
 from memock.mock_server.storage.ingestion import INSTANT
 from memock.mock_server.storage.snapshot import is_snapshot, read_snapshot
 from memock.mock_server.storage.state import State
-from memock.mock_server.workspace.settings import Settings, Source
+from memock.mock_server.workspace.settings import FixtureSource, Settings
 from memock.mock_server.workspace.transaction import Loading
 from memock.mock_server.workspace.vendor_data import Vendors
 
@@ -50,7 +50,7 @@ def resumed(state: State, settings: Settings) -> State:
     return replace(state, ingestion=settings.ingest or state.ingestion)
 
 
-def read_source(source: Source) -> tuple[Any, Origin]:
+def read_source(source: FixtureSource) -> tuple[Any, Origin]:
     if not isinstance(source, Path):
         return source, Origin("snapshot" if is_snapshot(source) else "fixture")
     document, origin = read_document(source)

@@ -36,7 +36,7 @@ _RESERVED = "fixture "
 
 
 @dataclass(frozen=True, kw_only=True)
-class Store:
+class Transaction:
     db: Database
     seed: Seed
     now: datetime
@@ -70,13 +70,13 @@ class Store:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Loading(Store):
-    """A store that is being filled from a fixture."""
+class Loading(Transaction):
+    """A transaction that stores a fixture."""
 
     @classmethod
-    def for_generated(cls, store: Store) -> "Loading":
+    def for_generated(cls, tx: Transaction) -> "Loading":
         """What --generate makes up is dated by the epoch, so that no clock can change it."""
-        return cls(db=store.db, seed=store.seed, now=EPOCH)
+        return cls(db=tx.db, seed=tx.seed, now=EPOCH)
 
     def reserve(self, given_id: str) -> str:
         """Keep an id from being given out: its author may have copied it from an earlier run."""

@@ -7,7 +7,7 @@ from memock.fixtures.seed import Seed
 from memock.mock_server.storage.database import Database, Record
 from memock.mock_server.vendor_api.vendor import Vendor, find_vendor
 from memock.mock_server.workspace import transaction
-from memock.mock_server.workspace.transaction import Loading, Store
+from memock.mock_server.workspace.transaction import Loading, Transaction
 
 
 class Vendors(dict[str, Vendor]):
@@ -41,6 +41,6 @@ class Vendors(dict[str, Vendor]):
         for name, vendor in self.items():
             vendor.load(fixture.section(name), loading)
 
-    def catch_up(self, tx: Store) -> None:
+    def catch_up(self, tx: Transaction) -> None:
         for vendor in self.values():
             vendor.catch_up(tx)

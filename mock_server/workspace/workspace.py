@@ -17,10 +17,10 @@ from memock.mock_server.storage.snapshot import read_snapshot, write_snapshot
 from memock.mock_server.storage.state import State
 from memock.mock_server.workspace.faults import Faults
 from memock.mock_server.workspace.journal import Journal
-from memock.mock_server.workspace.settings import Settings, Source
+from memock.mock_server.workspace.settings import FixtureSource, Settings
 from memock.mock_server.workspace.starting_data import as_fixture, read_source, resumed
 from memock.mock_server.workspace.throttle import Throttle
-from memock.mock_server.workspace.transaction import Loading, Store
+from memock.mock_server.workspace.transaction import Loading, Transaction
 from memock.mock_server.workspace.vendor_data import Vendors
 from memock.schemas.bundle import JsonObject
 
@@ -59,12 +59,12 @@ class Workspace:
         return self.state.clock.now()
 
     @contextmanager
-    def transaction(self, *, is_write: bool = False) -> Iterator[Store]:
+    def transaction(self, *, is_write: bool = False) -> Iterator[Transaction]:
         """Sole use of the data. If the block raises, nothing that it wrote is kept."""
         with self._lock, self._storage.guarding(self.name):
-            store = self._caught_up()
-            with store.db.connection:
-                yield store
+            tx = self._caught_up()
+            with tx.db.connection:
+                yield tx
                 if is_write and self.state.clock.fixed_at:
                     self._change(clock=self.state.clock.ticked())
 
@@ -73,20 +73,20 @@ class Workspace:
             self._change(clock=move(self.state.clock))
 
     def set_ingestion(self, ingestion: Ingestion) -> None:
-        with self.transaction() as store:
-            self._vendors.catch_up(replace(store, ingestion=ingestion))
+        with self.transaction() as tx:
+            self._vendors.catch_up(replace(tx, ingestion=ingestion))
             self._change(ingestion=ingestion)
 
-    def load(self, source: Source) -> None:
+    def load(self, source: FixtureSource) -> None:
         fixture = as_fixture(*read_source(source))
-        with self.transaction() as store:
-            self._vendors.load(fixture, Loading(db=store.db, seed=store.seed, now=store.now))
+        with self.transaction() as tx:
+            self._vendors.load(fixture, Loading(db=tx.db, seed=tx.seed, now=tx.now))
 
     def snapshot(self) -> JsonObject:
         with self.transaction():
             return write_snapshot(self.state, self._vendors)
 
-    def restore(self, source: Source) -> None:
+    def restore(self, source: FixtureSource) -> None:
         document, origin = read_source(source)
         with self._lock:
             self._check_open()
@@ -132,24 +132,24 @@ class Workspace:
         state.db.connection.commit()
         self.state = state
 
-    def _caught_up(self) -> Store:
+    def _caught_up(self) -> Transaction:
         """The data, once the ingestion that is due has been done."""
         self._check_open()
         state = self.state
-        store = Store(
+        tx = Transaction(
             db=state.db,
             seed=state.seed,
             now=state.clock.now(),
             generate=self._settings.generate,
             ingestion=state.ingestion,
         )
-        mark = self.era, store.db.connection.total_changes
+        mark = self.era, tx.db.connection.total_changes
         # Only a write, or else the end of a delay, can make anything due.
         if state.ingestion.seconds or mark != self._caught_up_at:
-            with store.db.connection:
-                self._vendors.catch_up(store)
+            with tx.db.connection:
+                self._vendors.catch_up(tx)
             self._caught_up_at = mark
-        return store
+        return tx
 
     def _check_open(self) -> None:
         if self._is_closed:

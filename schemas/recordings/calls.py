@@ -15,14 +15,14 @@ MOST_BODY_BYTES = 64 * 2**20
 
 
 @dataclass(frozen=True)
-class Message:
+class HttpMessage:
     headers: Pairs = ()
     body: bytes | None = None
     """Not compressed. None if it was not recorded, or is too long."""
     is_too_long: bool = False
 
     @classmethod
-    def from_wire(cls, headers: Pairs, data: bytes) -> "Message":
+    def from_wire(cls, headers: Pairs, data: bytes) -> "HttpMessage":
         """Some recorders decompress a body and keep its Content-Encoding, so it may be plain."""
         encoding = cls(headers).header("Content-Encoding")
         stream = urllib3.HTTPResponse(
@@ -48,13 +48,13 @@ class Message:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Call:
+class HttpCall:
     method: str
     url: str
-    request: Message
+    request: HttpMessage
     status: int = 0
     """0 if there was no reply."""
-    reply: Message = Message()
+    reply: HttpMessage = HttpMessage()
 
     def __post_init__(self) -> None:
         urlsplit(self.url)  # which raises ValueError for a broken one

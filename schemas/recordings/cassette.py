@@ -4,14 +4,14 @@ import json
 from typing import Any
 
 from memock.schemas.bundle import JsonObject
-from memock.schemas.recordings.calls import Call, Message
+from memock.schemas.recordings.calls import HttpCall, HttpMessage
 
 
-def read_interaction(interaction: JsonObject) -> Call:
+def read_interaction(interaction: JsonObject) -> HttpCall:
     request, reply = interaction["request"], interaction["response"]
     # Before version 6, vcrpy wrote httpx's replies in a form of their own.
     is_old = "status_code" in reply
-    return Call(
+    return HttpCall(
         method=request["method"].upper(),
         url=request["uri"].strip(),
         request=_message(request, request.get("body")),
@@ -20,19 +20,19 @@ def read_interaction(interaction: JsonObject) -> Call:
     )
 
 
-def _message(message: JsonObject, body: Any) -> Message:
+def _message(message: JsonObject, body: Any) -> HttpMessage:
     headers = [
         (name, value.decode("latin-1") if isinstance(value, bytes) else str(value))
         for name, values in (message.get("headers") or {}).items()
         for value in (values if isinstance(values, list) else [values])
     ]
     if isinstance(body, bytes):
-        return Message.from_wire(headers, body)
+        return HttpMessage.from_wire(headers, body)
     if isinstance(body, dict | list):
         # This is what aiohttp was given: a form as `data`, or else `json`.
-        is_form = Message(headers).media_type.endswith(("urlencoded", "form-data"))
-        return Message(headers, None if is_form else json.dumps(body, default=repr).encode())
+        is_form = HttpMessage(headers).media_type.endswith(("urlencoded", "form-data"))
+        return HttpMessage(headers, None if is_form else json.dumps(body, default=repr).encode())
     if isinstance(body, str):
-        return Message(headers, body.encode(errors="replace"))
+        return HttpMessage(headers, body.encode(errors="replace"))
     # vcrpy has no text for an upload from a stream, or for a body that a filter took out.
-    return Message(headers, None if Message(headers).media_type else b"")
+    return HttpMessage(headers, None if HttpMessage(headers).media_type else b"")

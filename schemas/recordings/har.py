@@ -7,12 +7,12 @@ from urllib.parse import parse_qsl, urlsplit
 
 from memock.contract_tests.findings.exchange import UNREADABLE, parsed
 from memock.schemas.bundle import JsonObject
-from memock.schemas.recordings.calls import Call, Message, Pairs
+from memock.schemas.recordings.calls import HttpCall, HttpMessage, Pairs
 
 
-def read_entry(entry: JsonObject) -> Call:
+def read_entry(entry: JsonObject) -> HttpCall:
     request, reply = entry["request"], entry["response"]
-    return Call(
+    return HttpCall(
         method=request["method"].upper(),
         url=request["url"].strip(),
         request=_message(request, request.get("postData") or {}, request.get("bodySize")),
@@ -21,22 +21,22 @@ def read_entry(entry: JsonObject) -> Call:
     )
 
 
-def _message(message: JsonObject, content: JsonObject, size: Any) -> Message:
+def _message(message: JsonObject, content: JsonObject, size: Any) -> HttpMessage:
     headers = [(str(pair["name"]), str(pair["value"])) for pair in message.get("headers", [])]
-    if content.get("mimeType") and not Message(headers).media_type:
+    if content.get("mimeType") and not HttpMessage(headers).media_type:
         headers.append(("Content-Type", str(content["mimeType"])))
     if not (text := content.get("text")):
         # A browser leaves out a body that it no longer has, and still gives its size.
-        return Message(headers, b"" if size == 0 or (text == "" and not size) else None)
+        return HttpMessage(headers, b"" if size == 0 or (text == "" and not size) else None)
     if "base64" in (content.get("encoding"), content.get("_encoding")):
-        return Message.from_wire(headers, base64.b64decode(text))
+        return HttpMessage.from_wire(headers, base64.b64decode(text))
     body = text.encode(errors="replace")
     # A browser may keep only the start of a long body.
     is_cut = isinstance(size, int) and len(body) < size and parsed(body) is UNREADABLE
-    return Message(headers, None if is_cut else body)
+    return HttpMessage(headers, None if is_cut else body)
 
 
-def write_entry(call: Call, *, started: datetime, comment: str = "") -> JsonObject:
+def write_entry(call: HttpCall, *, started: datetime, comment: str = "") -> JsonObject:
     """For a call that has just ended."""
     request, reply = call.request, call.reply
     milliseconds = max(round((datetime.now(UTC) - started).total_seconds() * 1000, 1), 0)
@@ -66,12 +66,12 @@ def write_entry(call: Call, *, started: datetime, comment: str = "") -> JsonObje
     } | ({"comment": comment} if comment else {})
 
 
-def _common(message: Message) -> JsonObject:
+def _common(message: HttpMessage) -> JsonObject:
     headers = _named(message.headers)
     return {"httpVersion": "HTTP/1.1", "headers": headers, "cookies": [], "headersSize": -1}
 
 
-def _content(message: Message, encoding_key: str) -> JsonObject:
+def _content(message: HttpMessage, encoding_key: str) -> JsonObject:
     content = {"mimeType": message.header("Content-Type")}
     if message.body is None:
         return content
@@ -81,7 +81,7 @@ def _content(message: Message, encoding_key: str) -> JsonObject:
         return content | {"text": base64.b64encode(message.body).decode(), encoding_key: "base64"}
 
 
-def _size(message: Message) -> int:
+def _size(message: HttpMessage) -> int:
     return -1 if message.body is None else len(message.body)
 
 

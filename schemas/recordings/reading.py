@@ -12,7 +12,7 @@ from memock.schemas.bundle import JsonObject
 from memock.schemas.contract import Api, Operation
 from memock.schemas.documents import JSON_SUFFIXES, MOST_BYTES, TOO_LARGE, read_data, within_means
 from memock.schemas.phrasing import one_line, show_value
-from memock.schemas.recordings.calls import Call
+from memock.schemas.recordings.calls import HttpCall
 from memock.schemas.recordings.cassette import read_interaction
 from memock.schemas.recordings.har import read_entry
 
@@ -38,7 +38,7 @@ def _add_file(audit: Audit, path: Path, operation: Operation | None) -> None:
         audit.add_body(*_body(path, document, operation), str(path))
 
 
-def _recording(document: Any) -> tuple[list[Any], Callable[[JsonObject], Call]] | None:
+def _recording(document: Any) -> tuple[list[Any], Callable[[JsonObject], HttpCall]] | None:
     match document:
         case {"log": {"entries": list(entries)}}:
             return entries, read_entry
@@ -52,8 +52,8 @@ def _recording(document: Any) -> tuple[list[Any], Callable[[JsonObject], Call]] 
 
 
 def _calls(
-    path: Path, items: list[Any], read: Callable[[JsonObject], Call]
-) -> Iterator[tuple[str, Call]]:
+    path: Path, items: list[Any], read: Callable[[JsonObject], HttpCall]
+) -> Iterator[tuple[str, HttpCall]]:
     unpacked = 0
     for number, item in enumerate(items, 1):
         source = f"{path}, call {number}"

@@ -12,7 +12,7 @@ from urllib.parse import unquote_plus, urlsplit
 from memock.contract_tests.findings.exchange import UNREADABLE, parsed
 from memock.schemas.contract import Api
 from memock.schemas.credentials import is_secret_field, is_secret_parameter
-from memock.schemas.recordings.calls import Call, Message
+from memock.schemas.recordings.calls import HttpCall, HttpMessage
 from memock.schemas.redaction import SHORT, Redactor
 
 _NAME = "REDACTED"
@@ -45,7 +45,7 @@ class Scrubber:
         """For a header or a query parameter."""
         return name.lower() in self._names or is_secret_parameter(name)
 
-    def learn(self, call: Call) -> Call:
+    def learn(self, call: HttpCall) -> HttpCall:
         """Returns the call with no secret in its proper place. An echo is still there."""
         if len(self._known) > _MOST_REMEMBERED:
             self._known, self.redact = set(), Redactor({})
@@ -54,7 +54,7 @@ class Scrubber:
         request, reply = self._by_place(call.request), self._by_place(call.reply)
         return replace(call, url=self._pairs(url.geturl()), request=request, reply=reply)
 
-    def clean(self, call: Call) -> Call:
+    def clean(self, call: HttpCall) -> HttpCall:
         """The call with no secret anywhere."""
         call = self.learn(call)
         url = urlsplit(call.url)
@@ -62,7 +62,7 @@ class Scrubber:
         request, reply = self._by_value(call.request), self._by_value(call.reply)
         return replace(call, url=url.geturl(), request=request, reply=reply)
 
-    def path(self, call: Call) -> str:
+    def path(self, call: HttpCall) -> str:
         return "/".join(map(self._word, urlsplit(call.url).path.split("/")))
 
     def _word(self, text: str) -> str:
@@ -86,7 +86,7 @@ class Scrubber:
 
         return form.sub(scrub, text)
 
-    def _by_place(self, message: Message) -> Message:
+    def _by_place(self, message: HttpMessage) -> HttpMessage:
         headers = []
         for name, value in message.headers:
             if not self.is_secret(name):
@@ -95,19 +95,19 @@ class Scrubber:
                 self._remember(secret, shortest)
         form = _FORMS.get(message.media_type)
         body = _edited(message.body, self._field, lambda t: self._pairs(t, form) if form else t)
-        return Message(headers, body)
+        return HttpMessage(headers, body)
 
     def _field(self, name: str | None, text: str) -> str:
         if name and text and is_secret_field(name):
             return self._remember(text, _LONG)
         return self._pairs(text) if text.startswith(("http", "/", "<")) and "?" in text else text
 
-    def _by_value(self, message: Message) -> Message:
+    def _by_value(self, message: HttpMessage) -> HttpMessage:
         def edit(name: str | None, text: str) -> str:
             return self._word(text) if name is None else self.redact(text)
 
         headers = [(name, self.redact(value)) for name, value in message.headers]
-        return Message(headers, _edited(message.body, edit, self.redact))
+        return HttpMessage(headers, _edited(message.body, edit, self.redact))
 
 
 def _secrets_in(header: str, value: str) -> Iterator[tuple[str, int]]:

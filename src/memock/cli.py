@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
-from memock.commands.mock_options import Command, mock_options, option
+from memock.commands.mock_options import Callback, mock_options, option
 from memock.contract_tests.findings.results import INCONCLUSIVE, WRONG_USAGE, UsageError
 from memock.output import say
 from memock.schemas.bundle import ContractError
@@ -31,7 +31,7 @@ def main() -> None:
     gc.set_threshold(10_000)
 
 
-def _file_option(flag: str, help: str) -> Callable[[Command], Command]:
+def _file_option(flag: str, help: str) -> Callable[[Callback], Callback]:
     path = click.Path(path_type=Path, readable=False)
     return click.option(flag, type=path, metavar="FILE", help=help)
 
@@ -41,7 +41,7 @@ _spec_option = _file_option(
 )
 
 
-def _report_options(command: Command) -> Command:
+def _report_options(command: Callback) -> Callback:
     for form, kind in reversed(_REPORTS.items()):
         command = _file_option(f"--{form}", help=f"Write a report as {kind}.")(command)
     return command

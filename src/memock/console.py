@@ -56,8 +56,8 @@ def _samples(pipeline: Pipeline) -> Iterator[tuple[str, Operation, dict[str, Any
     for name, vendor in pipeline.vendors.items():
         operations = {o.id: o for api in apis if api.vendor == name for o in api.operations}
         if operation := operations.get(vendor.sample_operation):
-            with workspace.transaction() as store:
-                sample = vendor.sample_parameters(store.db)
+            with workspace.transaction() as tx:
+                sample = vendor.sample_parameters(tx.db)
             finds_data = sample or pipeline.settings.generate
             note = "" if finds_data else " (it has no data, so this gives a 404)"
             yield name.title() + note, operation, sample or operation.example_ids

@@ -13,7 +13,7 @@ import requests
 from werkzeug import Request, Response
 
 from memock.mock_server.http.server import serving
-from memock.schemas.recordings.calls import Call, Message
+from memock.schemas.recordings.calls import HttpCall, HttpMessage
 from memock.schemas.recordings.scrubbing import Scrubber
 
 KEY = "z_1dWlkIjoi/+MTIzNDU2Nzg5MGFiY2RlZg"
@@ -134,8 +134,8 @@ def test_no_credential_or_cookie_is_recorded_or_printed(upstream, proxy, recordi
 )
 def test_a_secret_is_known_by_its_name(call):
     sent = requests.Request("POST", "http://127.0.0.1/", **call).prepare()
-    request = Message(list(sent.headers.items()), sent.body)
-    clean = repr(Scrubber([]).clean(Call(method="POST", url=sent.url, request=request)))
+    request = HttpMessage(list(sent.headers.items()), sent.body)
+    clean = repr(Scrubber([]).clean(HttpCall(method="POST", url=sent.url, request=request)))
     assert ("hunter2" in clean, "kept" in clean) == (False, True)
 
 

@@ -38,7 +38,7 @@ def column(items, field):
     return [item.get(field) for item in items]
 
 
-class Store(RuleBasedStateMachine):
+class Transaction(RuleBasedStateMachine):
     def __init__(self, start_mock, is_kept):
         super().__init__()
         self.start_mock, self.stack, self.numbers = start_mock, ExitStack(), count()
@@ -238,4 +238,4 @@ def test_any_calls_leave_the_store_as_a_model_of_plain_dicts(start, is_kept, exa
     # Hypothesis leaves some rules out of each example, so many short ones see more than a few long.
     sized = settings(patient, max_examples=examples, stateful_step_count=20)
     # Each example stops its own server, so it gets `start` without the test's stack.
-    run_state_machine_as_test(lambda: Store(start.func, is_kept), settings=sized)
+    run_state_machine_as_test(lambda: Transaction(start.func, is_kept), settings=sized)

@@ -14,7 +14,7 @@ from memock.contract_tests.checks.behaviours.replies import FIELD_KEPT, keeps_cr
 from memock.contract_tests.client import interruptions
 from memock.contract_tests.client.client import Client, StopError
 from memock.contract_tests.client.guard import ForbiddenError
-from memock.contract_tests.client.ledger import Entry, Resource
+from memock.contract_tests.client.ledger import OwnObject, Resource
 from memock.contract_tests.client.transport import UnavailableError
 from memock.contract_tests.findings.exchange import Exchange, Ids, Purpose, is_id
 from memock.contract_tests.findings.observations import Rule
@@ -23,54 +23,54 @@ from memock.contract_tests.findings.paths import values_at
 
 def create(
     client: Client, resource: Resource, ids: Ids, /, **values: Any
-) -> tuple[Entry, Exchange]:
-    """The entry comes before the request, so a lost reply cannot hide an object."""
+) -> tuple[OwnObject, Exchange]:
+    """It enters the ledger before the request, so a lost reply cannot hide an object."""
     chosen = {resource.id_name: values[resource.id_field]} if resource.id_field in values else {}
     [mark] = values_at({**ids, **values}, resource.mark_field)
-    entry = Entry(resource, mark, {**ids, **chosen})
+    own = OwnObject(resource, mark, {**ids, **chosen})
     with interruptions.put_off():
-        client.ledger.entries.append(entry)
+        client.ledger.objects.append(own)
         try:
             reply = client.write(resource.create, ids, **values)
         except UnavailableError as error:
-            _settle(client, entry, error.status)
+            _settle(client, own, error.status)
             raise
         except ForbiddenError:
-            client.ledger.entries.remove(entry)
+            client.ledger.objects.remove(own)
             raise
-        _settle(client, entry, reply.status)
+        _settle(client, own, reply.status)
         if client.require_success(reply) and not chosen:
-            _take_id(client, entry, reply)
+            _take_id(client, own, reply)
     if resource.read:
         # What follows needs the object, which may take a moment to reach every replica.
-        read_back(client, Written(reply), partial(client.call, resource.read, entry.ids), {})
-    return entry, reply
+        read_back(client, Written(reply), partial(client.call, resource.read, own.ids), {})
+    return own, reply
 
 
-def _settle(client: Client, entry: Entry, status: int | None) -> None:
+def _settle(client: Client, own: OwnObject, status: int | None) -> None:
     """After a redirect, a server error or no reply, the object may exist or not."""
     if status and 400 <= status < 500:
-        client.ledger.entries.remove(entry)
-    entry.is_confirmed = bool(status and status < 300)
+        client.ledger.objects.remove(own)
+    own.is_confirmed = bool(status and status < 300)
 
 
-def _take_id(client: Client, entry: Entry, reply: Exchange) -> None:
+def _take_id(client: Client, own: OwnObject, reply: Exchange) -> None:
     """A faulty deployment could answer with somebody's object, which must not become ours."""
-    resource, rule = entry.resource, Rule("new-id", reply.operation.evidence)
+    resource, rule = own.resource, Rule("new-id", reply.operation.evidence)
     id_path, mark_path = f"$.{resource.id_field}", f"$.{resource.mark_field}"
     returned, mark = reply.value(id_path), reply.value(mark_path)
     if not client.expect(
         rule, is_id(returned), reply, id_path, "the new object's id", show(returned)
     ):
         raise StopError(f"{resource.create} gave no id")
-    expected = f"the new object's own, {show(entry.mark)}"
+    expected = f"the new object's own, {show(own.mark)}"
     if not (
         client.expect(FIELD_KEPT, mark is not None, reply, mark_path, expected, "nothing")
-        and client.expect(rule, mark == entry.mark, reply, mark_path, expected, show(mark))
+        and client.expect(rule, mark == own.mark, reply, mark_path, expected, show(mark))
     ):
         raise StopError(f"the reply to {resource.create} does not prove that its id is ours")
     client.ledger.adopt(returned)
-    entry.ids = {**entry.ids, resource.id_name: returned}
+    own.ids = {**own.ids, resource.id_name: returned}
 
 
 def change(
@@ -94,19 +94,19 @@ def adopt(client: Client, reply: Exchange, items: str, field: str, mark: str) ->
     raise StopError(f"{reply.operation.id} gave no id of an object that is surely the run's")
 
 
-def remove(client: Client, entry: Entry, evidence: str | None = None) -> Exchange:
+def remove(client: Client, own: OwnObject, evidence: str | None = None) -> Exchange:
     """Delete an object, and check that it is gone."""
-    resource = entry.resource
-    reply = client.require_success(client.write(resource.delete, entry.ids))
+    resource = own.resource
+    reply = client.require_success(client.write(resource.delete, own.ids))
     if resource.read:
         deletion = Written(reply, partial(resource.is_finished, client, reply), evidence)
-        check_gone(client, deletion, resource.read, entry.ids)
-    client.ledger.entries.remove(entry)
+        check_gone(client, deletion, resource.read, own.ids)
+    client.ledger.objects.remove(own)
     return reply
 
 
 def remove_part(client: Client, delete: str, read: str, ids: Ids) -> None:
-    """As `remove`, for what has no entry in the ledger, since it goes with its owner."""
+    """As `remove`, for what is not in the ledger, since it goes with its owner."""
     check_gone(client, Written(client.require_success(client.write(delete, ids))), read, ids)
 
 
@@ -118,28 +118,28 @@ def check_gone(client: Client, deletion: Written, read: str, ids: Ids) -> None:
 
 def clean_up(client: Client) -> None:
     """Remove whatever is in the ledger, newest first. What will not go stays there."""
-    for entry in client.ledger.entries[::-1]:
+    for own in client.ledger.objects[::-1]:
         try:
-            _discard(client, entry)
+            _discard(client, own)
         except (StopError, UnavailableError, ForbiddenError) as error:
-            entry.trouble = str(error)
+            own.trouble = str(error)
         else:
-            client.ledger.entries.remove(entry)
+            client.ledger.objects.remove(own)
 
 
-def _discard(client: Client, entry: Entry) -> None:
-    resource = entry.resource
-    if not entry.id:
+def _discard(client: Client, own: OwnObject) -> None:
+    resource = own.resource
+    if not own.id:
         raise StopError(f"{resource.create} gave no id that is surely its own")
-    reply = client.call(resource.delete, entry.ids, Purpose.DELETED_ID)
+    reply = client.call(resource.delete, own.ids, Purpose.DELETED_ID)
     if not resource.read:
-        is_gone = reply.succeeded or (reply.finds_no_object and not entry.is_confirmed)
+        is_gone = reply.succeeded or (reply.finds_no_object and not own.is_confirmed)
     elif reply.succeeded:
         deletion = Written(reply, partial(resource.is_finished, client, reply))
-        is_gone = _is_gone(client, deletion, resource.read, entry.ids)
+        is_gone = _is_gone(client, deletion, resource.read, own.ids)
     else:
         # It may have gone with its owner, or never have been made.
-        read = client.call(resource.read, entry.ids, Purpose.DELETED_ID)
+        read = client.call(resource.read, own.ids, Purpose.DELETED_ID)
         is_gone = read.finds_no_object or (reply.finds_no_object and not read.succeeded)
     if not is_gone:
         raise StopError(f"{resource.delete} answered {reply.status}, and it may still be there")

@@ -12,7 +12,7 @@ import requests
 from memock.contract_tests.checks.traffic.request_rules import request_violations
 from memock.contract_tests.findings import judge
 from memock.contract_tests.findings.baseline.changes import new_fields
-from memock.contract_tests.findings.baseline.records import Record
+from memock.contract_tests.findings.baseline.records import BaselineRecord
 from memock.contract_tests.findings.baseline.survey import survey
 from memock.contract_tests.findings.exchange import Exchange, Purpose
 from memock.contract_tests.findings.observations import WEAK_EVIDENCE, Difference, Rule
@@ -22,7 +22,7 @@ from memock.schemas.bodies import concrete
 from memock.schemas.contract import Api, Operation, operations_by_id
 from memock.schemas.credentials import is_secret_field
 from memock.schemas.phrasing import one_line
-from memock.schemas.recordings.calls import MOST_BODY_BYTES, Call, Message
+from memock.schemas.recordings.calls import MOST_BODY_BYTES, HttpCall, HttpMessage
 from memock.schemas.recordings.scrubbing import HIDDEN, Scrubber
 from memock.schemas.routes import Routes
 
@@ -67,7 +67,7 @@ class Audit:
         self._skipped: Counter[str] = Counter()
         self._examples: dict[str, str] = {}
 
-    def add(self, call: Call, source: str) -> Ruling:
+    def add(self, call: HttpCall, source: str) -> Ruling:
         self.scrubber.learn(call)
         route = one_line(f"{call.method} {self.scrubber.path(call)}", 200)
         if not (match := self._match(call)):
@@ -93,7 +93,7 @@ class Audit:
     def add_body(self, operation: Operation, data: bytes, source: str) -> None:
         """For the JSON of a successful reply."""
         success = operation.success
-        body = Message([("Content-Type", concrete(success.json_type or ""))], data)
+        body = HttpMessage([("Content-Type", concrete(success.json_type or ""))], data)
         reply = _exchange(operation, success.status, body)
         self._keep(reply, self._judge(reply), source)
 
@@ -113,7 +113,7 @@ class Audit:
         skipped = {f"{why} (as in {self._examples[why]})": n for why, n in self._skipped.items()}
         return Report(command=command, target=target, results=tuple(results), skipped=skipped)
 
-    def _match(self, call: Call) -> tuple[Operation, dict[str, str]] | None:
+    def _match(self, call: HttpCall) -> tuple[Operation, dict[str, str]] | None:
         """After a gateway's prefix, only a route that starts with two fixed steps is sure."""
         path = urlsplit(call.url).path or "/"
         for route in (path, _WORKSPACE.sub("", path)):
@@ -132,7 +132,7 @@ class Audit:
 
     def _judge(self, reply: Exchange) -> list[Difference]:
         self._tallies[reply.operation.id].is_exercised |= reply.succeeded or bool(reply.schema)
-        return [*judge.differences(reply), *new_fields(Record(), survey([reply]))]
+        return [*judge.differences(reply), *new_fields(BaselineRecord(), survey([reply]))]
 
     def _keep(
         self, reply: Exchange, differences: Iterable[Difference], where: str
@@ -172,7 +172,7 @@ class Audit:
         )
 
 
-def _why_unjudged(call: Call, reply: Exchange) -> str:
+def _why_unjudged(call: HttpCall, reply: Exchange) -> str:
     if call.status in _OBSTACLES:
         return _OBSTACLES[call.status]
     if 300 <= call.status < 400 and str(call.status) not in reply.operation.responses:
@@ -184,7 +184,7 @@ def _why_unjudged(call: Call, reply: Exchange) -> str:
     return ""
 
 
-def _exchange(operation: Operation, status: int, message: Message) -> Exchange:
+def _exchange(operation: Operation, status: int, message: HttpMessage) -> Exchange:
     response = requests.Response()
     response.status_code, response.raw = status, io.BytesIO(message.body or b"")
     response.headers["Content-Type"] = message.media_type

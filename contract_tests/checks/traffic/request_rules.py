@@ -12,13 +12,13 @@ from memock.contract_tests.findings.paths import exact
 from memock.schemas.bodies import RequestBody
 from memock.schemas.contract import Operation
 from memock.schemas.parameters import texts_in
-from memock.schemas.recordings.calls import Call, Message
+from memock.schemas.recordings.calls import HttpCall, HttpMessage
 from memock.schemas.recordings.scrubbing import HIDDEN
 from memock.schemas.violations import Violation
 
 
 def request_violations(
-    call: Call, operation: Operation, ids: Mapping[str, str], is_secret: Callable[[str], bool]
+    call: HttpCall, operation: Operation, ids: Mapping[str, str], is_secret: Callable[[str], bool]
 ) -> Iterator[tuple[str, Violation]]:
     """Each with its place. Recorders take out credentials and cookies, so none is asked for."""
     query = urlsplit(call.url).query.encode(errors="replace")
@@ -38,7 +38,7 @@ def request_violations(
             yield f"request body {exact(violation.place)}", violation
 
 
-def _body_violations(request: Message, declared: RequestBody) -> list[Violation]:
+def _body_violations(request: HttpMessage, declared: RequestBody) -> list[Violation]:
     if request.body is None or not declared.applies_to(request.media_type):
         return []
     if not request.body:

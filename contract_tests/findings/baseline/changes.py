@@ -6,9 +6,9 @@ from functools import partial
 
 from memock.contract_tests.findings.baseline.records import (
     EVEN_EMPTY,
+    BaselineRecord,
     Field,
     Presence,
-    Record,
     Replies,
 )
 from memock.contract_tests.findings.baseline.survey import Survey, Tally, has_format
@@ -23,7 +23,7 @@ _differs = partial(Difference, is_shape=True)
 
 
 def changes(
-    record: Record, surveys: Mapping[str, Survey], redact: Callable[[str], str]
+    record: BaselineRecord, surveys: Mapping[str, Survey], redact: Callable[[str], str]
 ) -> Iterator[Difference]:
     for label, now in surveys.items():
         if not (then := record.replies.get(label)):
@@ -42,7 +42,7 @@ def changes(
                 yield from _field_changes(path, field, tally)
 
 
-def new_fields(record: Record, surveys: Mapping[str, Survey]) -> Iterator[Difference]:
+def new_fields(record: BaselineRecord, surveys: Mapping[str, Survey]) -> Iterator[Difference]:
     """Notes on those that neither the contract nor the baseline knows."""
     known = {path for replies in record.replies.values() for path in replies.fields}
     for now in surveys.values():

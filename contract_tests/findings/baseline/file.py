@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
-from memock.contract_tests.findings.baseline.records import Record
+from memock.contract_tests.findings.baseline.records import BaselineRecord
 from memock.contract_tests.findings.files import write_text
 from memock.contract_tests.findings.results import UsageError
 from memock.schemas.bundle import bundle
@@ -14,7 +14,7 @@ from memock.schemas.validation import Schema
 VERSION = 1
 
 
-def read_baseline(path: Path, *, may_be_new: bool) -> dict[str, Record]:
+def read_baseline(path: Path, *, may_be_new: bool) -> dict[str, BaselineRecord]:
     """By operation."""
     try:
         with within_means(path):
@@ -23,7 +23,7 @@ def read_baseline(path: Path, *, may_be_new: bool) -> dict[str, Record]:
         raise UsageError(str(error)) from None
 
 
-def _read(path: Path, may_be_new: bool) -> dict[str, Record]:
+def _read(path: Path, may_be_new: bool) -> dict[str, BaselineRecord]:
     try:
         content = read_bytes(path)
     except FileNotFoundError:
@@ -44,9 +44,9 @@ def _read(path: Path, may_be_new: bool) -> dict[str, Record]:
     rules = bundle(Path(__file__).with_name("baseline.schema.json"))
     if violations := Schema(rules, rules).violations(document):
         raise UsageError(f"{path} is not a baseline: {violations[0]}")
-    return {name: Record.parse(node) for name, node in document["operations"].items()}
+    return {name: BaselineRecord.parse(node) for name, node in document["operations"].items()}
 
 
-def write_baseline(path: Path, records: Mapping[str, Record]) -> None:
+def write_baseline(path: Path, records: Mapping[str, BaselineRecord]) -> None:
     operations = {name: records[name].as_json() for name in sorted(records)}
     write_text(path, json.dumps({"version": VERSION, "operations": operations}, indent=2) + "\n")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from memock.contract_tests.client.target import Target
 from memock.contract_tests.findings.baseline import changes
 from memock.contract_tests.findings.baseline.file import read_baseline, write_baseline
-from memock.contract_tests.findings.baseline.records import Record, Replies
+from memock.contract_tests.findings.baseline.records import BaselineRecord, Replies
 from memock.contract_tests.findings.baseline.survey import survey
 from memock.contract_tests.findings.observations import (
     WEAK_EVIDENCE,
@@ -29,7 +29,7 @@ class Baseline:
         """All of an operation's, weighed by its record."""
         if self._is_updated:
             self._update(name, seen)
-        record = self._records.get(name, Record())
+        record = self._records.get(name, BaselineRecord())
         differences = [*seen.differences, *self._changes(name, record, seen)]
         return Scales(self._target, record).findings(differences)
 
@@ -39,17 +39,19 @@ class Baseline:
         write_baseline(self._path, self._records)
 
     def _update(self, name: str, seen: Observations) -> None:
-        scales, redact = Scales(self._target, Record()), self._target.redact
+        scales, redact = Scales(self._target, BaselineRecord()), self._target.redact
         failed = {d.signature for d in seen.differences if scales.level(d) is Level.DRIFT}
         held = {rule.at(path) for rule, path in seen.always_held if rule.evidence in WEAK_EVIDENCE}
         replies = {label: Replies.of(s, redact) for label, s in survey(seen.exchanges).items()}
         if seen.is_exercised:
-            self._records[name] = Record(replies, frozenset(held), frozenset(failed))
+            self._records[name] = BaselineRecord(replies, frozenset(held), frozenset(failed))
         elif failed:
-            old = self._records.get(name, Record())
-            self._records[name] = Record(old.replies, old.held, frozenset(failed))
+            old = self._records.get(name, BaselineRecord())
+            self._records[name] = BaselineRecord(old.replies, old.held, frozenset(failed))
 
-    def _changes(self, name: str, record: Record, seen: Observations) -> Iterator[Difference]:
+    def _changes(
+        self, name: str, record: BaselineRecord, seen: Observations
+    ) -> Iterator[Difference]:
         surveys = survey(seen.exchanges)
         yield from changes.changes(record, surveys, self._target.redact)
         yield from changes.new_fields(record, surveys)

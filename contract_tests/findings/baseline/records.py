@@ -66,7 +66,7 @@ class Replies:
 
 
 @dataclass(frozen=True)
-class Record:
+class BaselineRecord:
     replies: Mapping[str, Replies] = field(default_factory=dict)
     held: frozenset[str] = frozenset()
     """The checks that passed, of those whose own evidence is too weak to fail a service."""
@@ -74,7 +74,7 @@ class Record:
     """The checks that failed."""
 
     @classmethod
-    def parse(cls, node: JsonObject) -> "Record":
+    def parse(cls, node: JsonObject) -> "BaselineRecord":
         replies = {
             label: Replies(
                 frozenset(part["statuses"]),

@@ -3,7 +3,7 @@
 from memock.contract_tests.checks.behaviours.listing import Filter, Order
 from memock.contract_tests.checks.behaviours.paging import Paging
 from memock.contract_tests.checks.behaviours.replies import ErrorField, Subjects, show, stamped
-from memock.contract_tests.checks.plan import Plan, ReadCheck, Source
+from memock.contract_tests.checks.plan import IdSource, Plan, ReadCheck
 from memock.contract_tests.client.client import Client
 from memock.contract_tests.findings.exchange import Exchange
 from memock.contract_tests.findings.observations import Rule
@@ -53,8 +53,8 @@ def _times_fit_the_status(client: Client, reply: Exchange) -> None:
 PLANS = {
     "emergence": Plan(
         sources={
-            "name": [Source("listPacks", _DATA, "name")],
-            "memory_name": [Source("listMemories", _DATA, "name")],
+            "name": [IdSource("listPacks", _DATA, "name")],
+            "memory_name": [IdSource("listMemories", _DATA, "name")],
         },
         reply_checks=[
             ErrorField("$.error.code", "documented", "RESOURCE_NOT_FOUND", status=404),

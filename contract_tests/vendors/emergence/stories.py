@@ -8,7 +8,7 @@ from memock.contract_tests.checks.behaviours.read_back import Written, echoes, f
 from memock.contract_tests.checks.behaviours.replies import keeps_creation_time, stamped
 from memock.contract_tests.checks.plan import story
 from memock.contract_tests.client.client import Client, StopError
-from memock.contract_tests.client.ledger import Entry, Resource
+from memock.contract_tests.client.ledger import OwnObject, Resource
 from memock.contract_tests.findings.exchange import Exchange
 
 _PACK = Resource(
@@ -85,7 +85,7 @@ def _memory(client: Client) -> None:
     stamped(client, deleted, "$.deleted_at", made)
 
 
-def _new_pack(client: Client) -> tuple[Entry, Exchange]:
+def _new_pack(client: Client) -> tuple[OwnObject, Exchange]:
     given = {"name": client.ledger.new_name(), "pack_type": "team", "description": "A test"}
     pack, made = create(client, _PACK, {}, **given)
     echoes(client, made, fields(given))

@@ -7,7 +7,7 @@ from memock.contract_tests.checks.behaviours.listing import NoMatch, Order, Vari
 from memock.contract_tests.checks.behaviours.paging import Paging
 from memock.contract_tests.checks.behaviours.read_back import Written, echoes, read_back
 from memock.contract_tests.checks.behaviours.replies import ErrorField, Subjects
-from memock.contract_tests.checks.plan import Plan, ReadCheck, Source, story
+from memock.contract_tests.checks.plan import IdSource, Plan, ReadCheck, story
 from memock.contract_tests.client.client import Client
 from memock.contract_tests.vendors.zep import graph_stories
 from memock.contract_tests.vendors.zep.reads import MESSAGES, Scope
@@ -110,10 +110,10 @@ def _episode(client: Client) -> None:
 
 SHARED = Plan(
     sources={
-        "user_id": [Source("listUsers", "$.users", "user_id", {"pageSize": 20})],
-        "episode_uuid": [Source("searchGraph", "$.episodes", "uuid", {"scope": "episodes"})],
-        "node_uuid": [Source("listUserEdges", "$", "source_node_uuid", {"limit": 20})],
-        "edge_uuid": [Source("listUserEdges", "$", "uuid", {"limit": 20})],
+        "user_id": [IdSource("listUsers", "$.users", "user_id", {"pageSize": 20})],
+        "episode_uuid": [IdSource("searchGraph", "$.episodes", "uuid", {"scope": "episodes"})],
+        "node_uuid": [IdSource("listUserEdges", "$", "source_node_uuid", {"limit": 20})],
+        "edge_uuid": [IdSource("listUserEdges", "$", "uuid", {"limit": 20})],
     },
     reply_checks=[
         ErrorField("$.message", "observed"),

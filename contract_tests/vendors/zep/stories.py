@@ -17,7 +17,7 @@ from memock.contract_tests.checks.behaviours.read_back import (
 )
 from memock.contract_tests.checks.behaviours.replies import keeps_creation_time
 from memock.contract_tests.client.client import Client, StopError
-from memock.contract_tests.client.ledger import Entry, Resource
+from memock.contract_tests.client.ledger import OwnObject, Resource
 from memock.contract_tests.findings.exchange import Exchange, Ids, is_id
 from memock.contract_tests.findings.observations import Rule
 from memock.contract_tests.vendors.zep.reads import MESSAGES, NEWEST, OLDEST_FIRST
@@ -71,7 +71,7 @@ def with_task(client: Client, write: Exchange) -> Written:
     return Written(client.require_success(write), is_finished)
 
 
-def new_user(client: Client, resource: Resource = USER) -> tuple[Entry, Exchange]:
+def new_user(client: Client, resource: Resource = USER) -> tuple[OwnObject, Exchange]:
     return create(client, resource, {}, user_id=client.ledger.new_name(), **PROFILE)
 
 
@@ -108,13 +108,13 @@ def tell_of_template(
     remove(client, template)
 
 
-def process(client: Client, batch: Entry, operation: str) -> None:
+def process(client: Client, batch: OwnObject, operation: str) -> None:
     """A processed batch cannot be deleted, so this is for a private mock alone."""
     assert batch.resource.read
     read = partial(client.call, batch.resource.read, batch.ids)
     before = read()
     started = client.require_success(client.write(operation, batch.ids))
-    client.ledger.entries.remove(batch)
+    client.ledger.objects.remove(batch)
     written = Written(started, lambda: read().value("$.status") not in UNFINISHED)
     read_back(
         client, written, read, {"$.status": "succeeded", "$.progress.succeeded_items": 1}, before
@@ -178,7 +178,7 @@ def find_messages_by_search(
     client: Client,
     added: Exchange,
     listed: Callable[[], Exchange],
-    user: Entry,
+    user: OwnObject,
     **owner: str | None,
 ) -> None:
     written = Written(added, lambda: all(listed().values(f"{MESSAGES}[*].processed")))

@@ -6,7 +6,7 @@ from memock.contract_tests.checks.behaviours.lifecycle import change, create, re
 from memock.contract_tests.checks.behaviours.listing import Order, Variant
 from memock.contract_tests.checks.behaviours.read_back import Written, echoes, fields, read_back
 from memock.contract_tests.checks.behaviours.replies import Subjects, keeps_creation_time, stamped
-from memock.contract_tests.checks.plan import Plan, Source, story
+from memock.contract_tests.checks.plan import IdSource, Plan, story
 from memock.contract_tests.client.client import Client, StopError
 from memock.contract_tests.client.ledger import Resource
 from memock.contract_tests.findings.exchange import Exchange, Ids, is_id
@@ -122,10 +122,10 @@ def _group(client: Client) -> None:
 
 PLAN = common.SHARED | Plan(
     sources={
-        "sessionId": [Source("listSessions", "$.sessions", "session_id", {"page_size": 20})],
-        "group_id": [Source("listGroups", "$.groups", "group_id", {"pageSize": 20})],
-        "fact_uuid": [Source("listUserEdges", "$", "uuid", {"limit": 20})],
-        "message_uuid": [Source("listSessionMessages", MESSAGES, "uuid", {"limit": 3})],
+        "sessionId": [IdSource("listSessions", "$.sessions", "session_id", {"page_size": 20})],
+        "group_id": [IdSource("listGroups", "$.groups", "group_id", {"pageSize": 20})],
+        "fact_uuid": [IdSource("listUserEdges", "$", "uuid", {"limit": 20})],
+        "message_uuid": [IdSource("listSessionMessages", MESSAGES, "uuid", {"limit": 3})],
     },
     reply_checks=[
         Subjects(

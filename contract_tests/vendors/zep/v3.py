@@ -2,7 +2,7 @@
 
 from memock.contract_tests.checks.behaviours.listing import Filter, NoMatch, Order
 from memock.contract_tests.checks.behaviours.replies import Subjects
-from memock.contract_tests.checks.plan import Plan, Source
+from memock.contract_tests.checks.plan import IdSource, Plan
 from memock.contract_tests.vendors.zep import common, v3_project_stories, v3_stories
 from memock.contract_tests.vendors.zep.reads import LastN
 
@@ -13,10 +13,10 @@ _LISTS = [
 
 PLAN = common.SHARED | Plan(
     sources={
-        "thread_id": [Source("listThreads", "$.threads", "thread_id", {"page_size": 20})],
-        "graph_id": [Source("listGraphs", "$.graphs", "graph_id", {"pageSize": 20})],
-        "batch_id": [Source("listBatches", "$.batches", "batch_id", {"limit": 20})],
-        "template_id": [Source("listTemplates", "$.templates", "template_id")],
+        "thread_id": [IdSource("listThreads", "$.threads", "thread_id", {"page_size": 20})],
+        "graph_id": [IdSource("listGraphs", "$.graphs", "graph_id", {"pageSize": 20})],
+        "batch_id": [IdSource("listBatches", "$.batches", "batch_id", {"limit": 20})],
+        "template_id": [IdSource("listTemplates", "$.templates", "template_id")],
     },
     may_find_nothing=["getThreadSummary"],
     reply_checks=[

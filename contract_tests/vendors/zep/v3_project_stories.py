@@ -6,7 +6,7 @@ from memock.contract_tests.checks.behaviours.lifecycle import change, create, re
 from memock.contract_tests.checks.behaviours.read_back import Written
 from memock.contract_tests.checks.plan import story
 from memock.contract_tests.client.client import Client
-from memock.contract_tests.client.ledger import Entry, Resource
+from memock.contract_tests.client.ledger import OwnObject, Resource
 from memock.contract_tests.findings.exchange import Exchange
 from memock.contract_tests.vendors.zep import stories
 from memock.contract_tests.vendors.zep.stories import EPISODE
@@ -32,7 +32,7 @@ _TEMPLATE = Resource(
 )
 
 
-def _draft(client: Client) -> Entry:
+def _draft(client: Client) -> OwnObject:
     graph, _ = create(client, GRAPH, {}, graph_id=client.ledger.new_name())
     batch, _ = create(client, _BATCH, {}, metadata={"name": client.ledger.new_name()})
     item = {"type": "graph_episode", "data": EPISODE, "data_type": "text", **graph.ids}

@@ -12,7 +12,7 @@ from memock.contract_tests.checks.behaviours.lifecycle import (
 from memock.contract_tests.checks.behaviours.read_back import Written, echoes, fields, read_back
 from memock.contract_tests.checks.plan import story
 from memock.contract_tests.client.client import Client
-from memock.contract_tests.client.ledger import Entry, Resource
+from memock.contract_tests.client.ledger import OwnObject, Resource
 from memock.contract_tests.vendors.zep import graph_stories, stories
 from memock.contract_tests.vendors.zep.reads import MESSAGES
 from memock.contract_tests.vendors.zep.stories import EPISODE, under
@@ -128,7 +128,7 @@ def _nodes(client: Client) -> None:
     change(client, "updateEpisode", "getEpisode", episode, metadata={"changed": True})
 
 
-def new_thread(client: Client) -> Entry:
+def new_thread(client: Client) -> OwnObject:
     user, _ = stories.new_user(client)
     return create(client, THREAD, user.ids, thread_id=client.ledger.new_name())[0]
 

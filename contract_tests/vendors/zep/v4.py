@@ -3,7 +3,7 @@
 from memock.contract_tests.checks.behaviours.listing import Filter, NoMatch, Order, Variant
 from memock.contract_tests.checks.behaviours.paging import Paging
 from memock.contract_tests.checks.behaviours.replies import ErrorField, Subjects, stamped
-from memock.contract_tests.checks.plan import Plan, ReadCheck, Source
+from memock.contract_tests.checks.plan import IdSource, Plan, ReadCheck
 from memock.contract_tests.client.client import Client
 from memock.contract_tests.findings.exchange import Exchange
 from memock.contract_tests.vendors.zep import v4_graph_stories, v4_project_stories
@@ -19,8 +19,8 @@ _NEWEST_FIRST = (
 )
 
 
-def _source(operation: str, id_field: str) -> Source:
-    return Source(operation, ITEMS, id_field, {"page_size": 20})
+def _source(operation: str, id_field: str) -> IdSource:
+    return IdSource(operation, ITEMS, id_field, {"page_size": 20})
 
 
 def _paged(operation: str, key: str = "uuid") -> ReadCheck:

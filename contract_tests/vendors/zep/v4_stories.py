@@ -7,7 +7,7 @@ from memock.contract_tests.checks.behaviours.lifecycle import adopt, change, cre
 from memock.contract_tests.checks.behaviours.read_back import Written, echoes, fields, read_back
 from memock.contract_tests.checks.plan import story
 from memock.contract_tests.client.client import Client, StopError
-from memock.contract_tests.client.ledger import Entry, Resource
+from memock.contract_tests.client.ledger import OwnObject, Resource
 from memock.contract_tests.findings.exchange import Exchange, is_id
 from memock.contract_tests.vendors.zep import stories
 from memock.contract_tests.vendors.zep.stories import EPISODE, NAMES, ROLES, under
@@ -155,7 +155,7 @@ def _message(client: Client) -> None:
     )
 
 
-def new_thread(client: Client) -> tuple[Entry, str]:
+def new_thread(client: Client) -> tuple[OwnObject, str]:
     """It has one message, whose id is returned too."""
     user, _ = stories.new_user(client, USER)
     thread, _ = create(client, THREAD, user.ids)

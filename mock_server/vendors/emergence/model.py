@@ -11,7 +11,7 @@ from memock.mock_server.storage.listing import Listing
 from memock.mock_server.vendors.emergence.loading import load_memories, load_pack
 from memock.mock_server.vendors.emergence.records import DEFAULT_PROJECT, EVERY, Memory, Pack
 from memock.mock_server.vendors.emergence.tenancy import Caller
-from memock.mock_server.workspace.transaction import Loading, Store
+from memock.mock_server.workspace.transaction import Loading, Transaction
 from memock.schemas.bundle import JsonObject
 from memock.schemas.phrasing import show_value
 
@@ -38,45 +38,45 @@ def packs(db: Database, caller: Caller, status: str, pack_type: str | None) -> L
     return found.where("pack_type = ?", pack_type) if pack_type else found
 
 
-def find_pack(store: Store, caller: Caller, name: str) -> Pack:
-    if pack := store.db.find(Pack, **caller.owner, name=name, status="active"):
+def find_pack(tx: Transaction, caller: Caller, name: str) -> Pack:
+    if pack := tx.db.find(Pack, **caller.owner, name=name, status="active"):
         return pack
-    if store.db.find(Pack, **caller.owner, name=name):
+    if tx.db.find(Pack, **caller.owner, name=name):
         raise NotFound("context_pack", name, "it was deleted")
-    if store.generate:
-        return load_pack(Entry({"name": name}), Loading.for_generated(store), caller.owner)
+    if tx.generate:
+        return load_pack(Entry({"name": name}), Loading.for_generated(tx), caller.owner)
     same_name = {"name": name, "status": "active"}
     for organization_id in (caller.organization_id, EVERY):
-        if other := store.db.find(Pack, organization_id=organization_id, **same_name):
+        if other := tx.db.find(Pack, organization_id=organization_id, **same_name):
             advice = f"the project {show_value(other.project_id)} has one, so check X-Project-ID"
             raise NotFound("context_pack", name, advice)
-    if store.db.find(Pack, **same_name):
+    if tx.db.find(Pack, **same_name):
         advice = "another organisation has one, so check the token and X-Org-Id"
         raise NotFound("context_pack", name, advice)
     raise NotFound("context_pack", name)
 
 
-def create_pack(store: Store, caller: Caller, fields: JsonObject) -> Pack:
+def create_pack(tx: Transaction, caller: Caller, fields: JsonObject) -> Pack:
     name = fields["name"]
-    if store.db.find(Pack, **caller.owner, name=name, status="active"):
+    if tx.db.find(Pack, **caller.owner, name=name, status="active"):
         raise AlreadyExists("context_pack", name)
     pack = Pack(
         **caller.owner,
-        id=store.new_uuid("emergence pack", caller.owner, name),
+        id=tx.new_uuid("emergence pack", caller.owner, name),
         name=name,
         description=fields.get("description"),
         pack_type=fields["pack_type"],
         created_by=caller.user_id,
         updated_by=caller.user_id,
-        created_at=store.now,
-        updated_at=store.now,
+        created_at=tx.now,
+        updated_at=tx.now,
     )
-    return store.db.insert(pack)
+    return tx.db.insert(pack)
 
 
-def delete_pack(store: Store, caller: Caller, pack: Pack) -> Pack:
-    times = {"deleted_at": store.now, "updated_at": store.now}
-    return store.db.update(pack, status="deleted", updated_by=caller.user_id, **times)
+def delete_pack(tx: Transaction, caller: Caller, pack: Pack) -> Pack:
+    times = {"deleted_at": tx.now, "updated_at": tx.now}
+    return tx.db.update(pack, status="deleted", updated_by=caller.user_id, **times)
 
 
 def memories(db: Database, pack: Pack, status: str, memory_type: str | None) -> Listing[Memory]:
@@ -85,18 +85,18 @@ def memories(db: Database, pack: Pack, status: str, memory_type: str | None) -> 
     return found.where("memory_type = ?", memory_type) if memory_type else found
 
 
-def find_memory(store: Store, pack: Pack, name: str) -> Memory:
-    if memory := store.db.find(Memory, **pack.owner, context_pack_id=pack.id, name=name):
+def find_memory(tx: Transaction, pack: Pack, name: str) -> Memory:
+    if memory := tx.db.find(Memory, **pack.owner, context_pack_id=pack.id, name=name):
         if memory.status == "deleted":
             raise NotFound("memory", name, "its status is deleted")
         return memory
-    if not store.generate:
+    if not tx.generate:
         raise NotFound("memory", name)
-    if not store.may_make_up("emergence memory", pack.owner, pack.id, name):
+    if not tx.may_make_up("emergence memory", pack.owner, pack.id, name):
         raise NotFound("memory", name, "it was deleted")
-    entry = Entry(made_up_memory(store.seed, pack.name, name))
-    load_memories([entry], pack, Loading.for_generated(store))
-    return find_memory(store, pack, name)
+    entry = Entry(made_up_memory(tx.seed, pack.name, name))
+    load_memories([entry], pack, Loading.for_generated(tx))
+    return find_memory(tx, pack, name)
 
 
 def memory_by_id(db: Database, caller: Caller, memory_id: str) -> Memory:
@@ -108,16 +108,16 @@ def memory_by_id(db: Database, caller: Caller, memory_id: str) -> Memory:
     raise NotFound("memory", memory_id, "use the id, not the name, of a memory in this project")
 
 
-def add_memory(store: Store, pack: Pack, fields: JsonObject) -> Memory:
+def add_memory(tx: Transaction, pack: Pack, fields: JsonObject) -> Memory:
     name = fields["name"]
-    if holder := store.db.find(Memory, **pack.owner, context_pack_id=pack.id, name=name):
+    if holder := tx.db.find(Memory, **pack.owner, context_pack_id=pack.id, name=name):
         if holder.status != "deleted":
             raise AlreadyExists("memory", name)
-        store.db.delete(holder)
+        tx.db.delete(holder)
     pinned, expires_at = bool(fields.get("pinned")), fields.get("expires_at")
     memory = Memory(
         **pack.owner,
-        id=store.new_uuid("emergence memory", pack.owner, pack.id, name),
+        id=tx.new_uuid("emergence memory", pack.owner, pack.id, name),
         name=name,
         context_pack_id=pack.id,
         version=1,
@@ -130,41 +130,41 @@ def add_memory(store: Store, pack: Pack, fields: JsonObject) -> Memory:
         access={},
         status="active",
         pinned=pinned,
-        pinned_at=store.now if pinned else None,
+        pinned_at=tx.now if pinned else None,
         asset_fqn=fields.get("asset_fqn"),
         content_url=fields.get("content_url"),
         search_text=fields.get("search_text"),
         expires_at=nearest_time(expires_at) if expires_at else None,
-        created_at=store.now,
-        updated_at=store.now,
+        created_at=tx.now,
+        updated_at=tx.now,
     )
-    return store.db.insert(memory)
+    return tx.db.insert(memory)
 
 
-def set_pinned(store: Store, memory: Memory, pinned: bool) -> Memory:
+def set_pinned(tx: Transaction, memory: Memory, pinned: bool) -> Memory:
     if memory.pinned == pinned:
         return memory
-    event = {"pinned_at" if pinned else "unpinned_at": store.now}
-    return store.db.update(memory, pinned=pinned, updated_at=store.now, **event)
+    event = {"pinned_at" if pinned else "unpinned_at": tx.now}
+    return tx.db.update(memory, pinned=pinned, updated_at=tx.now, **event)
 
 
-def archive(store: Store, memory: Memory) -> Memory:
+def archive(tx: Transaction, memory: Memory) -> Memory:
     if memory.status == "archived":
         return memory
-    return store.db.update(memory, status="archived", archived_at=store.now, updated_at=store.now)
+    return tx.db.update(memory, status="archived", archived_at=tx.now, updated_at=tx.now)
 
 
-def reactivate(store: Store, memory: Memory) -> Memory:
+def reactivate(tx: Transaction, memory: Memory) -> Memory:
     if memory.status == "active":
         return memory
-    times = {"reactivated_at": store.now, "updated_at": store.now}
-    return store.db.update(memory, status="active", superseded_by=None, **times)
+    times = {"reactivated_at": tx.now, "updated_at": tx.now}
+    return tx.db.update(memory, status="active", superseded_by=None, **times)
 
 
-def delete_memory(store: Store, memory: Memory) -> Memory:
-    store.db.delete(memory)
-    store.bury("emergence memory", memory.owner, memory.context_pack_id, memory.name)
-    return replace(memory, status="deleted", deleted_at=store.now)
+def delete_memory(tx: Transaction, memory: Memory) -> Memory:
+    tx.db.delete(memory)
+    tx.bury("emergence memory", memory.owner, memory.context_pack_id, memory.name)
+    return replace(memory, status="deleted", deleted_at=tx.now)
 
 
 def first_memory(db: Database) -> tuple[Pack, Memory] | None:

@@ -14,41 +14,41 @@ from memock.mock_server.vendors.zep.records import (
     Thread,
     User,
 )
-from memock.mock_server.workspace.transaction import Loading, Store
+from memock.mock_server.workspace.transaction import Loading, Transaction
 
 
-def user(store: Store, name: str, *, by: str = "user_id", for_v4: bool = False) -> User:
+def user(tx: Transaction, name: str, *, by: str = "user_id", for_v4: bool = False) -> User:
     """`by` is `uuid`, or the key of the caller's own id. So it is for threads and graphs."""
-    if found := store.db.find(User, **{by: name}):
+    if found := tx.db.find(User, **{by: name}):
         if found.made_by_v4 and not for_v4:
             raise NotFound("user", name, "v4 created it, and the older APIs cannot address that")
         return found
-    _may_make_up(store, "user", name)
-    made_up = Entry(made_up_user(store.seed, name) | {"user_id": None, "threads": [], by: name})
-    return load_user(made_up, Loading.for_generated(store))
+    _may_make_up(tx, "user", name)
+    made_up = Entry(made_up_user(tx.seed, name) | {"user_id": None, "threads": [], by: name})
+    return load_user(made_up, Loading.for_generated(tx))
 
 
-def thread(store: Store, name: str, *, by: str = "thread_id", called: str = "thread") -> Thread:
-    if found := store.db.find(Thread, **{by: name}):
+def thread(tx: Transaction, name: str, *, by: str = "thread_id", called: str = "thread") -> Thread:
+    if found := tx.db.find(Thread, **{by: name}):
         return found
-    _may_make_up(store, "thread", name, called)
-    loading, made_up = Loading.for_generated(store), made_up_user(store.seed, name)
+    _may_make_up(tx, "thread", name, called)
+    loading, made_up = Loading.for_generated(tx), made_up_user(tx.seed, name)
     [conversation] = made_up.pop("threads")
-    owner = store.db.find(User, user_id=made_up["user_id"])
-    if not owner and store.may_make_up("zep", "user", made_up["user_id"]):
+    owner = tx.db.find(User, user_id=made_up["user_id"])
+    if not owner and tx.may_make_up("zep", "user", made_up["user_id"]):
         owner = load_user(Entry(made_up), loading)
     return load_thread(Entry(conversation | {"thread_id": None, by: name}), owner, loading)
 
 
-def graph(store: Store, name: str, *, by: str = "graph_id") -> Graph:
+def graph(tx: Transaction, name: str, *, by: str = "graph_id") -> Graph:
     """A user's UUID stands for that of their graph."""
-    if found := store.db.find(Graph, **{by: name}):
+    if found := tx.db.find(Graph, **{by: name}):
         return found
-    if by == "uuid" and (found := store.db.find(Graph, user_uuid=name)):
+    if by == "uuid" and (found := tx.db.find(Graph, user_uuid=name)):
         return found
-    _may_make_up(store, "graph", name)
-    made_up = made_up_graph(store.seed, name) | {"graph_id": None, by: name}
-    return load_graph(Entry(made_up), Loading.for_generated(store))
+    _may_make_up(tx, "graph", name)
+    made_up = made_up_graph(tx.seed, name) | {"graph_id": None, by: name}
+    return load_graph(Entry(made_up), Loading.for_generated(tx))
 
 
 def graph_of(db: Database, owner: User | Thread) -> Graph:
@@ -66,12 +66,12 @@ def part(db: Database, kind: type[R], uuid: str, **within: str) -> R:
     raise NotFound(noun, uuid, advice)
 
 
-def template(store: Store, name: str, *, by: str = "name") -> Template:
-    if found := store.db.find(Template, **{by: name}):
+def template(tx: Transaction, name: str, *, by: str = "name") -> Template:
+    if found := tx.db.find(Template, **{by: name}):
         return found
     raise NotFound("template", name, "create it, or list it under a fixture's templates")
 
 
-def _may_make_up(store: Store, kind: str, name: str, called: str = "") -> None:
-    if not store.may_make_up("zep", kind, name):
-        raise NotFound(called or kind, name, "it was deleted" if store.generate else "")
+def _may_make_up(tx: Transaction, kind: str, name: str, called: str = "") -> None:
+    if not tx.may_make_up("zep", kind, name):
+        raise NotFound(called or kind, name, "it was deleted" if tx.generate else "")

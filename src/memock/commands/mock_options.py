@@ -12,10 +12,10 @@ from memock.mock_server.control.origins import host_name
 from memock.mock_server.storage.clock import parse_clock
 from memock.mock_server.storage.ingestion import Ingestion
 
-Command = Callable[..., None]
+Callback = Callable[..., None]
 
 
-def option(flag: str, *names: str, **details: Any) -> Callable[[Command], Command]:
+def option(flag: str, *names: str, **details: Any) -> Callable[[Callback], Callback]:
     variable = "MEMOCK_" + flag.removeprefix("--").replace("-", "_").upper()
     return click.option(
         flag, *names, envvar=variable, show_envvar=True, show_default=True, **details
@@ -44,7 +44,7 @@ def _host(text: str) -> str:
     return name
 
 
-def mock_options(port: int) -> Callable[[Command], Command]:
+def mock_options(port: int) -> Callable[[Callback], Callback]:
     """Those that `serve` and `run` share."""
     options = (
         option("--host", default="127.0.0.1", help="Address to listen on."),

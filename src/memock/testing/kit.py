@@ -18,7 +18,7 @@ from memock.mock_server.refusals import NotFound
 from memock.mock_server.storage.clock import parse_clock
 from memock.mock_server.storage.ingestion import HELD, INSTANT, Ingestion
 from memock.mock_server.workspace.journal import RecordedRequest
-from memock.mock_server.workspace.settings import Settings, Source
+from memock.mock_server.workspace.settings import FixtureSource, Settings
 from memock.mock_server.workspace.workspace import Workspace
 from memock.redirect import environment
 from memock.redirect.python import memock_redirect
@@ -247,7 +247,7 @@ def _read(option: str, parse: Callable[[str], _Value], given: object) -> _Value 
         raise ValueError(f"{option}: {error}") from None
 
 
-def _source(fixture: Any) -> Source:
+def _source(fixture: Any) -> FixtureSource:
     if isinstance(fixture, Mapping):
         return dict(fixture)
     if isinstance(fixture, str | os.PathLike):

@@ -19,8 +19,8 @@ def generating():
     pipeline = Pipeline(Settings(generate=True))
 
     def threads(workspace):
-        with pipeline.workspaces.get(workspace).transaction() as store:
-            return [thread.thread_id for thread in store.db.select(Thread, "ORDER BY rowid")]
+        with pipeline.workspaces.get(workspace).transaction() as tx:
+            return [thread.thread_id for thread in tx.db.select(Thread, "ORDER BY rowid")]
 
     with closing(pipeline.workspaces):
         client = create_app(pipeline).test_client()

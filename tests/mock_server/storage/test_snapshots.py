@@ -32,9 +32,9 @@ def test_a_snapshot_restores_to_the_same_replies_here_and_elsewhere(filled, star
 
 def test_a_snapshot_has_every_table(filled):
     workspaces = Pipeline(Settings(empty=True)).workspaces
-    with workspaces.get().transaction() as store:
+    with workspaces.get().transaction() as tx:
         query = "SELECT name FROM sqlite_schema WHERE sql LIKE 'CREATE TABLE%position%'"
-        tables = {name for (name,) in store.db.execute(query)}
+        tables = {name for (name,) in tx.db.execute(query)}
     workspaces.close()
     filled.ok(f"DELETE /v4/users/{filled.ok('POST /v4/users', {})['uuid']}")
     assert filled.control("GET /state")["tables"].keys() == tables

@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from memock.commands.proxy.forwarding import Forwarder, Passage
+from memock.commands.proxy.forwarding import Forwarder, Transit
 from memock.commands.proxy.recorder import Recorder
 from memock.contract_tests.checks.traffic.audit import Audit, Ruling
 from memock.contract_tests.client.interruptions import like_ctrl_c
@@ -30,22 +30,22 @@ class _Watcher:
         self.recorder: Recorder | None = None
         self._count = 0
 
-    def __call__(self, passage: Passage) -> None:
+    def __call__(self, transit: Transit) -> None:
         self._count += 1
         try:
-            ruling = self.audit.add(passage.call, f"call {self._count}")
-            failure = self.audit.scrubber.redact(passage.failure)
-            say(_describe(passage.call.status, ruling, failure))
+            ruling = self.audit.add(transit.call, f"call {self._count}")
+            failure = self.audit.scrubber.redact(transit.failure)
+            say(_describe(transit.call.status, ruling, failure))
         except Exception:
             failure = "memock failed to judge it"
             _logger.exception("memock failed to judge call %d", self._count)
         if self.recorder:
-            self._record(self.recorder, passage, failure)
+            self._record(self.recorder, transit, failure)
 
-    def _record(self, recorder: Recorder, passage: Passage, failure: str) -> None:
-        call = self.audit.scrubber.clean(passage.call)
+    def _record(self, recorder: Recorder, transit: Transit, failure: str) -> None:
+        call = self.audit.scrubber.clean(transit.call)
         try:
-            recorder.add(write_entry(call, started=passage.started, comment=failure))
+            recorder.add(write_entry(call, started=transit.started, comment=failure))
         except OSError as error:
             say(f"memock: call {self._count} is not recorded yet: {error.strerror}", err=True)
 

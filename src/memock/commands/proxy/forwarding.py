@@ -21,7 +21,7 @@ from memock.mock_server.http.delivery import HEADERS_KEY
 from memock.mock_server.refusals import phrase_of
 from memock.mock_server.vendor_api.calls import Reply
 from memock.schemas.bodies import is_json
-from memock.schemas.recordings.calls import Call, Message, Pairs
+from memock.schemas.recordings.calls import HttpCall, HttpMessage, Pairs
 
 _KEPT_CONNECTIONS = 64
 
@@ -32,11 +32,11 @@ _FAILURES = (requests.RequestException, urllib3.exceptions.HTTPError, OSError)
 
 
 @dataclass(eq=False)
-class Passage:
+class Transit:
     """A call on its way through."""
 
-    call: Call
-    """Its reply has no body until the passage has ended."""
+    call: HttpCall
+    """Its reply has no body until the transit has ended."""
     chunks: list[bytes] = field(default_factory=list)
     started: datetime = field(default_factory=lambda: datetime.now(UTC))
     failure: str = ""
@@ -44,13 +44,13 @@ class Passage:
 
 class Forwarder:
     def __init__(
-        self, upstream: str, base_paths: Sequence[str], on_passed: Callable[[Passage], None]
+        self, upstream: str, base_paths: Sequence[str], on_passed: Callable[[Transit], None]
     ) -> None:
         """`on_passed` hears of one call at a time, before the client has the end of its reply."""
         self.url, self._bare_url = parse_url(upstream, ()), parse_url(upstream, base_paths)
         self._base_paths = tuple(f"{path}/" for path in base_paths if path)
         self._on_passed = on_passed
-        self._open: set[Passage] = set()
+        self._open: set[Transit] = set()
         self._is_stopped = False
         self._changed = threading.Condition()
         self._adapter = HTTPAdapter(pool_maxsize=_KEPT_CONNECTIONS)
@@ -68,45 +68,47 @@ class Forwarder:
         base = self._bare_url if target.startswith(self._base_paths) else self.url
         headers = [pair for pair in _end_to_end(environ[HEADERS_KEY]) if pair[0] != "Host"]
         data = get_input_stream(environ).read()
-        call = Call(method=method, url=base + target, request=Message.from_wire(headers, data))
+        call = HttpCall(
+            method=method, url=base + target, request=HttpMessage.from_wire(headers, data)
+        )
         with self._changed:
             if self._is_stopped:
                 return _refuse(start_response, 503, "it is stopping")
-            self._open.add(passage := Passage(call))
-        return self._forward(passage, data, start_response)
+            self._open.add(transit := Transit(call))
+        return self._forward(transit, data, start_response)
 
     def stop(self) -> None:
         """Calls that do not end soon are ended, with as much of the reply as has come."""
         with self._changed:
             self._is_stopped = True
             self._changed.wait_for(lambda: not self._open, timeout=_GRACE)
-            for passage in list(self._open):
-                self._end(passage, "the proxy was stopped before the end of the reply")
+            for transit in list(self._open):
+                self._end(transit, "the proxy was stopped before the end of the reply")
 
-    def _forward(self, passage: Passage, data: bytes, respond: StartResponse) -> Iterable[bytes]:
+    def _forward(self, transit: Transit, data: bytes, respond: StartResponse) -> Iterable[bytes]:
         try:
-            request = _prepared(passage.call, data)
+            request = _prepared(transit.call, data)
             reply = self._adapter.send(request, timeout=_TIMEOUTS, **self._settings)
-            head = Message(_end_to_end(list(reply.raw.headers.items())))
+            head = HttpMessage(_end_to_end(list(reply.raw.headers.items())))
             is_stream = not (head.header("Content-Length") or is_json(head.media_type))
-            passage.chunks = [] if is_stream else [reply.raw.read(decode_content=False)]
+            transit.chunks = [] if is_stream else [reply.raw.read(decode_content=False)]
         except _FAILURES as error:
             failure = f"the upstream {self.url} gave no whole reply: {root_cause(error)}"
-            self._end(passage, failure)
+            self._end(transit, failure)
             return _refuse(respond, 502, failure)
-        passage.call = replace(passage.call, status=reply.status_code, reply=head)
+        transit.call = replace(transit.call, status=reply.status_code, reply=head)
         respond(f"{reply.status_code} {reply.reason}", list(head.headers))
         if is_stream:
-            return self._stream(reply, passage)
-        self._end(passage, "")
-        return passage.chunks
+            return self._stream(reply, transit)
+        self._end(transit, "")
+        return transit.chunks
 
-    def _stream(self, reply: requests.Response, passage: Passage) -> Iterator[bytes]:
+    def _stream(self, reply: requests.Response, transit: Transit) -> Iterator[bytes]:
         """Server-sent events and their like go on as they come."""
         failure = "the client left before the end of the reply"
         try:
             while chunk := reply.raw.read1(64 * 1024, decode_content=False):
-                passage.chunks.append(chunk)
+                transit.chunks.append(chunk)
                 yield chunk
             failure = ""
         except _FAILURES as error:
@@ -115,19 +117,19 @@ class Forwarder:
             raise ConnectionResetError(errno.ECONNRESET, failure) from None
         finally:
             reply.close()
-            self._end(passage, failure)
+            self._end(transit, failure)
 
-    def _end(self, passage: Passage, failure: str) -> None:
-        reply = Message.from_wire(passage.call.reply.headers, b"".join(passage.chunks))
+    def _end(self, transit: Transit, failure: str) -> None:
+        reply = HttpMessage.from_wire(transit.call.reply.headers, b"".join(transit.chunks))
         with self._changed:
-            if passage in self._open:
-                self._open.remove(passage)
-                passage.call, passage.failure = replace(passage.call, reply=reply), failure
-                self._on_passed(passage)
+            if transit in self._open:
+                self._open.remove(transit)
+                transit.call, transit.failure = replace(transit.call, reply=reply), failure
+                self._on_passed(transit)
                 self._changed.notify_all()
 
 
-def _prepared(call: Call, data: bytes) -> requests.PreparedRequest:
+def _prepared(call: HttpCall, data: bytes) -> requests.PreparedRequest:
     """Made by hand, since requests would tidy the URL and add headers of its own."""
     request = requests.PreparedRequest()
     request.method, request.url, request.body = call.method, call.url, data or None
@@ -138,7 +140,7 @@ def _prepared(call: Call, data: bytes) -> requests.PreparedRequest:
 
 
 def _end_to_end(headers: Pairs) -> list[tuple[str, str]]:
-    named = Message(headers).header("Connection").lower().replace(",", " ").split()
+    named = HttpMessage(headers).header("Connection").lower().replace(",", " ").split()
     return [
         (name, value)
         for name, value in headers

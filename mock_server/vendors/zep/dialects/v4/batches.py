@@ -7,7 +7,7 @@ from memock.mock_server.vendor_api.calls import Call
 from memock.mock_server.vendor_api.vendor import Handlers
 from memock.mock_server.vendors.zep import finding
 from memock.mock_server.vendors.zep.dialects.v4 import records as render
-from memock.mock_server.vendors.zep.dialects.v4.idempotency import replayable
+from memock.mock_server.vendors.zep.dialects.v4.idempotency import idempotent
 from memock.mock_server.vendors.zep.dialects.v4.paging import list_page
 from memock.mock_server.vendors.zep.dialects.wire import pick, time_of, wire
 from memock.mock_server.vendors.zep.model.resources import batches, tasks
@@ -18,7 +18,7 @@ handlers = Handlers()
 
 
 @handlers.of("createBatchV4")
-@replayable
+@idempotent
 def create_batch(call: Call) -> JsonObject:
     return _batch(call, batches.create(call, call.body))
 
@@ -29,14 +29,14 @@ def get_batch(call: Call) -> JsonObject:
 
 
 @handlers.of("deleteBatchV4")
-@replayable
+@idempotent
 def delete_batch(call: Call) -> JsonObject:
     batches.delete(call.db, _named_batch(call))
     return {}
 
 
 @handlers.of("processBatchV4")
-@replayable
+@idempotent
 def process_batch(call: Call) -> JsonObject:
     batch, task = batches.process(call, _named_batch(call))
     return {"batch": _batch(call, batch), "task": render.task(task)}
@@ -50,7 +50,7 @@ def list_batches(call: Call) -> JsonObject:
 
 
 @handlers.of("addBatchItemsV4")
-@replayable
+@idempotent
 def add_batch_items(call: Call) -> JsonObject:
     batch, items, rejected = batches.check_draft(_named_batch(call)), [], []
     statuses = batches.item_statuses(call.db, batch)

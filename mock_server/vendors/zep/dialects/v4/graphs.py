@@ -7,7 +7,7 @@ from memock.mock_server.vendor_api.calls import Call
 from memock.mock_server.vendor_api.vendor import Handlers
 from memock.mock_server.vendors.zep import finding
 from memock.mock_server.vendors.zep.dialects.v4 import records as render
-from memock.mock_server.vendors.zep.dialects.v4.idempotency import replayable
+from memock.mock_server.vendors.zep.dialects.v4.idempotency import idempotent
 from memock.mock_server.vendors.zep.dialects.v4.paging import list_page
 from memock.mock_server.vendors.zep.dialects.v4.search import named_graph, read_filters
 from memock.mock_server.vendors.zep.dialects.wire import STALE_SUMMARIES, time_of
@@ -20,7 +20,7 @@ handlers = Handlers()
 
 
 @handlers.of("createGraphV4")
-@replayable
+@idempotent
 def create_graph(call: Call) -> JsonObject:
     return render.graph(graphs.create(call, None, call.body))
 
@@ -31,7 +31,7 @@ def get_graph(call: Call) -> JsonObject:
 
 
 @handlers.of("deleteGraphV4")
-@replayable
+@idempotent
 def delete_graph(call: Call) -> JsonObject:
     graphs.delete(call, graph := named_graph(call))
     return {"task": render.task(tasks.record_deletion(call, "graph.delete", graph.uuid))}
@@ -45,26 +45,26 @@ def list_graphs(call: Call) -> JsonObject:
 
 
 @handlers.of("updateGraphV4")
-@replayable
+@idempotent
 def update_graph(call: Call) -> JsonObject:
     return render.graph(graphs.update(call, named_graph(call), call.body))
 
 
 @handlers.of("cloneGraphV4")
-@replayable
+@idempotent
 def clone_graph(call: Call) -> JsonObject:
     graph, task = cloning.to_graph(call, named_graph(call), None)
     return {"graph": render.graph(graph), "task": render.task(task)}
 
 
 @handlers.of("warmGraphV4")
-@replayable
+@idempotent
 def warm_graph(call: Call) -> JsonObject:
     return {"task": render.task(tasks.record(call, "graph.warm", named_graph(call).uuid))}
 
 
 @handlers.of("addEpisodeV4")
-@replayable
+@idempotent
 def add_episode(call: Call) -> JsonObject:
     time = time_of(call.body.get("reference_time"))
     episode = graphs.add_episode(call, named_graph(call), call.body, time)
@@ -84,14 +84,14 @@ def list_episodes(call: Call) -> JsonObject:
 
 
 @handlers.of("updateEpisodeV4")
-@replayable
+@idempotent
 def update_episode(call: Call) -> JsonObject:
     episode, changes = named_item(call, Episode, "episode_uuid"), call.body.get("metadata") or {}
     return render.item(call.db, editing.update_episode(call.db, episode, changes))
 
 
 @handlers.of("deleteEpisodeV4")
-@replayable
+@idempotent
 def delete_episode(call: Call) -> JsonObject:
     forgetting.delete_episode(call.db, episode := named_item(call, Episode, "episode_uuid"))
     call.hints.append(STALE_SUMMARIES)

@@ -10,7 +10,7 @@ from memock.mock_server.vendors.zep.records import Receipt
 from memock.schemas.bundle import JsonObject
 
 
-def replayable(write: Callable[[Call], JsonObject]) -> Callable[[Call], JsonObject]:
+def idempotent(write: Callable[[Call], JsonObject]) -> Callable[[Call], JsonObject]:
     """A refused write leaves no receipt, so its key can be used again."""
 
     @wraps(write)

@@ -6,7 +6,7 @@ from memock.mock_server.vendor_api.calls import Call
 from memock.mock_server.vendor_api.vendor import Handlers
 from memock.mock_server.vendors.zep.dialects.v4 import records as render
 from memock.mock_server.vendors.zep.dialects.v4.graphs import named_item
-from memock.mock_server.vendors.zep.dialects.v4.idempotency import replayable
+from memock.mock_server.vendors.zep.dialects.v4.idempotency import idempotent
 from memock.mock_server.vendors.zep.dialects.v4.paging import list_page
 from memock.mock_server.vendors.zep.dialects.v4.search import named_graph, read_filters
 from memock.mock_server.vendors.zep.dialects.wire import listed, neighbor, wire
@@ -26,7 +26,7 @@ handlers = Handlers(listNodesV4=partial(_list, Node), listEdgesV4=partial(_list,
 
 
 @handlers.of("addNodesV4")
-@replayable
+@idempotent
 def add_nodes(call: Call) -> JsonObject:
     graph = named_graph(call)
     given = [wire(**node) for node in call.body["nodes"]]
@@ -41,13 +41,13 @@ def get_node(call: Call) -> JsonObject:
 
 
 @handlers.of("updateNodeV4")
-@replayable
+@idempotent
 def update_node(call: Call) -> JsonObject:
     return render.item(call.db, editing.update_node(call, _named_node(call), call.body))
 
 
 @handlers.of("deleteNodeV4")
-@replayable
+@idempotent
 def delete_node(call: Call) -> JsonObject:
     forgetting.delete_node(call.db, node := _named_node(call))
     return {"task": render.task(tasks.record_deletion(call, "graph.node.delete", node.uuid))}
@@ -62,7 +62,7 @@ def list_neighbors(call: Call) -> JsonObject:
 
 
 @handlers.of("addEdgesV4")
-@replayable
+@idempotent
 def add_edges(call: Call) -> JsonObject:
     graph, merges = named_graph(call), bool(call.body.get("deduplicate"))
     given = [_edge(edge) for edge in call.body["edges"]]
@@ -78,13 +78,13 @@ def get_edge(call: Call) -> JsonObject:
 
 
 @handlers.of("updateEdgeV4")
-@replayable
+@idempotent
 def update_edge(call: Call) -> JsonObject:
     return render.item(call.db, editing.update_edge(call.db, _named_edge(call), call.body))
 
 
 @handlers.of("deleteEdgeV4")
-@replayable
+@idempotent
 def delete_edge(call: Call) -> JsonObject:
     forgetting.delete_edge(call.db, edge := _named_edge(call))
     return {"task": render.task(tasks.record_deletion(call, "graph.edge.delete", edge.uuid))}

@@ -6,25 +6,25 @@ from memock.mock_server.storage.database import Database
 from memock.mock_server.storage.listing import Listing
 from memock.mock_server.vendors.zep.model.configuration.template_text import parse
 from memock.mock_server.vendors.zep.records import Template
-from memock.mock_server.workspace.transaction import Store
+from memock.mock_server.workspace.transaction import Transaction
 
 
-def create(store: Store, name: str | None, text: str) -> Template:
-    _check(store, name, text)
-    uuid = store.new_uuid("zep template", name)
-    return store.db.insert(Template(uuid=uuid, name=name, text=text, created_at=store.now))
+def create(tx: Transaction, name: str | None, text: str) -> Template:
+    _check(tx, name, text)
+    uuid = tx.new_uuid("zep template", name)
+    return tx.db.insert(Template(uuid=uuid, name=name, text=text, created_at=tx.now))
 
 
-def update(store: Store, template: Template, name: str | None, text: str | None) -> Template:
+def update(tx: Transaction, template: Template, name: str | None, text: str | None) -> Template:
     """What is None stays as it is."""
     name, text = name or template.name, template.text if text is None else text
-    _check(store, None if name == template.name else name, text)
-    return store.db.update(template, name=name, text=text)
+    _check(tx, None if name == template.name else name, text)
+    return tx.db.update(template, name=name, text=text)
 
 
-def delete(store: Store, template: Template) -> None:
-    store.db.delete(template)
-    store.bury("zep", "templates")
+def delete(tx: Transaction, template: Template) -> None:
+    tx.db.delete(template)
+    tx.bury("zep", "templates")
 
 
 def listing(db: Database, name: str | None) -> Listing[Template]:
@@ -32,13 +32,13 @@ def listing(db: Database, name: str | None) -> Listing[Template]:
     return Listing(db, Template, descending=True).having("name", name)
 
 
-def are_in_use(store: Store) -> bool:
+def are_in_use(tx: Transaction) -> bool:
     """Whether the workspace has ever had a template other than the demo world's."""
-    own = store.db.first(Template, "WHERE uuid != ?", demo_uuid("template"))
-    return bool(own) or store.is_buried("zep", "templates")
+    own = tx.db.first(Template, "WHERE uuid != ?", demo_uuid("template"))
+    return bool(own) or tx.is_buried("zep", "templates")
 
 
-def _check(store: Store, new_name: str | None, text: str) -> None:
+def _check(tx: Transaction, new_name: str | None, text: str) -> None:
     parse(text)
-    if new_name and store.db.find(Template, name=new_name):
+    if new_name and tx.db.find(Template, name=new_name):
         raise AlreadyExists("template", new_name)

@@ -8,45 +8,45 @@ An assertion is `{"node": END}` or `{"edge": ..., "source": END, "target": END}`
 from memock.fixtures.times import nearest_time
 from memock.mock_server.vendors.zep.model.graph.nodes import Nodes
 from memock.mock_server.vendors.zep.records import Fact, Node
-from memock.mock_server.workspace.transaction import Store
+from memock.mock_server.workspace.transaction import Transaction
 from memock.schemas.bundle import JsonObject
 
 _RATING = 0.8
 
 
-def carry_out(store: Store, nodes: Nodes, assertion: JsonObject) -> list[str]:
+def carry_out(tx: Transaction, nodes: Nodes, assertion: JsonObject) -> list[str]:
     """Returns the ids of what it mentions. An edge whose node was deleted meanwhile is left out."""
     ends = [assertion[key] for key in ("node", "source", "target") if key in assertion]
-    if not all(_is_there(store, end) for end in ends):
+    if not all(_is_there(tx, end) for end in ends):
         return []
-    found = [_node(store, nodes, end) for end in ends]
-    edges = [_edge(store, assertion["edge"], *found)] if "edge" in assertion else []
+    found = [_node(tx, nodes, end) for end in ends]
+    edges = [_edge(tx, assertion["edge"], *found)] if "edge" in assertion else []
     for node, end in zip(found, ends, strict=True):
         if end.get("summary"):
             nodes.write_summary(node, end["summary"])
     return [item.uuid for item in (*edges, *found)]
 
 
-def _is_there(store: Store, end: JsonObject) -> bool:
-    return "name" in end or "uuid" not in end or bool(store.db.find(Node, uuid=end["uuid"]))
+def _is_there(tx: Transaction, end: JsonObject) -> bool:
+    return "name" in end or "uuid" not in end or bool(tx.db.find(Node, uuid=end["uuid"]))
 
 
-def _node(store: Store, nodes: Nodes, end: JsonObject) -> Node:
+def _node(tx: Transaction, nodes: Nodes, end: JsonObject) -> Node:
     if "uuid" not in end:
         node = nodes.named(end.get("name"))
     elif "name" in end:
-        created_at = nearest_time(end["created_at"]) if "created_at" in end else store.now
+        created_at = nearest_time(end["created_at"]) if "created_at" in end else tx.now
         node = nodes.add(end["uuid"], end["name"], created_at)
     else:
-        node = store.db.get(Node, uuid=end["uuid"])
+        node = tx.db.get(Node, uuid=end["uuid"])
     nodes.touch(node.uuid)
     is_relabelled = end.get("labels") and not node.is_user
     labels = list(dict.fromkeys(["Entity", *end["labels"]])) if is_relabelled else node.labels
     attributes = node.attributes | end.get("attributes", {})
-    return store.db.update(node, labels=labels, attributes=attributes)
+    return tx.db.update(node, labels=labels, attributes=attributes)
 
 
-def _edge(store: Store, given: JsonObject, source: Node, target: Node) -> Fact:
+def _edge(tx: Transaction, given: JsonObject, source: Node, target: Node) -> Fact:
     """It ends no other fact. If it may merge, it joins one that says the same and still holds."""
     same = {"source_node_uuid": source.uuid, "target_node_uuid": target.uuid}
     same |= {"name": given["fact_name"], "content": given["fact"]}
@@ -56,10 +56,10 @@ def _edge(store: Store, given: JsonObject, source: Node, target: Node) -> Fact:
         for name in ("created_at", "valid_at", "invalid_at", "expired_at")
         if name in given
     }
-    twins = store.db.all(Fact, **same) if given["merges"] and "invalid_at" not in times else []
+    twins = tx.db.all(Fact, **same) if given["merges"] and "invalid_at" not in times else []
     if twin := next((fact for fact in twins if not fact.invalid_at), None):
-        return store.db.update(twin, attributes=twin.attributes | attributes)
-    created_at = times.get("created_at", store.now)
+        return tx.db.update(twin, attributes=twin.attributes | attributes)
+    created_at = times.get("created_at", tx.now)
     fact = Fact(
         uuid=given["uuid"],
         graph_uuid=source.graph_uuid,
@@ -76,4 +76,4 @@ def _edge(store: Store, given: JsonObject, source: Node, target: Node) -> Fact:
         invalid_at=times.get("invalid_at"),
         expired_at=times.get("expired_at"),
     )
-    return store.db.insert(fact)
+    return tx.db.insert(fact)

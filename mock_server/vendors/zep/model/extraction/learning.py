@@ -15,35 +15,35 @@ from memock.mock_server.vendors.zep.model.extraction.labelling import typed
 from memock.mock_server.vendors.zep.model.extraction.timeline import place
 from memock.mock_server.vendors.zep.model.graph.nodes import Nodes, cut_name
 from memock.mock_server.vendors.zep.records import Episode, Fact, Mention
-from memock.mock_server.workspace.transaction import Store
+from memock.mock_server.workspace.transaction import Transaction
 
 _OTHER_ROLES = ("assistant", "ai", "system", "function", "tool")
 
 
-def learn(store: Store, episodes: Sequence[Episode]) -> None:
+def learn(tx: Transaction, episodes: Sequence[Episode]) -> None:
     """The episodes are stored, and all of one graph."""
     if not episodes:
         return
-    nodes = Nodes(store, episodes[0].graph_uuid)
-    ontology = ontology_of(store.db, nodes.graph)
+    nodes = Nodes(tx, episodes[0].graph_uuid)
+    ontology = ontology_of(tx.db, nodes.graph)
     for episode in episodes:
         if episode.assertion:
-            uuids = carry_out(store, nodes, episode.assertion)
+            uuids = carry_out(tx, nodes, episode.assertion)
         else:
-            uuids = _read(store, nodes, ontology, episode)
+            uuids = _read(tx, nodes, ontology, episode)
         for uuid in uuids:
-            store.db.insert(Mention(episode_uuid=episode.uuid, item_uuid=uuid))
+            tx.db.insert(Mention(episode_uuid=episode.uuid, item_uuid=uuid))
     nodes.summarise_touched()
 
 
-def _read(store: Store, nodes: Nodes, ontology: Ontology, episode: Episode) -> list[str]:
+def _read(tx: Transaction, nodes: Nodes, ontology: Ontology, episode: Episode) -> list[str]:
     """Returns the ids of the facts and nodes that the episode mentions."""
     statements = list(_statements(episode, nodes, looks_harder=bool(ontology.entity_types)))
     facts = []
     for index, statement in enumerate(typed(statements, ontology, is_strict=episode.is_strict)):
-        uuid = store.uuid_for("zep fact", episode.uuid, index)
+        uuid = tx.uuid_for("zep fact", episode.uuid, index)
         fact = new_fact(nodes, statement, uuid, episode.created_at)
-        facts.append(place(store, nodes, fact, episode, is_sole=statement.is_sole))
+        facts.append(place(tx, nodes, fact, episode, is_sole=statement.is_sole))
     nodes.describe(fact for fact in facts if not fact.invalid_at)
     return [uuid for f in facts for uuid in (f.uuid, f.source_node_uuid, f.target_node_uuid)]
 

@@ -9,12 +9,12 @@ from memock.mock_server.storage.database import Database
 from memock.mock_server.vendors.zep.model.graph.filters import episodes_behind
 from memock.mock_server.vendors.zep.model.graph.nodes import Nodes
 from memock.mock_server.vendors.zep.records import Episode, Fact
-from memock.mock_server.workspace.transaction import Loading, Store
+from memock.mock_server.workspace.transaction import Loading, Transaction
 
 
-def place(store: Store, nodes: Nodes, fact: Fact, episode: Episode, *, is_sole: bool) -> Fact:
+def place(tx: Transaction, nodes: Nodes, fact: Fact, episode: Episode, *, is_sole: bool) -> Fact:
     """Store `fact`, unless it is known already. Of it and each rival, the earlier one ends."""
-    db, time = store.db, _time_of(episode, store)
+    db, time = tx.db, _time_of(episode, tx)
     fact = replace(fact, valid_at=episode.happened_at)
     twins = _unended(db, fact, time, content=fact.content, is_aside=fact.is_aside)
     twin = min(twins, key=lambda other: other.valid_at, default=None)
@@ -25,7 +25,7 @@ def place(store: Store, nodes: Nodes, fact: Fact, episode: Episode, *, is_sole: 
         if time and time < rival.valid_at:
             later.append(rival.valid_at)
             continue
-        if time and (return_time := _split(store, rival, time)):
+        if time and (return_time := _split(tx, rival, time)):
             later.append(return_time)
         ended_at = max(fact.valid_at, rival.valid_at)
         db.update(rival, invalid_at=ended_at, expired_at=max(fact.created_at, rival.created_at))
@@ -37,24 +37,24 @@ def place(store: Store, nodes: Nodes, fact: Fact, episode: Episode, *, is_sole: 
     return db.insert(fact)
 
 
-def _time_of(episode: Episode, store: Store) -> datetime | None:
+def _time_of(episode: Episode, tx: Transaction) -> datetime | None:
     """None for a request that gives no time: it is the latest news, whatever the clock says."""
-    if isinstance(store, Loading):
-        return episode.reference_time or max(episode.created_at, store.now)
+    if isinstance(tx, Loading):
+        return episode.reference_time or max(episode.created_at, tx.now)
     return episode.reference_time
 
 
-def _split(store: Store, fact: Fact, time: datetime) -> datetime | None:
+def _split(tx: Transaction, fact: Fact, time: datetime) -> datetime | None:
     """If `fact` was said again after `time`, that becomes a fact of its own. Returns its start."""
-    repeats = [said for said in episodes_behind(store.db, fact) if said.happened_at > time]
+    repeats = [said for said in episodes_behind(tx.db, fact) if said.happened_at > time]
     if not repeats:
         return None
     start = min(said.happened_at for said in repeats)
-    uuid = store.new_uuid("zep fact after", fact.uuid)
-    store.db.insert(replace(fact, uuid=uuid, valid_at=start))
+    uuid = tx.new_uuid("zep fact after", fact.uuid)
+    tx.db.insert(replace(fact, uuid=uuid, valid_at=start))
     move = "UPDATE zep_mention SET item_uuid = ? WHERE item_uuid = ? AND episode_uuid = ?"
     for said in repeats:
-        store.db.execute(move, uuid, fact.uuid, said.uuid)
+        tx.db.execute(move, uuid, fact.uuid, said.uuid)
     return start
 
 

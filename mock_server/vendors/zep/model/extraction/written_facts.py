@@ -9,13 +9,13 @@ from memock.mock_server.vendors.zep.model.extraction.labelling import typed
 from memock.mock_server.vendors.zep.model.extraction.learning import new_fact
 from memock.mock_server.vendors.zep.model.graph.nodes import Nodes
 from memock.mock_server.vendors.zep.records import Fact, Thread
-from memock.mock_server.workspace.transaction import Store
+from memock.mock_server.workspace.transaction import Transaction
 from memock.schemas.bundle import JsonObject
 
 
-def written(store: Store, nodes: Nodes, given: JsonObject, uuid: str, now: datetime) -> Fact:
+def written(tx: Transaction, nodes: Nodes, given: JsonObject, uuid: str, now: datetime) -> Fact:
     """It keeps its words and ends no other. The rules fill in its relation and its nodes."""
-    text, speaker, ontology = given["fact"], nodes.speaker(None), ontology_of(store.db, nodes.graph)
+    text, speaker, ontology = given["fact"], nodes.speaker(None), ontology_of(tx.db, nodes.graph)
     read = next(read_text(text, speaker), None) or in_own_words(text, speaker)
     statement = replace(
         read,
@@ -35,9 +35,9 @@ def written(store: Store, nodes: Nodes, given: JsonObject, uuid: str, now: datet
     )
 
 
-def add_to_thread(store: Store, thread: Thread, texts: list[str]) -> None:
-    nodes = Nodes(store, thread.graph_uuid)
+def add_to_thread(tx: Transaction, thread: Thread, texts: list[str]) -> None:
+    nodes = Nodes(tx, thread.graph_uuid)
     for text in texts:
-        uuid = store.new_uuid("zep written fact", thread.graph_uuid)
-        store.db.insert(written(store, nodes, {"fact": text}, uuid, store.now))
+        uuid = tx.new_uuid("zep written fact", thread.graph_uuid)
+        tx.db.insert(written(tx, nodes, {"fact": text}, uuid, tx.now))
     nodes.summarise_touched()

@@ -6,7 +6,7 @@ from memock.mock_server.refusals import BrokenRule
 from memock.mock_server.vendors.zep.model.configuration.ontology import ontology_of
 from memock.mock_server.vendors.zep.model.graph.nodes import Nodes
 from memock.mock_server.vendors.zep.records import Graph, Node
-from memock.mock_server.workspace.transaction import Store
+from memock.mock_server.workspace.transaction import Transaction
 from memock.schemas.bundle import JsonObject
 from memock.schemas.phrasing import Place, show_value
 
@@ -18,21 +18,23 @@ _VALUES: dict[str, tuple[type, ...]] = {
 }
 
 
-def check_nodes(store: Store, graph: Graph, nodes: Sequence[JsonObject]) -> None:
-    kinds = ontology_of(store.db, graph).entity_types
+def check_nodes(tx: Transaction, graph: Graph, nodes: Sequence[JsonObject]) -> None:
+    kinds = ontology_of(tx.db, graph).entity_types
     for index, node in enumerate(nodes):
         _check(kinds, [node.get("label", "Entity")], node, ("nodes", index))
 
 
-def check_edges(store: Store, graph: Graph, edges: Sequence[JsonObject], *, merges: bool) -> None:
+def check_edges(
+    tx: Transaction, graph: Graph, edges: Sequence[JsonObject], *, merges: bool
+) -> None:
     """An end that is given no labels has those of the node that it stands for."""
-    declared, nodes = ontology_of(store.db, graph), Nodes(store, graph.uuid)
+    declared, nodes = ontology_of(tx.db, graph), Nodes(tx, graph.uuid)
     for index, edge in enumerate(edges):
         _check(declared.edge_types, [edge["fact_name"]], edge, ("edges", index))
         for key in ("source_node", "target_node"):
             end = edge[key]
             if uuid := end.get("uuid"):
-                stored = store.db.find(Node, uuid=uuid.lower())
+                stored = tx.db.find(Node, uuid=uuid.lower())
             else:
                 stored = nodes.find(end["name"]) if merges else None
             labels = end.get("labels") or (stored.labels if stored else ["Entity"])

@@ -8,7 +8,7 @@ from memock.mock_server.vendors.zep.model.graph.metadata import merged, merged_w
 from memock.mock_server.vendors.zep.model.graph.nodes import Nodes
 from memock.mock_server.vendors.zep.model.graph.summaries import summarise_ends
 from memock.mock_server.vendors.zep.records import OWNER_KEY, Episode, Fact, Node
-from memock.mock_server.workspace.transaction import Store
+from memock.mock_server.workspace.transaction import Transaction
 from memock.schemas.bundle import JsonObject
 
 
@@ -16,8 +16,8 @@ def update_episode(db: Database, episode: Episode, metadata: JsonObject) -> Epis
     return db.update(episode, metadata=merged_within_limit(episode.metadata, metadata))
 
 
-def update_node(store: Store, node: Node, fields: JsonObject) -> Node:
-    db, nodes = store.db, Nodes(store, node.graph_uuid)
+def update_node(tx: Transaction, node: Node, fields: JsonObject) -> Node:
+    db, nodes = tx.db, Nodes(tx, node.graph_uuid)
     node = db.update(node, attributes=_attributes(node, fields))
     if (labels := fields.get("labels")) is not None:
         kept = ["Entity", "User"] if node.is_user else ["Entity"]

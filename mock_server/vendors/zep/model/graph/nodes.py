@@ -8,7 +8,7 @@ from typing import Any
 
 from memock.mock_server.vendors.zep.model.graph.summaries import summarise_node
 from memock.mock_server.vendors.zep.records import OWNER_KEY, SPARE_KEY, Fact, Graph, Node, User
-from memock.mock_server.workspace.transaction import Store
+from memock.mock_server.workspace.transaction import Transaction
 
 _ROLES_AS_NAMES = ("", "user", "human")
 """LangChain, for one, puts the role where the speaker's name belongs."""
@@ -19,10 +19,10 @@ _LONGEST_SPEAKER = 200
 class Nodes:
     """Makes a node when it is first named, and remembers which need a new summary."""
 
-    def __init__(self, store: Store, graph_uuid: str) -> None:
-        self._store = store
-        self.graph = store.db.get(Graph, uuid=graph_uuid)
-        self._user = store.db.find(User, graph_uuid=graph_uuid)
+    def __init__(self, tx: Transaction, graph_uuid: str) -> None:
+        self._store = tx
+        self.graph = tx.db.get(Graph, uuid=graph_uuid)
+        self._user = tx.db.find(User, graph_uuid=graph_uuid)
         self._touched: set[str] = set()
 
     def speaker(self, name: str | None, role: str | None = None) -> str | None:
@@ -104,12 +104,12 @@ class Nodes:
         return holder or db.first(Node, f"{twins} ORDER BY +position", graph_uuid, key)
 
     def _add(self, key: str, name: str) -> Node:
-        store, is_owner = self._store, key == OWNER_KEY
-        uuid = store.seed.uuid("zep node", self.graph.uuid, key)
-        if store.db.find(Node, uuid=uuid):  # it was renamed
-            uuid = store.new_uuid("zep node", self.graph.uuid, key)
+        tx, is_owner = self._store, key == OWNER_KEY
+        uuid = tx.seed.uuid("zep node", self.graph.uuid, key)
+        if tx.db.find(Node, uuid=uuid):  # it was renamed
+            uuid = tx.new_uuid("zep node", self.graph.uuid, key)
         labels = ["Entity", "User"] if is_owner and self.graph.kind != "standard" else ["Entity"]
-        return self._insert(uuid, key, self._owner_name if is_owner else name, labels, store.now)
+        return self._insert(uuid, key, self._owner_name if is_owner else name, labels, tx.now)
 
     def _insert(self, uuid: str, key: str, name: str, labels: list[str], at: datetime) -> Node:
         node = Node(

@@ -6,7 +6,7 @@ from datetime import datetime
 from memock.mock_server.memory.rules import OWN_WORDS
 from memock.mock_server.storage.database import Database
 from memock.mock_server.vendors.zep.records import Fact, Message, Node, Summary, Thread
-from memock.mock_server.workspace.transaction import Store
+from memock.mock_server.workspace.transaction import Transaction
 
 _MOST_FACTS = 10
 _MOST_MESSAGES = 20
@@ -38,29 +38,31 @@ def summarise_ends(db: Database, edges: Iterable[Fact]) -> None:
             summarise_node(db, node)
 
 
-def summarise_thread(store: Store, thread: Thread, now: datetime) -> None:
+def summarise_thread(tx: Transaction, thread: Thread, now: datetime) -> None:
     """A thread has no summary until something is said in it."""
     recent = """SELECT item_uuid FROM zep_mention WHERE episode_uuid IN (
         SELECT uuid FROM zep_episode WHERE thread_uuid = ? ORDER BY position DESC LIMIT 100)"""
-    facts = store.db.select(Fact, f"WHERE uuid IN ({recent}) AND {_HOLDS} {_BEST}", thread.uuid)
-    summary = store.db.find(Summary, thread_uuid=thread.uuid)
+    facts = tx.db.select(Fact, f"WHERE uuid IN ({recent}) AND {_HOLDS} {_BEST}", thread.uuid)
+    summary = tx.db.find(Summary, thread_uuid=thread.uuid)
     opening = summary.opening if summary else ""
     if content := as_prose([opening, _prose_of(facts)]):
-        write_summary(store, thread, content, opening, now)
+        write_summary(tx, thread, content, opening, now)
 
 
-def write_summary(store: Store, thread: Thread, content: str, opening: str, now: datetime) -> None:
+def write_summary(
+    tx: Transaction, thread: Thread, content: str, opening: str, now: datetime
+) -> None:
     latest = f"WHERE thread_uuid = ? AND processed ORDER BY position DESC LIMIT {_MOST_MESSAGES}"
-    messages = list(store.db.select(Message, latest, thread.uuid))[::-1]
+    messages = list(tx.db.select(Message, latest, thread.uuid))[::-1]
     uuids = [message.uuid for message in messages]
     until = max((message.happened_at for message in messages), default=now)
-    if summary := store.db.find(Summary, thread_uuid=thread.uuid):
-        store.db.update(
+    if summary := tx.db.find(Summary, thread_uuid=thread.uuid):
+        tx.db.update(
             summary, content=content, message_uuids=uuids, updated_at=now, covers_until=until
         )
         return
     summary = Summary(
-        uuid=store.seed.uuid("zep summary", thread.uuid),
+        uuid=tx.seed.uuid("zep summary", thread.uuid),
         graph_uuid=thread.graph_uuid,
         thread_uuid=thread.uuid,
         content=content,
@@ -70,7 +72,7 @@ def write_summary(store: Store, thread: Thread, content: str, opening: str, now:
         updated_at=now,
         covers_until=until,
     )
-    store.db.insert(summary)
+    tx.db.insert(summary)
 
 
 def _prose_of(facts: Iterable[Fact]) -> str:

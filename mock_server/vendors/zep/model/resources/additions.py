@@ -6,7 +6,7 @@ from memock.fixtures.times import format_time, nearest_time
 from memock.mock_server.vendors.zep import finding
 from memock.mock_server.vendors.zep.model.resources import graphs, tasks
 from memock.mock_server.vendors.zep.records import Graph, Node, Task
-from memock.mock_server.workspace.transaction import Store
+from memock.mock_server.workspace.transaction import Transaction
 from memock.schemas.bundle import JsonObject
 
 _OF_END = ("name", "labels", "attributes", "summary")
@@ -14,53 +14,51 @@ _OF_EDGE = ("fact", "fact_name", "attributes", "created_at", "valid_at", "invali
 
 
 def add_nodes(
-    store: Store, graph: Graph, given: Sequence[JsonObject]
+    tx: Transaction, graph: Graph, given: Sequence[JsonObject]
 ) -> tuple[list[JsonObject], Task]:
     """Returns each node as it was given, with its `uuid` and `created_at`."""
-    task, accepted = tasks.start(store, "graph.add_nodes", graph.uuid), []
+    task, accepted = tasks.start(tx, "graph.add_nodes", graph.uuid), []
     for fields in given:
-        node = {"uuid": store.new_uuid("zep added node", graph.uuid)}
-        node |= {"created_at": fields.get("created_at") or format_time(store.now)}
+        node = {"uuid": tx.new_uuid("zep added node", graph.uuid)}
+        node |= {"created_at": fields.get("created_at") or format_time(tx.now)}
         end = node | _pick(fields, *_OF_END) | {"labels": list(filter(None, [fields.get("label")]))}
         text = ": ".join(filter(None, (fields["name"], fields.get("summary"))))
-        _queue(store, graph, task, text, fields, {"node": end})
+        _queue(tx, graph, task, text, fields, {"node": end})
         accepted.append(node | _pick(fields, "name", "label", "summary", "attributes", "metadata"))
-    return accepted, tasks.settle(store, task)
+    return accepted, tasks.settle(tx, task)
 
 
 def add_edges(
-    store: Store, graph: Graph, given: Sequence[JsonObject], *, merges: bool, task_type: str
+    tx: Transaction, graph: Graph, given: Sequence[JsonObject], *, merges: bool, task_type: str
 ) -> tuple[list[JsonObject], Task]:
     """Returns the ids that are known so far. Unless edges may merge, every name makes a node."""
-    task, ids = tasks.start(store, task_type, graph.uuid), []
+    task, ids = tasks.start(tx, task_type, graph.uuid), []
     for fields in given:
-        uuid = store.new_uuid("zep added edge", graph.uuid)
-        ends = {
-            end: _end(store, graph, fields[f"{end}_node"], merges) for end in ("source", "target")
-        }
+        uuid = tx.new_uuid("zep added edge", graph.uuid)
+        ends = {end: _end(tx, graph, fields[f"{end}_node"], merges) for end in ("source", "target")}
         edge = _pick(fields, *_OF_EDGE) | {"uuid": uuid, "merges": merges}
-        _queue(store, graph, task, fields["fact"], fields, ends | {"edge": edge})
+        _queue(tx, graph, task, fields["fact"], fields, ends | {"edge": edge})
         ids.append(
             {"uuid": uuid} | {f"{k}_node_uuid": v["uuid"] for k, v in ends.items() if not merges}
         )
-    return ids, tasks.settle(store, task)
+    return ids, tasks.settle(tx, task)
 
 
-def _end(store: Store, graph: Graph, given: JsonObject, merges: bool) -> JsonObject:
+def _end(tx: Transaction, graph: Graph, given: JsonObject, merges: bool) -> JsonObject:
     end = _pick(given, *_OF_END)
     if uuid := given.get("uuid"):
         end.pop("name", None)
-        node = finding.part(store.db, Node, uuid.lower(), graph_uuid=graph.uuid)
+        node = finding.part(tx.db, Node, uuid.lower(), graph_uuid=graph.uuid)
         return end | {"uuid": node.uuid}
-    return end if merges else end | {"uuid": store.new_uuid("zep added node", graph.uuid)}
+    return end if merges else end | {"uuid": tx.new_uuid("zep added node", graph.uuid)}
 
 
 def _queue(
-    store: Store, graph: Graph, task: Task, text: str, given: JsonObject, assertion: JsonObject
+    tx: Transaction, graph: Graph, task: Task, text: str, given: JsonObject, assertion: JsonObject
 ) -> None:
     fields = {"data": text, "type": "fact_triple", "metadata": given.get("metadata")}
     time = nearest_time(given["created_at"]) if given.get("created_at") else None
-    graphs.add_episode(store, graph, fields, time, task=task, assertion=assertion)
+    graphs.add_episode(tx, graph, fields, time, task=task, assertion=assertion)
 
 
 def _pick(given: JsonObject, *names: str) -> JsonObject:

@@ -8,7 +8,7 @@ from memock.mock_server.storage.database import Database
 from memock.mock_server.storage.listing import Listing
 from memock.mock_server.vendors.zep.model.resources import graphs, tasks, threads
 from memock.mock_server.vendors.zep.records import Batch, BatchItem, Graph, Task, Thread
-from memock.mock_server.workspace.transaction import Store
+from memock.mock_server.workspace.transaction import Transaction
 from memock.schemas.bundle import JsonObject
 
 _STATUS = f"""coalesce(
@@ -26,16 +26,16 @@ class NoDraft(Refusal):
         super().__init__("this batch was processed, and only a draft can change; create another")
 
 
-def create(store: Store, fields: JsonObject) -> Batch:
+def create(tx: Transaction, fields: JsonObject) -> Batch:
     batch = Batch(
-        uuid=store.new_uuid("zep batch"),
+        uuid=tx.new_uuid("zep batch"),
         metadata=fields.get("metadata"),
         ignore_roles=fields.get("ignore_roles"),
         is_strict=bool(fields.get("strict_ontology")),
-        created_at=store.now,
-        updated_at=store.now,
+        created_at=tx.now,
+        updated_at=tx.now,
     )
-    return store.db.insert(batch)
+    return tx.db.insert(batch)
 
 
 def check_draft(batch: Batch) -> Batch:
@@ -49,47 +49,47 @@ def delete(db: Database, batch: Batch) -> None:
 
 
 def append(
-    store: Store, batch: Batch, home: Graph | Thread, fields: JsonObject, time: datetime | None
+    tx: Transaction, batch: Batch, home: Graph | Thread, fields: JsonObject, time: datetime | None
 ) -> BatchItem:
     """An item for a thread is a message."""
-    db, is_message = store.db, isinstance(home, Thread)
+    db, is_message = tx.db, isinstance(home, Thread)
     last = db.first(BatchItem, "WHERE batch_uuid = ? ORDER BY position DESC", batch.uuid)
     index = last.sequence_index + 1 if last else 0
     if index == _MOST_ITEMS:
         raise BrokenRule(("items",), f"at most {_MOST_ITEMS} in one batch", "more")
     item = BatchItem(
-        uuid=store.new_uuid("zep batch item", batch.uuid),
+        uuid=tx.new_uuid("zep batch item", batch.uuid),
         batch_uuid=batch.uuid,
         sequence_index=index,
-        episode_uuid=store.new_uuid("zep batch episode", batch.uuid),
+        episode_uuid=tx.new_uuid("zep batch episode", batch.uuid),
         graph_uuid=home.graph_uuid if isinstance(home, Thread) else home.uuid,
         thread_uuid=home.uuid if is_message else None,
         fields={name: fields.get(name) for name in (_OF_MESSAGE if is_message else _OF_EPISODE)},
         reference_time=time,
-        created_at=store.now,
+        created_at=tx.now,
     )
-    db.update(batch, updated_at=store.now)
+    db.update(batch, updated_at=tx.now)
     return db.insert(item)
 
 
-def process(store: Store, batch: Batch) -> tuple[Batch, Task]:
+def process(tx: Transaction, batch: Batch) -> tuple[Batch, Task]:
     """An item whose graph or thread is gone fails, and does not stop the others."""
-    db, task = store.db, tasks.start(store, "batch.process", check_draft(batch).uuid)
+    db, task = tx.db, tasks.start(tx, "batch.process", check_draft(batch).uuid)
     waiting = items(db, batch).page()
-    lost = [db.update(item, is_lost=True) for item in waiting if not _send(store, batch, item)]
+    lost = [db.update(item, is_lost=True) for item in waiting if not _send(tx, batch, item)]
     task = tasks.count_failures(db, task, len(lost), len(waiting))
-    return db.update(batch, task_uuid=task.uuid, updated_at=store.now), tasks.settle(store, task)
+    return db.update(batch, task_uuid=task.uuid, updated_at=tx.now), tasks.settle(tx, task)
 
 
-def _send(store: Store, batch: Batch, item: BatchItem) -> bool:
+def _send(tx: Transaction, batch: Batch, item: BatchItem) -> bool:
     options = {"ignore_roles": batch.ignore_roles, "strict_ontology": batch.is_strict}
     given, time, uuid = item.fields, item.reference_time, item.episode_uuid
-    if thread := store.db.find(Thread, uuid=item.thread_uuid):
+    if thread := tx.db.find(Thread, uuid=item.thread_uuid):
         draft = threads.Draft.of(given, time, uuid=uuid)
-        return bool(threads.add_messages(store, thread, [draft], options))
-    if not item.thread_uuid and (graph := store.db.find(Graph, uuid=item.graph_uuid)):
+        return bool(threads.add_messages(tx, thread, [draft], options))
+    if not item.thread_uuid and (graph := tx.db.find(Graph, uuid=item.graph_uuid)):
         fields = given | options | {"type": given["data_type"] or "text"}
-        return bool(graphs.add_episode(store, graph, fields, time, uuid=uuid))
+        return bool(graphs.add_episode(tx, graph, fields, time, uuid=uuid))
     return False
 
 

@@ -17,33 +17,33 @@ from memock.mock_server.vendors.zep.records import (
     Task,
     User,
 )
-from memock.mock_server.workspace.transaction import Store
+from memock.mock_server.workspace.transaction import Transaction
 from memock.schemas.bundle import JsonObject
 
 
-def to_graph(store: Store, source: Graph, graph_id: str | None) -> tuple[Graph, Task]:
-    target = graphs.create(store, graph_id, vars(source))
-    return target, _copy(store, source, target)
+def to_graph(tx: Transaction, source: Graph, graph_id: str | None) -> tuple[Graph, Task]:
+    target = graphs.create(tx, graph_id, vars(source))
+    return target, _copy(tx, source, target)
 
 
-def to_user(store: Store, source: Graph, user_id: str) -> Task:
-    owner = store.db.find(User, uuid=source.user_uuid)
-    user = users.create(store, (vars(owner) if owner else {}) | {"user_id": user_id})
+def to_user(tx: Transaction, source: Graph, user_id: str) -> Task:
+    owner = tx.db.find(User, uuid=source.user_uuid)
+    user = users.create(tx, (vars(owner) if owner else {}) | {"user_id": user_id})
     if owner:
-        store.db.delete(users.node_of(store, user))
-    task = _copy(store, source, store.db.get(Graph, uuid=user.graph_uuid))
-    node = users.node_of(store, user)
+        tx.db.delete(users.node_of(tx, user))
+    task = _copy(tx, source, tx.db.get(Graph, uuid=user.graph_uuid))
+    node = users.node_of(tx, user)
     if owner and node.name == owner.user_id:
-        editing.update_node(store, node, {"name": user_id})
+        editing.update_node(tx, node, {"name": user_id})
     return task
 
 
-def _copy(store: Store, source: Graph, target: Graph) -> Task:
-    db = store.db
+def _copy(tx: Transaction, source: Graph, target: Graph) -> Task:
+    db = tx.db
 
     @cache
     def new(uuid: str) -> str:
-        return store.uuid_for("zep copy", target.uuid, uuid)
+        return tx.uuid_for("zep copy", target.uuid, uuid)
 
     def moved(part: JsonObject) -> JsonObject:
         return part | {"uuid": new(part["uuid"])} if "uuid" in part else part
@@ -68,4 +68,4 @@ def _copy(store: Store, source: Graph, target: Graph) -> Task:
         db.insert(Mention(episode_uuid=new(old.episode_uuid), item_uuid=new(old.item_uuid)))
     for setting in db.all(Setting, graph_uuid=source.uuid):
         db.insert(replace(setting, graph_uuid=target.uuid))
-    return tasks.record(store, "graph.clone", target.uuid)
+    return tasks.record(tx, "graph.clone", target.uuid)

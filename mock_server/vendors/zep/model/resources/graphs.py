@@ -9,27 +9,29 @@ from memock.mock_server.storage.listing import Listing
 from memock.mock_server.vendors.zep.model.extraction.learning import learn
 from memock.mock_server.vendors.zep.model.graph.nodes import Nodes
 from memock.mock_server.vendors.zep.records import Episode, Graph, Node, Summary, Task
-from memock.mock_server.workspace.transaction import Store
+from memock.mock_server.workspace.transaction import Transaction
 from memock.schemas.bundle import JsonObject
 
 
-def create(store: Store, graph_id: str | None, fields: JsonObject, called: str = "graph") -> Graph:
-    if graph_id and store.db.find(Graph, graph_id=graph_id):
+def create(
+    tx: Transaction, graph_id: str | None, fields: JsonObject, called: str = "graph"
+) -> Graph:
+    if graph_id and tx.db.find(Graph, graph_id=graph_id):
         raise AlreadyExists(called, graph_id)
     graph = Graph(
-        uuid=store.new_uuid("zep graph", graph_id, fields.get("name")),
+        uuid=tx.new_uuid("zep graph", graph_id, fields.get("name")),
         kind="standard",
         graph_id=graph_id,
-        created_at=store.now,
+        created_at=tx.now,
         **_details(fields),
     )
-    return store.db.insert(graph)
+    return tx.db.insert(graph)
 
 
-def update(store: Store, graph: Graph, fields: JsonObject) -> Graph:
+def update(tx: Transaction, graph: Graph, fields: JsonObject) -> Graph:
     """A null leaves a field alone, but clears the time zone."""
     changes = _details(fields) | {"time_zone": fields.get("time_zone", graph.time_zone)}
-    return store.db.update(graph, updated_at=store.now, **changes)
+    return tx.db.update(graph, updated_at=tx.now, **changes)
 
 
 def _details(fields: JsonObject) -> dict[str, Any]:
@@ -37,16 +39,16 @@ def _details(fields: JsonObject) -> dict[str, Any]:
     return {name: fields[name] for name in names if fields.get(name) is not None}
 
 
-def delete(store: Store, graph: Graph) -> None:
+def delete(tx: Transaction, graph: Graph) -> None:
     """A user cannot be without a graph, so theirs is emptied."""
     if graph.kind == "standard":
-        store.db.delete(graph)
+        tx.db.delete(graph)
         for name in (graph.graph_id, graph.uuid):
-            store.bury("zep", "graph", name)
+            tx.bury("zep", "graph", name)
         return
     for kind in (Episode, Node, Summary):
-        store.db.execute(f"DELETE FROM {kind.table} WHERE graph_uuid = ?", graph.uuid)
-    Nodes(store, graph.uuid).named(None)
+        tx.db.execute(f"DELETE FROM {kind.table} WHERE graph_uuid = ?", graph.uuid)
+    Nodes(tx, graph.uuid).named(None)
 
 
 def listing(db: Database, search: str | None, *, for_v4: bool = False) -> Listing[Graph]:
@@ -55,7 +57,7 @@ def listing(db: Database, search: str | None, *, for_v4: bool = False) -> Listin
 
 
 def add_episode(
-    store: Store,
+    tx: Transaction,
     graph: Graph,
     fields: JsonObject,
     reference_time: datetime | None,
@@ -65,7 +67,7 @@ def add_episode(
     assertion: JsonObject | None = None,
 ) -> Episode:
     episode = Episode(
-        uuid=uuid or store.new_uuid("zep episode", graph.uuid),
+        uuid=uuid or tx.new_uuid("zep episode", graph.uuid),
         graph_uuid=graph.uuid,
         content=fields["data"],
         source=fields["type"],
@@ -76,10 +78,10 @@ def add_episode(
         task_uuid=task.uuid if task else None,
         assertion=assertion,
         reference_time=reference_time,
-        processed=store.ingestion.is_instant,
-        created_at=store.now,
+        processed=tx.ingestion.is_instant,
+        created_at=tx.now,
     )
-    episode = store.db.insert(episode)
+    episode = tx.db.insert(episode)
     if episode.processed:
-        learn(store, [episode])
+        learn(tx, [episode])
     return episode

@@ -8,7 +8,7 @@ from memock.mock_server.storage.database import Database
 from memock.mock_server.storage.listing import Listing
 from memock.mock_server.vendors.zep.model.graph.walking import mentioned
 from memock.mock_server.vendors.zep.records import Episode, Fact, Message, Task, Thread
-from memock.mock_server.workspace.transaction import Store
+from memock.mock_server.workspace.transaction import Transaction
 from memock.schemas.bundle import JsonObject
 
 STATUS = "CASE WHEN completed_at NOTNULL THEN outcome ELSE 'pending' END"
@@ -23,16 +23,16 @@ _OLDER_TYPES = {
 """Zep's names, and what older snapshots hold in their place."""
 
 
-def start(store: Store, kind: str, about_uuid: str, result: JsonObject | None = None) -> Task:
+def start(tx: Transaction, kind: str, about_uuid: str, result: JsonObject | None = None) -> Task:
     """Store its input next, and then `settle` it."""
-    uuid = store.new_uuid("zep task", kind, about_uuid)
-    task = Task(uuid=uuid, type=kind, result=result, created_at=store.now, completed_at=None)
-    return store.db.insert(task)
+    uuid = tx.new_uuid("zep task", kind, about_uuid)
+    task = Task(uuid=uuid, type=kind, result=result, created_at=tx.now, completed_at=None)
+    return tx.db.insert(task)
 
 
-def settle(store: Store, task: Task) -> Task:
+def settle(tx: Transaction, task: Task) -> Task:
     """Unless ingestion is instant, it waits in the backlog."""
-    return complete(store.db, task, store.now) if store.ingestion.is_instant else task
+    return complete(tx.db, task, tx.now) if tx.ingestion.is_instant else task
 
 
 def complete(db: Database, task: Task, now: datetime) -> Task:
@@ -53,22 +53,22 @@ def count_failures(db: Database, task: Task, failed: int, total: int) -> Task:
     return db.update(task, outcome="partial" if failed < total else "failed") if failed else task
 
 
-def record(store: Store, kind: str, about_uuid: str, result: JsonObject | None = None) -> Task:
-    return settle(store, start(store, kind, about_uuid, result))
+def record(tx: Transaction, kind: str, about_uuid: str, result: JsonObject | None = None) -> Task:
+    return settle(tx, start(tx, kind, about_uuid, result))
 
 
-def record_deletion(store: Store, kind: str, about_uuid: str) -> Task:
+def record_deletion(tx: Transaction, kind: str, about_uuid: str) -> Task:
     """A delete is no ingestion, so it never waits."""
-    return complete(store.db, start(store, kind, about_uuid), store.now)
+    return complete(tx.db, start(tx, kind, about_uuid), tx.now)
 
 
-def record_messages(store: Store, thread: Thread, messages: Sequence[Message]) -> Task:
-    kept = [message for message in messages if store.db.find(Episode, uuid=message.uuid)]
+def record_messages(tx: Transaction, thread: Thread, messages: Sequence[Message]) -> Task:
+    kept = [message for message in messages if tx.db.find(Episode, uuid=message.uuid)]
     result = {"episodes": [{"episode_uuid": message.uuid} for message in kept]}
-    return record(store, "thread.add_messages", thread.uuid, result)
+    return record(tx, "thread.add_messages", thread.uuid, result)
 
 
-def record_episode(store: Store, episode: Episode) -> Task:
+def record_episode(tx: Transaction, episode: Episode) -> Task:
     """Its id follows from the episode's alone, so the demo world's is the same for every seed."""
     task = Task(
         uuid=str(uuid.uuid5(uuid.UUID(episode.uuid), "task")),
@@ -78,9 +78,9 @@ def record_episode(store: Store, episode: Episode) -> Task:
         completed_at=episode.created_at if episode.processed else None,
     )
     # A task outlives its graph, whose fixture may be loaded again.
-    if earlier := store.db.find(Task, uuid=task.uuid):
-        store.db.delete(earlier)
-    return store.db.insert(task)
+    if earlier := tx.db.find(Task, uuid=task.uuid):
+        tx.db.delete(earlier)
+    return tx.db.insert(task)
 
 
 def type_of(task: Task) -> str:

@@ -13,7 +13,7 @@ from memock.mock_server.vendors.zep.model.graph.forgetting import delete_episode
 from memock.mock_server.vendors.zep.model.graph.metadata import merged, merged_within_limit
 from memock.mock_server.vendors.zep.model.graph.summaries import summarise_thread
 from memock.mock_server.vendors.zep.records import Episode, Graph, Message, Summary, Thread, User
-from memock.mock_server.workspace.transaction import Store
+from memock.mock_server.workspace.transaction import Transaction
 from memock.schemas.bundle import JsonObject
 
 _SORT_KEYS = {
@@ -46,52 +46,52 @@ class Draft:
         )
 
 
-def graph_for(store: Store, user: User | None, thread_uuid: str) -> str:
+def graph_for(tx: Transaction, user: User | None, thread_uuid: str) -> str:
     """The graph that a new thread will feed."""
     if user:
         return user.graph_uuid
-    uuid = store.new_uuid("zep graph of", thread_uuid)
-    return store.db.insert(Graph(uuid=uuid, kind="session", created_at=store.now)).uuid
+    uuid = tx.new_uuid("zep graph of", thread_uuid)
+    return tx.db.insert(Graph(uuid=uuid, kind="session", created_at=tx.now)).uuid
 
 
-def create(store: Store, user: User | None, thread_id: str | None, fields: JsonObject) -> Thread:
-    if thread_id and store.db.find(Thread, thread_id=thread_id):
+def create(tx: Transaction, user: User | None, thread_id: str | None, fields: JsonObject) -> Thread:
+    if thread_id and tx.db.find(Thread, thread_id=thread_id):
         raise AlreadyExists("session", thread_id)
-    uuid = store.new_uuid("zep thread", thread_id, user and user.uuid)
+    uuid = tx.new_uuid("zep thread", thread_id, user and user.uuid)
     thread = Thread(
         uuid=uuid,
         thread_id=thread_id,
         user_uuid=user.uuid if user else None,
-        graph_uuid=graph_for(store, user, uuid),
+        graph_uuid=graph_for(tx, user, uuid),
         metadata=fields.get("metadata"),
         fact_rating_instruction=fields.get("fact_rating_instruction"),
-        created_at=store.now,
-        updated_at=store.now,
+        created_at=tx.now,
+        updated_at=tx.now,
     )
-    return store.db.insert(thread)
+    return tx.db.insert(thread)
 
 
-def find_or_create(store: Store, thread_id: str) -> Thread:
+def find_or_create(tx: Transaction, thread_id: str) -> Thread:
     """One that is created so has no user."""
-    return store.db.find(Thread, thread_id=thread_id) or create(store, None, thread_id, {})
+    return tx.db.find(Thread, thread_id=thread_id) or create(tx, None, thread_id, {})
 
 
-def update(store: Store, thread: Thread, fields: JsonObject) -> Thread:
-    return store.db.update(
+def update(tx: Transaction, thread: Thread, fields: JsonObject) -> Thread:
+    return tx.db.update(
         thread,
         metadata=merged(thread.metadata, fields["metadata"]),
         fact_rating_instruction=fields.get("fact_rating_instruction")
         or thread.fact_rating_instruction,
-        updated_at=store.now,
+        updated_at=tx.now,
     )
 
 
-def delete(store: Store, thread: Thread, *, with_episodes: bool = False) -> None:
-    for episode in store.db.all(Episode, thread_uuid=thread.uuid) if with_episodes else ():
-        delete_episode(store.db, episode)
-    store.db.delete(thread if thread.user_uuid else store.db.get(Graph, uuid=thread.graph_uuid))
+def delete(tx: Transaction, thread: Thread, *, with_episodes: bool = False) -> None:
+    for episode in tx.db.all(Episode, thread_uuid=thread.uuid) if with_episodes else ():
+        delete_episode(tx.db, episode)
+    tx.db.delete(thread if thread.user_uuid else tx.db.get(Graph, uuid=thread.graph_uuid))
     for name in (thread.thread_id, thread.uuid):
-        store.bury("zep", "thread", name)
+        tx.bury("zep", "thread", name)
 
 
 def listing(db: Database, user: User | None = None, *, for_v4: bool = False) -> Listing[Thread]:
@@ -124,29 +124,29 @@ def latest_messages(db: Database, thread: Thread, count: int) -> list[Message]:
 
 
 def add_messages(
-    store: Store, thread: Thread, drafts: Sequence[Draft], options: JsonObject
+    tx: Transaction, thread: Thread, drafts: Sequence[Draft], options: JsonObject
 ) -> list[Message]:
     """`options` may hold `ignore_roles` and `strict_ontology`."""
     ignored, is_strict = options.get("ignore_roles") or (), bool(options.get("strict_ontology"))
-    new_uuid = partial(store.new_uuid, "zep message", thread.uuid)
+    new_uuid = partial(tx.new_uuid, "zep message", thread.uuid)
     added = [
-        store.db.insert(
+        tx.db.insert(
             Message(
                 graph_uuid=thread.graph_uuid,
                 thread_uuid=thread.uuid,
-                created_at=store.now,
-                updated_at=store.now,
-                processed=store.ingestion.is_instant,
+                created_at=tx.now,
+                updated_at=tx.now,
+                processed=tx.ingestion.is_instant,
                 **vars(replace(draft, uuid=draft.uuid or new_uuid())),
             )
         )
         for draft in drafts
     ]
-    episodes = [store.db.insert(episode_of(m, is_strict)) for m in added if m.role not in ignored]
-    if store.ingestion.is_instant:
-        learn(store, episodes)
-        summarise_thread(store, thread, store.now)
-    store.db.update(thread, updated_at=store.now)
+    episodes = [tx.db.insert(episode_of(m, is_strict)) for m in added if m.role not in ignored]
+    if tx.ingestion.is_instant:
+        learn(tx, episodes)
+        summarise_thread(tx, thread, tx.now)
+    tx.db.update(thread, updated_at=tx.now)
     return added
 
 
@@ -156,9 +156,9 @@ def episode_of(message: Message, is_strict: bool = False) -> Episode:
 
 
 def update_message(
-    store: Store, message: Message, changes: JsonObject, *, for_v4: bool = False
+    tx: Transaction, message: Message, changes: JsonObject, *, for_v4: bool = False
 ) -> Message:
     merge = merged_within_limit if for_v4 else merged
-    if episode := store.db.find(Episode, uuid=message.uuid):
-        store.db.update(episode, metadata=merged(episode.metadata, changes, null_removes=for_v4))
-    return store.db.update(message, metadata=merge(message.metadata, changes), updated_at=store.now)
+    if episode := tx.db.find(Episode, uuid=message.uuid):
+        tx.db.update(episode, metadata=merged(episode.metadata, changes, null_removes=for_v4))
+    return tx.db.update(message, metadata=merge(message.metadata, changes), updated_at=tx.now)

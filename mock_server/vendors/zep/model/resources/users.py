@@ -9,7 +9,7 @@ from memock.mock_server.vendors.zep.model.graph.metadata import merged
 from memock.mock_server.vendors.zep.model.graph.nodes import Nodes
 from memock.mock_server.vendors.zep.model.resources import threads
 from memock.mock_server.vendors.zep.records import Graph, Node, Thread, User
-from memock.mock_server.workspace.transaction import Store
+from memock.mock_server.workspace.transaction import Transaction
 from memock.schemas.bundle import JsonObject
 
 _DETAILS = (
@@ -31,53 +31,53 @@ def graph_of(user: User) -> Graph:
     return Graph(uuid=user.graph_uuid, kind="user", user_uuid=user.uuid, created_at=user.created_at)
 
 
-def create(store: Store, fields: JsonObject, *, made_by_v4: bool = False) -> User:
+def create(tx: Transaction, fields: JsonObject, *, made_by_v4: bool = False) -> User:
     user_id = fields.get("user_id") or None
-    if user_id and (holder := store.db.find(User, user_id=user_id)):
+    if user_id and (holder := tx.db.find(User, user_id=user_id)):
         raise AlreadyExists("user", user_id, where=" through v4" if holder.made_by_v4 else "")
-    uuid = store.new_uuid("zep user", user_id or details(fields))
+    uuid = tx.new_uuid("zep user", user_id or details(fields))
     user = User(
         uuid=uuid,
         user_id=user_id,
-        graph_uuid=store.uuid_for("zep graph of", uuid),
+        graph_uuid=tx.uuid_for("zep graph of", uuid),
         made_by_v4=made_by_v4,
-        created_at=store.now,
-        updated_at=store.now,
+        created_at=tx.now,
+        updated_at=tx.now,
         **details(fields),
     )
-    user = store.db.insert(user)
-    Nodes(store, store.db.insert(graph_of(user)).uuid).named(None)
+    user = tx.db.insert(user)
+    Nodes(tx, tx.db.insert(graph_of(user)).uuid).named(None)
     return user
 
 
-def update(store: Store, user: User, fields: JsonObject, *, null_removes: bool = False) -> User:
+def update(tx: Transaction, user: User, fields: JsonObject, *, null_removes: bool = False) -> User:
     """A null leaves a field alone, but clears the time zone."""
     changes = details(fields)
     if "metadata" in changes:
         changes["metadata"] = merged(user.metadata, changes["metadata"], null_removes=null_removes)
     if "time_zone" in fields:
         changes["time_zone"] = fields["time_zone"]
-    changed = store.db.update(user, updated_at=store.now, **changes)
+    changed = tx.db.update(user, updated_at=tx.now, **changes)
     if (changed.first_name, changed.last_name) != (user.first_name, user.last_name):
-        Nodes(store, user.graph_uuid).follow_rename()
+        Nodes(tx, user.graph_uuid).follow_rename()
     return changed
 
 
-def node_of(store: Store, user: User) -> Node:
-    return Nodes(store, user.graph_uuid).named(None)
+def node_of(tx: Transaction, user: User) -> Node:
+    return Nodes(tx, user.graph_uuid).named(None)
 
 
-def delete(store: Store, user: User) -> None:
-    for thread in store.db.all(Thread, graph_uuid=user.graph_uuid):
-        threads.delete(store, thread)
-    store.db.delete(user)
+def delete(tx: Transaction, user: User) -> None:
+    for thread in tx.db.all(Thread, graph_uuid=user.graph_uuid):
+        threads.delete(tx, thread)
+    tx.db.delete(user)
     for kind, name in (
         ("user", user.user_id),
         ("user", user.uuid),
         ("graph", user.uuid),
         ("graph", user.graph_uuid),
     ):
-        store.bury("zep", kind, name)
+        tx.bury("zep", kind, name)
 
 
 def listing(db: Database, search: str | None, *, for_v4: bool = False) -> Listing[User]:

@@ -60,17 +60,17 @@ def template_line(item: GraphItem, with_attributes: bool) -> str:
     match item:
         case Fact():
             times = f"{_time(item.valid_at)} - {_time(item.invalid_at)}"
-            return one_line(f"- ({times}) [{item.name}] <{item.content}>{more}")
+            return unbroken(f"- ({times}) [{item.name}] <{item.content}>{more}")
         case Node():
             types = f"types: [{','.join(item.labels)}]"
-            return one_line(f"- {{ name: {item.name}, {types}, summary: {item.summary}{more} }}")
+            return unbroken(f"- {{ name: {item.name}, {types}, summary: {item.summary}{more} }}")
         case Episode():
-            return one_line(f"- ({_time(item.happened_at)}) {_spoken(item)}")
+            return unbroken(f"- ({_time(item.happened_at)}) {_spoken(item)}")
     assert isinstance(item, Summary)
-    return one_line(f"- {item.content}")
+    return unbroken(f"- {item.content}")
 
 
-def one_line(text: str) -> str:
+def unbroken(text: str) -> str:
     """So that no user's text can pass for a tag or for another item."""
     return " ".join(text.splitlines())
 
@@ -95,7 +95,7 @@ def _spoken(episode: Episode) -> str:
 
 def _section(tag: str, note: str, lines: Iterable[str]) -> str:
     block = [*([f"# {note}"] if note else []), f"<{tag}>", *lines, f"</{tag}>"]
-    return "".join(one_line(line) + "\n" for line in block)
+    return "".join(unbroken(line) + "\n" for line in block)
 
 
 def _joined(*sections: str) -> str:

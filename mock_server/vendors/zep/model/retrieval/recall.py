@@ -124,7 +124,7 @@ def _lines(
         return not is_aside and variable.takes(item) and filters.keep(db, item)
 
     if variable.name == "user_summary":
-        yield context.one_line(_user_summary(db, graph_uuid)), None
+        yield context.unbroken(_user_summary(db, graph_uuid)), None
     elif kind := variable.kind:
         hits = search(db, kind, [graph_uuid], query, keep)
         for hit in islice(hits, variable.limit or _MOST[kind]):
