@@ -3,7 +3,6 @@
 from http import HTTPStatus
 from typing import Any
 
-from memock.mock_server.workspace.throttle import WINDOW, Quota
 from memock.schemas.parameters import Parameter
 from memock.schemas.phrasing import Place, show_place, show_value
 from memock.schemas.violations import Violation
@@ -117,15 +116,6 @@ class StorageFailure(Refusal):
 
 class Ended(Refusal):
     status = 410
-
-
-class Throttled(Refusal):
-    status = 429
-
-    def __init__(self, quota: Quota) -> None:
-        advice = f"calls are taken again from {quota.ends_at:%H:%M:%S} on the workspace's clock"
-        super().__init__(f"over the rate limit of {quota.limit} a minute; {advice}")
-        self.headers["Retry-After"] = str(WINDOW.seconds)
 
 
 class Injected(Refusal):

@@ -10,10 +10,11 @@ from typing import Any
 from memock.fixtures.times import format_time
 from memock.mock_server.control.contract import CONTROL, load_control_api
 from memock.mock_server.control.selectors import operation_ids, read_fault
-from memock.mock_server.pipeline.bodies import checked_body, parse_json
+from memock.mock_server.pipeline.bodies import checked_body
 from memock.mock_server.refusals import BadBody, BadCommand, NotFound
 from memock.mock_server.storage.clock import Clock, parse_clock
 from memock.mock_server.storage.ingestion import Ingestion
+from memock.mock_server.storage.storable import parse_json
 from memock.mock_server.workspace.throttle import Throttle
 from memock.mock_server.workspace.workspace import Workspace
 from memock.mock_server.workspace.workspaces import Workspaces

@@ -81,7 +81,7 @@ def _view(pipeline: Pipeline, request: Request, name: str) -> Any:
         shown = views.request(pipeline, workspace, query, origin)
     elif view := vendor in pipeline.vendors and pipeline.vendors[vendor].views.get(part):
         with workspace.transaction() as tx:
-            shown = view(tx.db, query)
+            shown = view(tx, query)
     else:
         raise NotFound("part of the dashboard", name, f"it starts at {PAGE}")
     keys = [*pipeline.settings.api_keys, *workspace.journal.key_starts]

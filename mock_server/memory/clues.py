@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from memock.mock_server.memory.rules import Statement
+from memock.mock_server.memory.extraction import Statement
 
 PERSON = "Person"
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from memock.mock_server.memory.rules import Statement
+from memock.mock_server.memory.extraction import Statement
 
 _NAMING_KEYS = ("name", "title", "key", "id")
 _LONGEST_NAME = 60

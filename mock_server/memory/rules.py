@@ -1,38 +1,19 @@
-"""The rules that turn text into statements. docs/recall.md describes them.
+"""The built-in extractor: fixed rules. docs/recall.md describes them.
 
 They know a few English sentences. They are here to make recall testable, and are no model of
 what Zep itself extracts.
 """
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from memock.mock_server.memory.extraction import Statement, Utterance, opposite
+from memock.mock_server.memory.json_rule import read_json
 from memock.mock_server.memory.sentences import clauses, sentences
-from memock.schemas.bundle import JsonObject
-
-OWN_WORDS = "IS_SAID"
-"""The relation of a statement that no rule understands."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class Statement:
-    sentence: str
-    subject: str | None
-    """None stands for the owner of the graph."""
-    subject_label: str | None = None
-    relation: str = OWN_WORDS
-    target: str | None = None
-    target_label: str | None = None
-    is_sole: bool = False
-    """True if the subject has this relation to one thing at a time."""
-    is_aside: bool = False
-    attributes: JsonObject = field(default_factory=dict)
-
-
-def opposite(relation: str) -> str:
-    return relation.removeprefix("NOT_") if relation.startswith("NOT_") else f"NOT_{relation}"
+from memock.mock_server.storage.storable import parse_json
 
 
 @dataclass(frozen=True)
@@ -98,19 +79,30 @@ _COMMON_NOUN = re.compile(
 )
 
 
-def read_text(text: str, speaker: str | None, looks_harder: bool = False) -> Iterator[Statement]:
-    """`speaker` is who "I" is."""
+def extract_by_rules(utterance: Utterance) -> Iterable[Statement]:
+    text, speaker, wants_names = utterance.text, utterance.speaker, utterance.wants_names
+    if utterance.is_json:
+        with suppress(ValueError):  # it is still text
+            return read_json(parse_json(text), speaker)
+    if utterance.is_aside:
+        # No rule applies, or an assistant that repeats an old fact would make it true again.
+        said = (in_own_words(sentence, speaker, wants_names) for sentence in sentences(text))
+        return (replace(statement, is_aside=True) for statement in said)
+    return _read_text(text, speaker, wants_names)
+
+
+def _read_text(text: str, speaker: str | None, wants_names: bool) -> Iterator[Statement]:
     for sentence in sentences(text):
         understood = [_understand(clause, speaker) for clause in clauses(sentence)]
         yield from filter(None, understood)
         remark = _REMARK.search(sentence)
         if not all(understood) or (remark and _MYSELF.search(remark[0])):
-            yield in_own_words(sentence, speaker, looks_harder)
+            yield in_own_words(sentence, speaker, wants_names)
 
 
-def in_own_words(sentence: str, speaker: str | None, looks_harder: bool = False) -> Statement:
+def in_own_words(sentence: str, speaker: str | None, wants_names: bool = False) -> Statement:
     """It links the first two of the speaker and the names in the sentence."""
-    found = _names(sentence, speaker) if looks_harder else [speaker, *_LATER_NAME.findall(sentence)]
+    found = _names(sentence, speaker) if wants_names else [speaker, *_LATER_NAME.findall(sentence)]
     names = filter(None, found)
     return Statement(sentence=sentence, subject=next(names, None), target=next(names, None))
 

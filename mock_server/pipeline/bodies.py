@@ -1,23 +1,18 @@
 """Reads a request's JSON body and holds it against the contract."""
 
-import json
-import math
-import re
 from typing import Any
 
 from flask import Request
 
 from memock.mock_server.pipeline.parameters import canonical
 from memock.mock_server.refusals import BadBody, BodyTooLarge
+from memock.mock_server.storage.storable import parse_json
 from memock.schemas.bundle import JsonObject
 from memock.schemas.contract import Operation
 from memock.schemas.validation import Schema
 from memock.schemas.violations import Violation
 
-MAX_DEPTH = 64
-
 _MOST_VALUES = 5_000_000
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def read_body(operation: Operation, request: Request) -> Any:
@@ -45,30 +40,6 @@ def checked_body(body: Any, schema: Schema) -> Any:
     if violation := schema.first_violation(body):
         raise BadBody(violation)
     return _completed(body, schema) if isinstance(body, dict) else body
-
-
-def parse_json(text: str | bytes) -> Any:
-    """Raises ValueError for all that could not be stored and sent back as JSON."""
-    try:
-        return _storable(json.loads(text), depth=0)
-    except RecursionError:
-        raise ValueError(f"it is nested over {MAX_DEPTH} deep") from None
-
-
-def _storable(value: Any, depth: int) -> Any:
-    if depth > MAX_DEPTH:
-        raise RecursionError
-    match value:
-        case dict():
-            return {_storable(k, depth): _storable(v, depth + 1) for k, v in value.items()}
-        case list():
-            return [_storable(item, depth + 1) for item in value]
-        case str():
-            # JavaScript leaves half an emoji when it cuts a string. Go's parser mends it so.
-            return _SURROGATE.sub("\N{REPLACEMENT CHARACTER}", value)
-        case float() if not math.isfinite(value):
-            raise ValueError("a number is not finite")
-    return value
 
 
 def _completed(body: JsonObject, schema: Schema) -> JsonObject:

@@ -12,11 +12,12 @@ from memock.mock_server.pipeline.auth import authenticate
 from memock.mock_server.pipeline.bodies import read_body
 from memock.mock_server.pipeline.parameters import read_parameters
 from memock.mock_server.pipeline.routing import Route, Router
-from memock.mock_server.refusals import Injected, MockFailure, Refusal, Throttled
+from memock.mock_server.refusals import Injected, MockFailure, Refusal
 from memock.mock_server.replies.made_up import made_up_reply
 from memock.mock_server.vendor_api.calls import Call, Reply
 from memock.mock_server.workspace.faults import Fault
 from memock.mock_server.workspace.settings import Settings
+from memock.mock_server.workspace.throttle import Throttled
 from memock.mock_server.workspace.vendor_data import Vendors
 from memock.mock_server.workspace.workspace import Workspace
 from memock.mock_server.workspace.workspaces import Workspaces

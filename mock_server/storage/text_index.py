@@ -9,7 +9,7 @@ import unicodedata
 import zlib
 from collections.abc import Iterator
 
-TOKENIZER = "porter ascii"
+_TOKENIZER = "porter ascii"
 """It stems English words, and otherwise leaves our terms as they are."""
 
 _MOST_QUERY_TERMS = 256
@@ -24,6 +24,21 @@ _COMMON_WORD = re.compile(
     "a|about|am|an|and|are|at|be|can|d|did|do|does|for|how|i|in|is|it|ll|m|me|my|of|on|or|s|should"
     "|t|that|the|this|to|ve|was|what|when|where|which|who|why|with|you|your"
 )
+
+
+def searchable(table: str, scope_column: str, *columns: str) -> str:
+    """SQL for an FTS5 index of these columns, named TABLE_terms, that follows the table."""
+    text = " || ' ' || ".join(f"new.{column}" for column in columns)
+    index = f"""INSERT OR REPLACE INTO {table}_terms (rowid, terms)
+        VALUES (new.position, index_terms(new.{scope_column}, {text}))"""
+    return f"""
+        CREATE VIRTUAL TABLE {table}_terms USING fts5 (terms, tokenize = '{_TOKENIZER}');
+        CREATE TRIGGER {table}_added AFTER INSERT ON {table} BEGIN {index}; END;
+        CREATE TRIGGER {table}_changed AFTER UPDATE OF {", ".join(columns)} ON {table}
+            BEGIN {index}; END;
+        CREATE TRIGGER {table}_deleted AFTER DELETE ON {table}
+            BEGIN DELETE FROM {table}_terms WHERE rowid = old.position; END;
+    """
 
 
 def index_terms(scope: str, text: str) -> str:

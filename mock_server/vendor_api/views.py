@@ -3,8 +3,9 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from memock.mock_server.storage.database import Database, R
+from memock.mock_server.storage.database import R
 from memock.mock_server.storage.listing import Listing
+from memock.mock_server.workspace.transaction import Transaction
 from memock.schemas.bundle import JsonObject
 
 _USUAL_LENGTH = 100
@@ -27,7 +28,7 @@ class Query:
         return self.number("limit") or _USUAL_LENGTH
 
 
-View = Callable[[Database, Query], JsonObject]
+View = Callable[[Transaction, Query], JsonObject]
 """It must change nothing."""
 
 

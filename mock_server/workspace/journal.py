@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from memock.mock_server.pipeline.bodies import parse_json
+from memock.mock_server.storage.storable import parse_json
 
 _MOST_ENTRIES = 10_000
 _MOST_KEYS = 100

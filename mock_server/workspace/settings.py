@@ -4,6 +4,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
+from memock.mock_server.memory.extraction import Extractor
+from memock.mock_server.memory.ranking import Ranker, rank_by_words
+from memock.mock_server.memory.rules import extract_by_rules
 from memock.mock_server.storage.ingestion import Ingestion
 from memock.schemas.bundle import JsonObject
 
@@ -26,6 +29,8 @@ class Settings:
     """Fix it even with no `clock`: at a snapshot's time, or else at the epoch."""
     ingest: Ingestion | None = None
     """None leaves it to a snapshot, and is otherwise instant."""
+    extractor: Extractor = extract_by_rules
+    ranker: Ranker = rank_by_words
     rate_limit: int | None = None
     host: str = "127.0.0.1"
     """The address that the server listens on."""

@@ -36,7 +36,7 @@ def build_starting_state(settings: Settings, vendors: Vendors) -> State:
             fixtures = [vendors.demo_world(state.seed)]
         with state.db.connection:
             for fixture in fixtures:
-                vendors.load(fixture, Loading(db=state.db, seed=state.seed, now=now))
+                vendors.load(fixture, Loading.of(state, settings, now))
     except Exception:
         state.close()
         raise

@@ -4,6 +4,8 @@ import threading
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from memock.mock_server.refusals import Refusal
+
 WINDOW = timedelta(minutes=1)
 
 
@@ -34,3 +36,12 @@ class Throttle:
             used = last.used if last and last.ends_at == ends_at else 0
             quota = self._quotas[vendor] = Quota(self._per_minute, used + 1, ends_at)
         return quota
+
+
+class Throttled(Refusal):
+    status = 429
+
+    def __init__(self, quota: Quota) -> None:
+        advice = f"calls are taken again from {quota.ends_at:%H:%M:%S} on the workspace's clock"
+        super().__init__(f"over the rate limit of {quota.limit} a minute; {advice}")
+        self.headers["Retry-After"] = str(WINDOW.seconds)

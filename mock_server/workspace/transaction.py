@@ -8,8 +8,12 @@ from typing import ClassVar
 from memock.fixtures.entry import Entry
 from memock.fixtures.seed import Seed
 from memock.fixtures.times import EPOCH
+from memock.mock_server.memory.extraction import Extractor
+from memock.mock_server.memory.ranking import Ranker
 from memock.mock_server.storage.database import Database, DuplicateError, R, Record
 from memock.mock_server.storage.ingestion import INSTANT, Ingestion
+from memock.mock_server.storage.state import State
+from memock.mock_server.workspace.settings import Settings
 from memock.schemas.phrasing import show_value
 
 TABLES = """
@@ -40,6 +44,8 @@ class Transaction:
     db: Database
     seed: Seed
     now: datetime
+    extractor: Extractor
+    ranker: Ranker
     generate: bool = False
     ingestion: Ingestion = INSTANT
 
@@ -74,9 +80,14 @@ class Loading(Transaction):
     """A transaction that stores a fixture."""
 
     @classmethod
+    def of(cls, state: State, settings: Settings, now: datetime) -> "Loading":
+        extractor, ranker = settings.extractor, settings.ranker
+        return cls(db=state.db, seed=state.seed, now=now, extractor=extractor, ranker=ranker)
+
+    @classmethod
     def for_generated(cls, tx: Transaction) -> "Loading":
         """What --generate makes up is dated by the epoch, so that no clock can change it."""
-        return cls(db=tx.db, seed=tx.seed, now=EPOCH)
+        return cls(db=tx.db, seed=tx.seed, now=EPOCH, extractor=tx.extractor, ranker=tx.ranker)
 
     def reserve(self, given_id: str) -> str:
         """Keep an id from being given out: its author may have copied it from an earlier run."""

@@ -80,7 +80,7 @@ class Workspace:
     def load(self, source: FixtureSource) -> None:
         fixture = as_fixture(*read_source(source))
         with self.transaction() as tx:
-            self._vendors.load(fixture, Loading(db=tx.db, seed=tx.seed, now=tx.now))
+            self._vendors.load(fixture, Loading.of(self.state, self._settings, tx.now))
 
     def snapshot(self) -> JsonObject:
         with self.transaction():
@@ -140,6 +140,8 @@ class Workspace:
             db=state.db,
             seed=state.seed,
             now=state.clock.now(),
+            extractor=self._settings.extractor,
+            ranker=self._settings.ranker,
             generate=self._settings.generate,
             ingestion=state.ingestion,
         )

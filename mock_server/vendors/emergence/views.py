@@ -2,28 +2,28 @@
 
 import json
 
-from memock.mock_server.storage.database import Database
 from memock.mock_server.storage.listing import Listing
 from memock.mock_server.vendor_api.views import Query, View, first_of, picked
 from memock.mock_server.vendors.emergence.records import EVERY, Memory, Pack
+from memock.mock_server.workspace.transaction import Transaction
 from memock.schemas.bundle import JsonObject
 
 _IS_COPIED = """EXISTS (SELECT 1 FROM emergence_pack AS copy
     WHERE copy.id = emergence_pack.id AND copy.position != emergence_pack.position)"""
 
 
-def _packs(db: Database, query: Query) -> JsonObject:
+def _packs(tx: Transaction, query: Query) -> JsonObject:
     """A fixture's pack is shown until a project has its own copy."""
-    found = Listing(db, Pack, descending=True)
+    found = Listing(tx.db, Pack, descending=True)
     found = found.where(f"organization_id != ? OR NOT {_IS_COPIED}", EVERY)
     found = found.holding(query["text"], "name", "project_id")
     names = "name description pack_type status project_id organization_id"
     return first_of(found, query, lambda pack: picked(pack, names))
 
 
-def _memories(db: Database, query: Query) -> JsonObject:
+def _memories(tx: Transaction, query: Query) -> JsonObject:
     """Pinned ones first, then the newest."""
-    if not (pack := db.find(Pack, position=query.number("pack"))):
+    if not (pack := tx.db.find(Pack, position=query.number("pack"))):
         return {"rows": [], "total": 0}
 
     def row(memory: Memory) -> JsonObject:
@@ -31,7 +31,7 @@ def _memories(db: Database, query: Query) -> JsonObject:
         shown = picked(memory, "name memory_type status pinned version updated_at")
         return shown | {"content": content}
 
-    found = Listing(db, Memory).where("context_pack_id = ?", pack.id)
+    found = Listing(tx.db, Memory).where("context_pack_id = ?", pack.id)
     found = found.where("organization_id = ? AND project_id = ?", *pack.owner.values())
     found = found.holding(query["text"], "name", "memory_type", "status", "content")
     return first_of(found.by("pinned", descending=True), query, row)

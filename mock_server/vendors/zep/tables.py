@@ -1,7 +1,7 @@
 """The tables of Zep's records. Deleting a record deletes what belongs to it."""
 
-from memock.mock_server.memory.rules import OWN_WORDS
-from memock.mock_server.storage.text_index import TOKENIZER
+from memock.mock_server.memory.extraction import OWN_WORDS
+from memock.mock_server.storage.text_index import searchable
 
 _IDS = "position INTEGER PRIMARY KEY AUTOINCREMENT, uuid TEXT NOT NULL UNIQUE"
 _ITEM = f"{_IDS}, graph_uuid TEXT NOT NULL REFERENCES zep_graph (uuid) ON DELETE CASCADE"
@@ -110,26 +110,11 @@ CREATE TABLE zep_receipt (
 """
 
 
-def _searchable(table: str, *columns: str) -> str:
-    """An FTS5 index of these columns, named TABLE_terms, that follows the table."""
-    text = " || ' ' || ".join(f"new.{column}" for column in columns)
-    index = f"""INSERT OR REPLACE INTO {table}_terms (rowid, terms)
-        VALUES (new.position, index_terms(new.graph_uuid, {text}))"""
-    return f"""
-        CREATE VIRTUAL TABLE {table}_terms USING fts5 (terms, tokenize = '{TOKENIZER}');
-        CREATE TRIGGER {table}_added AFTER INSERT ON {table} BEGIN {index}; END;
-        CREATE TRIGGER {table}_changed AFTER UPDATE OF {", ".join(columns)} ON {table}
-            BEGIN {index}; END;
-        CREATE TRIGGER {table}_deleted AFTER DELETE ON {table}
-            BEGIN DELETE FROM {table}_terms WHERE rowid = old.position; END;
-    """
-
-
 TABLES = (
     _RECORDS
-    + _searchable("zep_message", "content")
-    + _searchable("zep_episode", "content")
-    + _searchable("zep_summary", "content")
-    + _searchable("zep_node", "name", "summary")
-    + _searchable("zep_fact", "content", "name")
+    + searchable("zep_message", "graph_uuid", "content")
+    + searchable("zep_episode", "graph_uuid", "content")
+    + searchable("zep_summary", "graph_uuid", "content")
+    + searchable("zep_node", "graph_uuid", "name", "summary")
+    + searchable("zep_fact", "graph_uuid", "content", "name")
 )

@@ -3,8 +3,8 @@
 import base64
 import json
 
-from memock.mock_server.pipeline.bodies import parse_json
 from memock.mock_server.storage.listing import Mark
+from memock.mock_server.storage.storable import parse_json
 
 _NAME_LENGTH = 8
 

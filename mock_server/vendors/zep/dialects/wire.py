@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any
 
 from memock.fixtures.times import format_time, nearest_time
+from memock.mock_server.memory.ranking import Hit
 from memock.mock_server.refusals import NotFound
 from memock.mock_server.storage.database import Database
 from memock.mock_server.vendor_api.calls import Call
@@ -14,7 +15,6 @@ from memock.mock_server.vendors.zep.model.configuration import templates
 from memock.mock_server.vendors.zep.model.graph import walking
 from memock.mock_server.vendors.zep.model.graph.filters import Comparison, Group, episode_uuids
 from memock.mock_server.vendors.zep.model.resources import tasks
-from memock.mock_server.vendors.zep.model.retrieval.search import Hit
 from memock.mock_server.vendors.zep.records import Fact, GraphItem, Node, Summary, Task, Template
 from memock.schemas.bundle import JsonObject
 

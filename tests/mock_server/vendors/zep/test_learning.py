@@ -4,7 +4,8 @@ from datetime import datetime
 
 import pytest
 
-from memock.mock_server.memory.rules import read_text
+from memock.mock_server.memory.extraction import Utterance
+from memock.mock_server.memory.rules import extract_by_rules
 
 
 @pytest.mark.parametrize(
@@ -137,7 +138,7 @@ def test_repeated_words_and_marks_do_not_stall_the_rules(start):
     """Each takes milliseconds. A pattern that backtracks takes seconds or never ends."""
     for piece in ("no longer ", "not ", "?", "? ", ", ", "hi ", "A ", "`", " ", "really ", "x-"):
         began = time.thread_time()
-        list(read_text((start + piece * 10_000)[:9_999] + "x", "Ada"))
+        list(extract_by_rules(Utterance((start + piece * 10_000)[:9_999] + "x", "Ada")))
         assert time.thread_time() - began < 0.5, piece
 
 

@@ -41,14 +41,14 @@ def search_graph(call: Call) -> JsonObject:
     if scope == "observations":
         return {scope: []}
     query, least = call.body["query"], call.body.get("min_score") or 0
-    hits = search(call.db, _SCOPES[scope], [graph.uuid], query, lambda i: filters.keep(call.db, i))
+    hits = search(call, _SCOPES[scope], [graph.uuid], query, lambda i: filters.keep(call.db, i))
     best = (hit for hit in islice(hits, or_default(call, "limit")) if hit.score >= least)
     return {scope: ranked(call, best, render)}
 
 
 def _search_all_scopes(call: Call, graph: Graph, filters: Filters) -> JsonObject:
     length = or_default(call, "max_characters")
-    recalled = recall.for_query(call.db, graph, call.body["query"], filters, length)
+    recalled = recall.for_query(call, graph, call.body["query"], filters, length)
     scopes = _SCOPES if call.body.get("return_raw_results") else {}
     results = {
         name: selected(call.db, recalled.hits, kind, render) for name, kind in scopes.items()

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import islice, takewhile
 from typing import Any
 
+from memock.mock_server.memory.ranking import Hit
 from memock.mock_server.vendor_api.calls import Call
 from memock.mock_server.vendor_api.vendor import Handlers
 from memock.mock_server.vendors.zep import finding
@@ -13,7 +14,7 @@ from memock.mock_server.vendors.zep.dialects.v2 import sessions
 from memock.mock_server.vendors.zep.dialects.wire import wire
 from memock.mock_server.vendors.zep.model.graph.filters import Comparison, Filters, Group
 from memock.mock_server.vendors.zep.model.resources import threads
-from memock.mock_server.vendors.zep.model.retrieval.search import Hit, search_threads
+from memock.mock_server.vendors.zep.model.retrieval.search import search_threads
 from memock.mock_server.vendors.zep.records import Fact, GraphItem, Message, Summary, Thread
 from memock.schemas.bundle import JsonObject
 
@@ -62,7 +63,7 @@ def _search(
     body = call.body
     filters = Filters(min_rating=body.get("min_fact_rating"), metadata=_where(call, metadata or {}))
     kind, least = _SCOPES[body["search_scope"]], body.get("min_score") or 0
-    found = search_threads(call.db, kind, sessions, graph_uuids, body.get("text") or "", filters)
+    found = search_threads(call, kind, sessions, graph_uuids, body.get("text") or "", filters)
     good = takewhile(lambda result: result[0].score >= least, found)
     return islice(good, call.parameters["limit"] or None)
 

@@ -52,7 +52,7 @@ def list_user_sessions(call: Call) -> list[JsonObject]:
 def get_session_memory(call: Call) -> JsonObject:
     thread = named_session(call)
     messages = threads.latest_messages(call.db, thread, or_default(call, "lastn"))
-    facts = recall.relevant_facts(call.db, thread, call.parameters["minRating"])
+    facts = recall.relevant_facts(call, thread, call.parameters["minRating"])
     summary = call.db.find(Summary, thread_uuid=thread.uuid)
     return wire(
         context=context.of_session(facts),
@@ -70,7 +70,7 @@ def add_session_memory(call: Call) -> JsonObject:
     shared.add_messages(call, thread, role_key="role_type", name_key="role")
     if not call.body.get("return_context"):
         return {}
-    return {"context": context.of_session(recall.relevant_facts(call.db, thread))}
+    return {"context": context.of_session(recall.relevant_facts(call, thread))}
 
 
 @handlers.of("listSessionMessages")

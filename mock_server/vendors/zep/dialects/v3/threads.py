@@ -50,7 +50,7 @@ def add_thread_messages(call: Call) -> JsonObject:
     added = shared.add_messages(call, thread, role_key="role", name_key="name")
     return wire(
         message_uuids=[message.uuid for message in added],
-        context=recall.for_thread(call.db, thread) if call.body.get("return_context") else None,
+        context=recall.for_thread(call, thread) if call.body.get("return_context") else None,
     )
 
 
@@ -71,7 +71,7 @@ def list_thread_messages(call: Call) -> JsonObject:
 @handlers.of("getThreadContext")
 def get_thread_context(call: Call) -> JsonObject:
     thread, template = _named_thread(call), template_of(call, call.parameters["template_id"])
-    return {"context": recall.for_thread(call.db, thread, template)}
+    return {"context": recall.for_thread(call, thread, template)}
 
 
 @handlers.of("getThreadEpisodes")

@@ -25,7 +25,7 @@ from memock.schemas.bundle import JsonObject
 
 def _search(kind: type[GraphItem] | None, call: Call) -> JsonObject:
     graph, keep = named_graph(call), partial(read_filters(call).keep, call.db)
-    hits = search(call.db, kind, [graph.uuid], call.body["query"], keep) if kind else ()
+    hits = search(call, kind, [graph.uuid], call.body["query"], keep) if kind else ()
     page, next_cursor = search_page(call, hits)
     return wire(items=ranked(call, page, render.item), next_cursor=next_cursor)
 
@@ -44,9 +44,9 @@ def get_graph_context(call: Call) -> JsonObject:
     query, length = call.body["query"], call.body["max_characters"]
     graph, filters = named_graph(call), read_filters(call)
     if template := template_of(call, (call.body.get("template_uuid") or "").lower(), by="uuid"):
-        recalled = recall.by_template(call.db, template, graph.uuid, query, filters, length)
+        recalled = recall.by_template(call, template, graph.uuid, query, filters, length)
     else:
-        recalled = recall.for_query(call.db, graph, query, filters, length)
+        recalled = recall.for_query(call, graph, query, filters, length)
     reply: JsonObject = {"context": recalled.text, "truncated": recalled.is_truncated}
     if call.body.get("include_results"):
         kinds = {"edges": Fact, "nodes": Node, "thread_summaries": Summary, "episodes": Episode}

@@ -141,6 +141,6 @@ def _named_message(call: Call) -> Message:
 def _context(call: Call, thread: Thread) -> str:
     template = template_of(call, (call.parameters.get("template_uuid") or "").lower(), by="uuid")
     if threads.latest_messages(call.db, thread, 1):
-        return recall.for_thread(call.db, thread, template)
+        return recall.for_thread(call, thread, template)
     call.hints.append("as at Zep, a thread with no messages has no context; add the user's first")
     return ""

@@ -6,7 +6,8 @@ from dataclasses import replace
 from functools import cache
 
 from memock.mock_server.memory.clues import KINDS, PERSON, THINGS, Clues, kind_of, stems
-from memock.mock_server.memory.rules import OWN_WORDS, Statement, opposite, relation_of_verb
+from memock.mock_server.memory.extraction import OWN_WORDS, Statement, opposite
+from memock.mock_server.memory.rules import relation_of_verb
 from memock.mock_server.vendors.zep.model.configuration.ontology import Ontology
 from memock.schemas.bundle import JsonObject
 

@@ -1,14 +1,10 @@
 """Turns episodes into facts and nodes."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from datetime import datetime
 
-from memock.mock_server.memory.json_rule import read_json
-from memock.mock_server.memory.rules import OWN_WORDS, Statement, in_own_words, read_text
-from memock.mock_server.memory.sentences import sentences
+from memock.mock_server.memory.extraction import OWN_WORDS, Statement, Utterance
 from memock.mock_server.memory.transcripts import Turn, turns
-from memock.mock_server.pipeline.bodies import parse_json
 from memock.mock_server.vendors.zep.model.configuration.ontology import Ontology, ontology_of
 from memock.mock_server.vendors.zep.model.extraction.assertions import carry_out
 from memock.mock_server.vendors.zep.model.extraction.labelling import typed
@@ -38,7 +34,8 @@ def learn(tx: Transaction, episodes: Sequence[Episode]) -> None:
 
 def _read(tx: Transaction, nodes: Nodes, ontology: Ontology, episode: Episode) -> list[str]:
     """Returns the ids of the facts and nodes that the episode mentions."""
-    statements = list(_statements(episode, nodes, looks_harder=bool(ontology.entity_types)))
+    utterances = _utterances(episode, nodes, wants_names=bool(ontology.entity_types))
+    statements = [statement for utterance in utterances for statement in tx.extractor(utterance)]
     facts = []
     for index, statement in enumerate(typed(statements, ontology, is_strict=episode.is_strict)):
         uuid = tx.uuid_for("zep fact", episode.uuid, index)
@@ -69,26 +66,18 @@ def new_fact(nodes: Nodes, statement: Statement, uuid: str, now: datetime) -> Fa
     )
 
 
-def _statements(episode: Episode, nodes: Nodes, *, looks_harder: bool) -> Iterator[Statement]:
-    if episode.source == "json":
-        try:
-            value = parse_json(episode.content)
-        except ValueError:
-            pass  # it is still text
-        else:
-            yield from read_json(value, nodes.speaker(None))
-            return
+def _utterances(episode: Episode, nodes: Nodes, *, wants_names: bool) -> Iterator[Utterance]:
     for name, role, text in _turns(episode, nodes):
         if role in (None, "norole"):
             # A transcript, and LangChain too, may have the role where the name belongs.
             role = (name or "").lower()
-        if role in _OTHER_ROLES:
-            # No rule applies, or an assistant that repeats an old fact would make it true again.
-            speaker = cut_name((name or "").strip()) or role.title()
-            for sentence in sentences(text):
-                yield replace(in_own_words(sentence, speaker, looks_harder), is_aside=True)
-        else:
-            yield from read_text(text, nodes.speaker(name, role), looks_harder)
+        is_aside = role in _OTHER_ROLES
+        speaker = (
+            cut_name((name or "").strip()) or role.title()
+            if is_aside
+            else nodes.speaker(name, role)
+        )
+        yield Utterance(text, speaker, episode.source == "json", is_aside, wants_names)
 
 
 def _turns(episode: Episode, nodes: Nodes) -> Iterable[Turn]:

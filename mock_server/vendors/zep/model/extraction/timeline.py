@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 
-from memock.mock_server.memory.rules import opposite
+from memock.mock_server.memory.extraction import opposite
 from memock.mock_server.storage.database import Database
 from memock.mock_server.vendors.zep.model.graph.filters import episodes_behind
 from memock.mock_server.vendors.zep.model.graph.nodes import Nodes

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from datetime import datetime
 
-from memock.mock_server.memory.rules import in_own_words, read_text
+from memock.mock_server.memory.extraction import Utterance
+from memock.mock_server.memory.rules import in_own_words
 from memock.mock_server.vendors.zep.model.configuration.ontology import ontology_of
 from memock.mock_server.vendors.zep.model.extraction.labelling import typed
 from memock.mock_server.vendors.zep.model.extraction.learning import new_fact
@@ -16,7 +17,7 @@ from memock.schemas.bundle import JsonObject
 def written(tx: Transaction, nodes: Nodes, given: JsonObject, uuid: str, now: datetime) -> Fact:
     """It keeps its words and ends no other. The rules fill in its relation and its nodes."""
     text, speaker, ontology = given["fact"], nodes.speaker(None), ontology_of(tx.db, nodes.graph)
-    read = next(read_text(text, speaker), None) or in_own_words(text, speaker)
+    read = next(iter(tx.extractor(Utterance(text, speaker))), None) or in_own_words(text, speaker)
     statement = replace(
         read,
         sentence=text,

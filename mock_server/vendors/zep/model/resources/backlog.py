@@ -4,7 +4,8 @@ from dataclasses import replace
 from itertools import groupby
 from operator import attrgetter
 
-from memock.mock_server.storage.database import R
+from memock.mock_server.storage.database import Database, R
+from memock.mock_server.storage.listing import Listing
 from memock.mock_server.vendors.zep.model.extraction.learning import learn
 from memock.mock_server.vendors.zep.model.graph.summaries import summarise_thread
 from memock.mock_server.vendors.zep.model.resources.tasks import complete
@@ -40,3 +41,7 @@ def _ingest(tx: Transaction, inputs: list[Message | Episode]) -> None:
 def _due(tx: Transaction, kind: type[R], is_waiting: str) -> list[R]:
     clauses = f"WHERE {is_waiting} AND created_at <= ? ORDER BY created_at, position"
     return list(tx.db.select(kind, clauses, tx.ingestion.cutoff(tx.now)))
+
+
+def count(db: Database) -> int:
+    return Listing(db, Episode).where("NOT processed").count()

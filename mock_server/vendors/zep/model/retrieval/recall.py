@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from memock.mock_server.storage.database import Database
+from memock.mock_server.memory.ranking import Hit
 from memock.mock_server.vendors.zep.model.configuration.template_text import Variable, parse
 from memock.mock_server.vendors.zep.model.graph.filters import Filters
 from memock.mock_server.vendors.zep.model.resources.threads import latest_messages
 from memock.mock_server.vendors.zep.model.retrieval import context
-from memock.mock_server.vendors.zep.model.retrieval.search import Hit, search
+from memock.mock_server.vendors.zep.model.retrieval.search import search
 from memock.mock_server.vendors.zep.records import (
     OWNER_KEY,
     Episode,
@@ -23,6 +23,7 @@ from memock.mock_server.vendors.zep.records import (
     Template,
     Thread,
 )
+from memock.mock_server.workspace.transaction import Transaction
 
 _QUERY_MESSAGES = 4
 _MOST: dict[type[GraphItem], int] = {Fact: 20, Node: 10, Summary: 5, Episode: 5}
@@ -36,50 +37,50 @@ class Recollection:
     is_truncated: bool
 
 
-def relevant_facts(db: Database, thread: Thread, min_rating: float | None = None) -> list[Fact]:
+def relevant_facts(tx: Transaction, thread: Thread, min_rating: float | None = None) -> list[Fact]:
     """All that a fixture wrote, and what bears most on the latest messages. Oldest first."""
     filters = Filters(min_rating=min_rating)
 
     def keep(fact: Fact) -> bool:
-        return min_rating is None or filters.keep(db, fact)
+        return min_rating is None or filters.keep(tx.db, fact)
 
     def is_candidate(fact: Fact) -> bool:
         return not (fact.is_aside or fact.is_written) and keep(fact)
 
-    written = db.select(Fact, "WHERE graph_uuid = ? AND is_written", thread.graph_uuid)
+    written = tx.db.select(Fact, "WHERE graph_uuid = ? AND is_written", thread.graph_uuid)
     clauses = "WHERE graph_uuid = ? AND is_aside = FALSE AND NOT is_written LIMIT ?"
-    learnt = list(db.select(Fact, clauses, thread.graph_uuid, _MOST[Fact] + 1))
+    learnt = list(tx.db.select(Fact, clauses, thread.graph_uuid, _MOST[Fact] + 1))
     if len(learnt) > _MOST[Fact]:
-        query = _query(latest_messages(db, thread, _QUERY_MESSAGES))
-        hits = search(db, Fact, [thread.graph_uuid], query, is_candidate, most_asides=0)
+        query = _query(latest_messages(tx.db, thread, _QUERY_MESSAGES))
+        hits = search(tx, Fact, [thread.graph_uuid], query, is_candidate, most_asides=0)
         learnt = [hit.item for hit in islice(hits, _MOST[Fact])]
     return sorted(filter(keep, [*written, *learnt]), key=lambda fact: fact.position)
 
 
-def for_thread(db: Database, thread: Thread, template: Template | None = None) -> str:
-    messages = latest_messages(db, thread, _QUERY_MESSAGES)
+def for_thread(tx: Transaction, thread: Thread, template: Template | None = None) -> str:
+    messages = latest_messages(tx.db, thread, _QUERY_MESSAGES)
     if template:
-        return by_template(db, template, thread.graph_uuid, _query(messages), Filters()).text
+        return by_template(tx, template, thread.graph_uuid, _query(messages), Filters()).text
     asked = {message.uuid for message in messages}
-    hits = search(db, Episode, [thread.graph_uuid], _query(messages), lambda e: e.uuid not in asked)
+    hits = search(tx, Episode, [thread.graph_uuid], _query(messages), lambda e: e.uuid not in asked)
     episodes = [hit.item for hit in islice(hits, _MOST[Episode])]
-    user_summary = _user_summary(db, thread.graph_uuid)
-    return context.of_thread(user_summary, episodes, relevant_facts(db, thread))
+    user_summary = _user_summary(tx, thread.graph_uuid)
+    return context.of_thread(user_summary, episodes, relevant_facts(tx, thread))
 
 
 def for_query(
-    db: Database, graph: Graph, query: str, filters: Filters, max_characters: int
+    tx: Transaction, graph: Graph, query: str, filters: Filters, max_characters: int
 ) -> Recollection:
     """Takes the best facts, then nodes, then thread summaries, and skips what would not fit."""
 
     def keep(item: GraphItem) -> bool:
-        return not (isinstance(item, Node) and not item.summary) and filters.keep(db, item)
+        return not (isinstance(item, Node) and not item.summary) and filters.keep(tx.db, item)
 
     chosen: list[Hit[GraphItem]] = []
     text, is_truncated = "", False
     kind: type[GraphItem]
     for kind in (Fact, Node, Summary):
-        for hit in islice(search(db, kind, [graph.uuid], query, keep), _MOST[kind]):
+        for hit in islice(search(tx, kind, [graph.uuid], query, keep), _MOST[kind]):
             longer = context.of_graph([*(earlier.item for earlier in chosen), hit.item])
             if len(longer) > max_characters:
                 is_truncated = True
@@ -90,7 +91,7 @@ def for_query(
 
 
 def by_template(
-    db: Database,
+    tx: Transaction,
     template: Template,
     graph_uuid: str,
     query: str,
@@ -107,7 +108,7 @@ def by_template(
             text += part
             continue
         separator = ""
-        for line, hit in _lines(db, part, graph_uuid, query, filters):
+        for line, hit in _lines(tx, part, graph_uuid, query, filters):
             if len(separator + line) > room:
                 is_truncated = True
                 continue
@@ -117,22 +118,22 @@ def by_template(
 
 
 def _lines(
-    db: Database, variable: Variable, graph_uuid: str, query: str, filters: Filters
+    tx: Transaction, variable: Variable, graph_uuid: str, query: str, filters: Filters
 ) -> Iterator[tuple[str, Hit[GraphItem] | None]]:
     def keep(item: GraphItem) -> bool:
         is_aside = isinstance(item, Fact) and item.is_aside
-        return not is_aside and variable.takes(item) and filters.keep(db, item)
+        return not is_aside and variable.takes(item) and filters.keep(tx.db, item)
 
     if variable.name == "user_summary":
-        yield context.unbroken(_user_summary(db, graph_uuid)), None
+        yield context.unbroken(_user_summary(tx, graph_uuid)), None
     elif kind := variable.kind:
-        hits = search(db, kind, [graph_uuid], query, keep)
+        hits = search(tx, kind, [graph_uuid], query, keep)
         for hit in islice(hits, variable.limit or _MOST[kind]):
             yield context.template_line(hit.item, variable.with_attributes), hit
 
 
-def _user_summary(db: Database, graph_uuid: str) -> str:
-    owner = db.find(Node, graph_uuid=graph_uuid, key=OWNER_KEY)
+def _user_summary(tx: Transaction, graph_uuid: str) -> str:
+    owner = tx.db.find(Node, graph_uuid=graph_uuid, key=OWNER_KEY)
     return owner.summary if owner and owner.is_user else ""
 
 

@@ -1,36 +1,32 @@
-"""Search: what shares a word with the query, by BM25, and then what is newest.
+"""Search: what the ranker matches, and then what is newest.
 
 Zep's search is semantic, so it returns its best results even if none has a word of the query.
 """
 
 import heapq
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import TypeVar
 
-from memock.mock_server.memory.rules import OWN_WORDS
-from memock.mock_server.storage.database import Database
-from memock.mock_server.storage.text_index import match_query
+from memock.mock_server.memory.extraction import OWN_WORDS
+from memock.mock_server.memory.ranking import Corpus, Hit, best_matches
+from memock.mock_server.storage.listing import Listing
 from memock.mock_server.vendors.zep.model.graph.filters import Filters, episodes_behind
 from memock.mock_server.vendors.zep.records import Fact, GraphItem, Input, Message, Summary, Thread
+from memock.mock_server.workspace.transaction import Transaction
 
 Item = TypeVar("Item", bound=GraphItem)
 
 _FILL_SCORE = 0.25
+_BOOST = "CASE WHEN invalid_at NOTNULL OR is_aside THEN 0.5 ELSE 1 END"
+"""What no longer holds, and what the user did not say, count half."""
 _FACT_ORDER = f"is_aside, invalid_at NOTNULL, name = '{OWN_WORDS}'"
 _MOST_ASIDES = 3
 """Of the matches. One long answer has many sentences on the subject of the question."""
 
 
-@dataclass(frozen=True)
-class Hit(Generic[Item]):
-    item: Item
-    score: float
-    """1 for the best match, over 0.5 for any other, and 0.25 for what only fills up."""
-
-
 def search(
-    db: Database,
+    tx: Transaction,
     kind: type[Item],
     graph_uuids: Iterable[str],
     query: str,
@@ -42,26 +38,33 @@ def search(
     def is_found(item: Item) -> bool:
         return (not isinstance(item, Input) or item.processed) and keep(item)
 
-    graphs = list(dict.fromkeys(graph_uuids))
-    matches = [_matches(db, kind, graph_uuid, query) for graph_uuid in graphs]
-    matched, best, asides = set(), 0.0, 0
-    for weight, position, is_aside in heapq.merge(*matches, reverse=True):
-        if is_aside and asides == most_asides:
-            continue
-        if not is_found(item := db.get(kind, position=position)):
-            continue
-        matched.add(position)
-        best, asides = best or weight, asides + is_aside
-        yield Hit(item, round(0.5 + 0.5 * weight / best, 6))
+    def is_match(item: Item) -> bool:
+        is_aside = isinstance(item, Fact) and item.is_aside
+        if (is_aside and matched[True] == most_asides) or not is_found(item):
+            return False
+        matched[is_aside] += 1
+        return True
+
+    def corpus(graph_uuid: str) -> Corpus[Item]:
+        records = Listing(db, kind).where("graph_uuid = ?", graph_uuid)
+        if kind is not Fact:
+            return Corpus(records, graph_uuid)
+        return Corpus(records if most_asides else records.where("NOT is_aside"), graph_uuid, _BOOST)
+
+    db, graphs = tx.db, list(dict.fromkeys(graph_uuids))
+    matched, positions = Counter[bool](), set()
+    for hit in best_matches(tx.ranker, list(map(corpus, graphs)), query, is_match):
+        positions.add(hit.item.position)
+        yield hit
     order = f"{_FACT_ORDER}, position DESC" if kind is Fact else "position DESC"
     recent = [db.select(kind, f"WHERE graph_uuid = ? ORDER BY {order}", uuid) for uuid in graphs]
     for item in heapq.merge(*recent, key=_fill_order):
-        if item.position not in matched and is_found(item):
+        if item.position not in positions and is_found(item):
             yield Hit(item, _FILL_SCORE)
 
 
 def search_threads(
-    db: Database,
+    tx: Transaction,
     kind: type[GraphItem],
     threads: Sequence[Thread],
     graph_uuids: Sequence[str],
@@ -78,32 +81,16 @@ def search_threads(
         uuids = (
             [item.thread_uuid]
             if isinstance(item, Message | Summary)
-            else (episode.thread_uuid for episode in episodes_behind(db, item))
+            else (episode.thread_uuid for episode in episodes_behind(tx.db, item))
         )
         return next((by_uuid[uuid] for uuid in uuids if uuid in by_uuid), None)
 
     def keep(item: GraphItem) -> bool:
         is_in_scope = (kind is Fact and item.graph_uuid in graph_uuids) or origin(item) is not None
-        return is_in_scope and filters.keep(db, item)
+        return is_in_scope and filters.keep(tx.db, item)
 
     graphs = [*graph_uuids, *(thread.graph_uuid for thread in threads)]
-    return ((hit, origin(hit.item)) for hit in search(db, kind, graphs, query, keep))
-
-
-def _matches(
-    db: Database, kind: type[Item], graph_uuid: str, query: str
-) -> Iterable[tuple[float, int, bool]]:
-    """The weight and position of each, and whether it is an aside."""
-    if not (match := match_query(graph_uuid, query)):
-        return ()
-    index = f"{kind.table}_terms"
-    # What no longer holds, and what the user did not say, count half.
-    share = "CASE WHEN invalid_at NOTNULL OR is_aside THEN 0.5 ELSE 1 END" if kind is Fact else "1"
-    statement = f"""
-        SELECT -bm25({index}) * {share} AS weight, position, {"is_aside" if kind is Fact else 0}
-        FROM {index} CROSS JOIN {kind.table} ON position = {index}.rowid
-        WHERE {index} MATCH ? AND graph_uuid = ? ORDER BY weight DESC, position DESC"""
-    return db.execute(statement, match, graph_uuid)
+    return ((hit, origin(hit.item)) for hit in search(tx, kind, graphs, query, keep))
 
 
 def _fill_order(item: GraphItem) -> tuple[int, ...]:
