@@ -10,9 +10,8 @@ from contextlib import closing, contextmanager
 import requests
 from playwright.sync_api import Page, sync_playwright
 
-from memock.mock_server.app import create_app
+from memock.mock_server.app import build_pipeline, create_app
 from memock.mock_server.http.server import serving
-from memock.mock_server.pipeline.passage import Pipeline
 from memock.mock_server.workspace.settings import Settings
 
 MESSAGES, ROUNDS = 10_000, 5
@@ -33,7 +32,7 @@ def until(page: Page, text: str, name: str) -> Iterator[None]:
 
 
 def main() -> None:
-    pipeline, session = Pipeline(Settings(empty=True)), requests.Session()
+    pipeline, session = build_pipeline(Settings(empty=True)), requests.Session()
     session.trust_env, session.headers["Authorization"] = False, "Api-Key k"
 
     def say(text: str) -> None:

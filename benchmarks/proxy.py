@@ -8,9 +8,8 @@ from wsgiref.types import WSGIApplication
 
 from werkzeug import Request, Response
 
-from memock.mock_server.app import create_app
+from memock.mock_server.app import build_pipeline, create_app
 from memock.mock_server.http.server import serving
-from memock.mock_server.pipeline.passage import Pipeline
 from memock.mock_server.workspace.settings import Settings
 from memock.mock_server.workspace.workspace import Workspace
 from memock.schemas.contract import Api, Operation
@@ -52,7 +51,7 @@ def proxied_mock(
     api: Api, change: Callable[[Call], Response], **settings: Any
 ) -> Iterator[tuple[str, list[Passage]]]:
     """Gives its URL, and the list that its unencoded JSON replies are added to."""
-    pipeline = Pipeline(Settings(api_keys=(KEY,), **settings))
+    pipeline = build_pipeline(Settings(api_keys=(KEY,), **settings))
     mock, traffic = create_app(pipeline), []
     routes = Routes(api.operations)
 

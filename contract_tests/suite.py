@@ -20,6 +20,8 @@ from memock.contract_tests.findings.exchange import Exchange
 from memock.contract_tests.findings.observations import Observations
 from memock.contract_tests.findings.reports.text import describe
 from memock.contract_tests.findings.results import Report, Result, Verdict
+from memock.contract_tests.findings.weighing import Scales
+from memock.schemas.catalog import Catalog
 from memock.schemas.contract import Api, Operation
 from memock.schemas.phrasing import one_line
 
@@ -31,14 +33,17 @@ class Suite:
         """`tell` hears why the run is waiting."""
         self.target = target
         self.selected, self._left_out = target.selection()
-        self.baseline = Baseline(target)
+        options, known = target.options, Catalog(target.every_api)
+        scales = Scales(target.kind is Kind.SERVICE, target.redact, target.secret_headers)
+        self.baseline = Baseline(options.baseline, options.update_baseline, scales, known)
         self._client = Client(target, inspect=self._inspect, tell=tell)
         is_private = target.kind is Kind.PRIVATE_MOCK
         self._plans = {
             name: inferred_plan(api, is_private=is_private) if api.is_spec else plan_of(api)
             for name, api in target.apis.items()
         }
-        self._finders = {name: Finder(self._client, plan) for name, plan in self._plans.items()}
+        self._clients = {name: self._client.within(api) for name, api in target.apis.items()}
+        self._finders = {name: Finder(self._clients[name], p) for name, p in self._plans.items()}
         self._told: set[Story] = set()
         self._seconds: dict[str, float] = {}
         self._given: dict[str, Result] = {}
@@ -50,7 +55,7 @@ class Suite:
         """Run every check that bears on an operation. A story that several share is told once."""
         if name not in self._seconds:
             start = time.monotonic()
-            self._run_checks(*self.target.operations[name])
+            self._run_checks(self.target.operations[name])
             self._seconds[name] = time.monotonic() - start
         self._given[name] = self._result(name)
         return self._given[name]
@@ -90,25 +95,28 @@ class Suite:
             if now.verdict is Verdict.DRIFT and given.verdict is not Verdict.DRIFT:
                 yield describe(now)
 
-    def _run_checks(self, api: Api, operation: Operation) -> None:
-        client = self._client
+    def _run_checks(self, operation: Operation) -> None:
+        api, client = self.target.apis[operation.api], self._clients[operation.api]
         if operation.effect == "read":
             plan, finder = self._plans[api.name], self._finders[api.name]
-            self._attempt(api, partial(check_read, client, operation, plan, finder), [operation.id])
+            self._attempt(api, partial(check_read, client, operation, plan, finder), [operation])
         elif self.target.kind is Kind.PRIVATE_MOCK:
             fuzz = partial(generated.check, client, operation, operation.example_ids)
-            self._attempt(api, fuzz, [operation.id])
-        stories = (story for plan in self._plans.values() for story in plan.stories)
-        for story in stories if self.target.may_write else ():
-            if operation.id in story.operations and story not in self._told:
-                self._told.add(story)
-                self._attempt(api, partial(story.tell, client), story.operations)
-                if api.vendor not in self._halts:
-                    clean_up(client)
+            self._attempt(api, fuzz, [operation])
+        for name, plan in self._plans.items() if self.target.may_write else ():
+            for story in plan.stories:
+                told_of = list(
+                    filter(None, map(self._clients[name].operations.get, story.operations))
+                )
+                if story not in self._told and any(other is operation for other in told_of):
+                    self._told.add(story)
+                    self._attempt(api, partial(story.tell, self._clients[name]), told_of)
+                    if api.vendor not in self._halts:
+                        clean_up(client)
 
-    def _attempt(self, api: Api, step: Callable[[], None], operations: Sequence[str]) -> None:
+    def _attempt(self, api: Api, step: Callable[[], None], operations: Sequence[Operation]) -> None:
         """If the step ends early, tell the operations that depend on it why."""
-        affected = [self._client.seen[name] for name in operations]
+        affected = list(map(self._client.seen, operations))
         try:
             if api.vendor in self._halts:
                 raise UnavailableError(self._halts[api.vendor])
@@ -116,7 +124,7 @@ class Suite:
         except UnavailableError as error:
             obstacle = one_line(self.target.redact(str(error)))
             self._obstacles[obstacle] = None
-            is_hopeless = self._client.failures_in_a_row >= _MOST_FAILURES_IN_A_ROW
+            is_hopeless = self._client.transport.failures_in_a_row >= _MOST_FAILURES_IN_A_ROW
             if error.status in (401, 429) or is_hopeless:
                 self._halts[api.vendor] = obstacle
             for observations in affected:
@@ -127,23 +135,21 @@ class Suite:
                 observations.excuse = observations.excuse or str(error)
                 observations.is_beyond_account |= isinstance(error, NotInPlanError)
 
-    def _inspect(self, client: Client, reply: Exchange) -> None:
-        api, _ = self.target.operations[reply.operation.id]
-        for check in self._plans[api.name].reply_checks:
-            check(client, reply)
+    def _inspect(self, reply: Exchange) -> None:
+        for check in self._plans[reply.operation.api].reply_checks:
+            check(self._clients[reply.operation.api], reply)
 
     def _result(self, name: str) -> Result:
-        api, operation = self.target.operations[name]
-        seen, redact = self._client.seen[operation.id], self.target.redact
+        operation = self.target.operations[name]
+        seen, redact = self._client.seen(operation), self.target.redact
         held = {rule.name for rule, _ in seen.always_held}
-        return Result(
-            api=api.name,
-            operation=operation.id,
-            route=f"{operation.method} {operation.path}",
+        return Result.of(
+            operation,
+            self.target.catalog,
             statuses=dict(sorted(Counter(reply.status for reply in seen.exchanges).items())),
             held=tuple(sorted(held)),
             unchecked=tuple(sorted({rule.name for rule in seen.undecided} - held)),
-            findings=self.baseline.findings(operation.id, seen),
+            findings=self.baseline.findings(operation, seen),
             reason=one_line(redact(_reason(seen))),
             is_beyond_account=seen.is_beyond_account and not seen.obstacle,
             seconds=self._seconds[name],

@@ -2,7 +2,7 @@
 
 import pytest
 
-from memock.contract_tests.client.target import Kind, why_left_out
+from memock.contract_tests.client.target import Kind
 from memock.contract_tests.findings.reports.text import describe
 from memock.contract_tests.findings.results import Verdict
 from memock.contract_tests.suite import Suite
@@ -16,10 +16,11 @@ from memock.schemas.contract import load_apis
 def test_operation_conforms(_memock_suite: Suite, api: str, operation: str) -> None:  # noqa: PT019
     if api not in _memock_suite.target.apis:
         pytest.skip(f"--memock-api does not name {api}")
-    if operation not in _memock_suite.selected:
-        reason = why_left_out(*_memock_suite.target.operations[operation])
-        pytest.skip(f"it {reason}".replace(" --", " --memock-"))
-    result = _memock_suite.check(operation)
+    catalog = _memock_suite.target.catalog
+    name = catalog.name_of(catalog.by_full_id[f"{api}:{operation}"])
+    if name not in _memock_suite.selected:
+        pytest.skip(f"it {_memock_suite.target.why_left_out(name)}".replace(" --", " --memock-"))
+    result = _memock_suite.check(name)
     is_private = _memock_suite.target.kind is Kind.PRIVATE_MOCK
     if result.verdict is Verdict.NOT_EXERCISED and result.is_beyond_account and not is_private:
         pytest.skip(result.reason.replace(" --", " --memock-"))

@@ -1,30 +1,63 @@
-"""The Flask app. It has no routes of its own, since the contracts decide them."""
+"""Puts the mock together. The contracts decide its routes, but for the dashboard's."""
 
 from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+from typing import Any
 
 import flask
 from flask import Flask, Request, Response
+from flask.typing import ResponseReturnValue
+from werkzeug.routing import MapAdapter
 
-from memock.mock_server.control.contract import is_control
+from memock.mock_server.control.contract import CONTROL, is_control, load_control_api
 from memock.mock_server.control.origins import objection
-from memock.mock_server.dashboard.blueprint import PAGE, dashboard_response, is_dashboard
+from memock.mock_server.control.passage import ControlPassage
+from memock.mock_server.dashboard.blueprint import PAGE, create_blueprint, is_dashboard
 from memock.mock_server.http.delivery import FAULT_KEY
 from memock.mock_server.pipeline.addressing import raw_path, with_workspace_prefix, workspace_name
 from memock.mock_server.pipeline.journaling import journal_entry, key_starts
-from memock.mock_server.pipeline.passage import Passage, Pipeline
+from memock.mock_server.pipeline.passage import Passage
+from memock.mock_server.pipeline.pipeline import Pipeline
 from memock.mock_server.pipeline.routing import Route
 from memock.mock_server.refusals import Refusal, phrase_of
 from memock.mock_server.vendor_api.calls import Reply
+from memock.mock_server.vendor_api.vendor import Vendor
 from memock.mock_server.workspace.journal import RecordedRequest
+from memock.mock_server.workspace.settings import Settings
 from memock.mock_server.workspace.workspace import Workspace
+from memock.schemas.catalog import Catalog
+from memock.schemas.contract import load_apis
 
 OnServed = Callable[[RecordedRequest], object]
 
+_VENDORS = Path(__file__).with_name("vendors")
 _LEADS_TO_PAGE = ("", "/", PAGE.rstrip("/"))
+
+
+def build_pipeline(settings: Settings) -> Pipeline:
+    apis = load_apis()
+    if settings.specs:
+        # Imported late, so that a server with no --spec starts sooner.
+        from memock.schemas.spec.loading import load_specs
+
+        apis = apis | load_specs(settings.specs)
+    vendors = {api.vendor: find_vendor(api.vendor) for api in apis.values()}
+    return Pipeline(settings, Catalog(apis), load_control_api(), vendors)
+
+
+def find_vendor(name: str) -> Vendor:
+    """One with no folder has every reply made up."""
+    if not (_VENDORS / name / "vendor.py").is_file():
+        return Vendor()
+    vendor: Vendor = import_module(f"{__package__}.vendors.{name}.vendor").VENDOR
+    return vendor
 
 
 def create_app(pipeline: Pipeline, on_served: OnServed | None = None) -> Flask:
     app = _App(pipeline, on_served)
+    app.config["PROVIDE_AUTOMATIC_OPTIONS"] = app.url_map.merge_slashes = False
+    app.register_blueprint(create_blueprint(pipeline, _VENDORS))
     app.wsgi_app = with_workspace_prefix(app.wsgi_app)  # type: ignore[method-assign, assignment]
     return app
 
@@ -34,17 +67,19 @@ class _App(Flask):
         super().__init__(__name__, static_folder=None)
         self._pipeline, self._on_served = pipeline, on_served
 
-    def create_url_adapter(self, request: Request | None) -> None:
+    def create_url_adapter(self, request: Request | None) -> MapAdapter | None:
         """Werkzeug's router would take a tenth of the launch to compile the contracts' routes."""
+        is_routed = request is not None and is_dashboard(raw_path(request))
+        return super().create_url_adapter(request) if is_routed else None
 
-    def dispatch_request(self, *_: object) -> Response:
+    def dispatch_request(self, *context: Any) -> ResponseReturnValue:
         # Each use of Flask's proxy is a lookup.
         request: Request = flask.request._get_current_object()  # type: ignore[attr-defined]
         pipeline, path = self._pipeline, raw_path(request)
         if is_control(request.path) and (hint := objection(request, pipeline.settings)):
             return _own_error(403, hint)
         if is_dashboard(path):
-            return dashboard_response(pipeline, request)
+            return super().dispatch_request(*context)
         authorization = request.headers.get("Authorization", "")
         route = pipeline.router.route(request.method, path, authorization)
         if route.refusal and path in _LEADS_TO_PAGE and request.method in ("GET", "HEAD"):
@@ -60,7 +95,8 @@ class _App(Flask):
         if request.method != "GET" or not is_control(request.path):
             pipeline.workspaces.latest = workspace.name
         arrival = workspace.now()
-        reply = Passage(pipeline, workspace, route, request).answer()
+        passage = ControlPassage if route.api.name == CONTROL else Passage
+        reply = passage(pipeline, workspace, route, request).answer()
         response = _response(reply)
         response.date = workspace.now()
         request.environ[FAULT_KEY] = reply.fault

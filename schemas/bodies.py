@@ -1,13 +1,15 @@
 """What a contract says of the body of a request, and of a reply."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from typing import Any
+from typing import Any, NoReturn
 
 from memock.schemas.validation import Schema
 
 JSON = "application/json"
+UNREADABLE = object()
 
 
 @dataclass(frozen=True)
@@ -62,3 +64,15 @@ def json_type(content: Mapping[str, object]) -> str | None:
     """Of the media types that a contract lists, the plainest that JSON may be sent as."""
     fitting = (name for name in content if is_json(name) or fnmatchcase(JSON, name))
     return min(fitting, key=lambda name: (name != JSON, "*" in name), default=None)
+
+
+def parsed(data: bytes) -> Any:
+    """JSON, or UNREADABLE."""
+    try:
+        return json.loads(data, parse_constant=_refuse_constant)
+    except (ValueError, RecursionError):
+        return UNREADABLE
+
+
+def _refuse_constant(name: str) -> NoReturn:
+    raise ValueError(f"{name} is not JSON")

@@ -13,6 +13,10 @@ class ContractError(Exception):
     """A contract file cannot be read or used."""
 
 
+class DocumentError(Exception):
+    """A user's file cannot be used. The message names it, and the cause."""
+
+
 def bundle(path: Path) -> JsonObject:
     """Read `path`, with each model it reaches by `$ref` moved to `components/schemas/TITLE`.
 

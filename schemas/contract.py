@@ -26,7 +26,11 @@ _SEPARATORS = {"spaceDelimited": " ", "pipeDelimited": "|"}
 
 @dataclass(frozen=True)
 class Operation:
+    api: str
     id: str
+    """Unique within its API."""
+    since: str | None
+    """The date of its first release in memock."""
     method: str
     path: str
     sdk_method: str | None
@@ -37,6 +41,19 @@ class Operation:
     parameters: Mapping[str, Parameter]
     body: RequestBody | None
     responses: Mapping[str, Response]
+
+    @cached_property
+    def full_id(self) -> str:
+        return f"{self.api}:{self.id}"
+
+    @property
+    def route(self) -> str:
+        return f"{self.method} {self.path}"
+
+    @cached_property
+    def route_key(self) -> str:
+        """The same for two routes that no request can tell apart."""
+        return PLACEHOLDER.sub("{}", self.route)
 
     def response(self, status: int) -> Response | None:
         keys = (str(status), f"{status // 100}XX", "default")
@@ -110,24 +127,41 @@ class Api:
     def is_spec(self) -> bool:
         return self.vendor == SPEC_VENDOR
 
+    @cached_property
+    def key_variables(self) -> list[str]:
+        """The environment variables that hold a user's credential."""
+        return sorted({s.variable for o in self.operations for s in o.auth if s.variable})
+
+    @cached_property
+    def id_variables(self) -> list[str]:
+        """Those that hold a parameter, such as the id of a project."""
+        parameters = (p for operation in self.operations for p in operation.parameters.values())
+        return sorted({parameter.variable for parameter in parameters if parameter.variable})
+
 
 @cache
 def load_apis(root: Path = _SHIPPED) -> dict[str, Api]:
-    """Every API under `root`. Folders give the names: zep/v2/openapi.json is `zep-v2`.
+    """Every API under `root`. Folders give the names: acme/v2/openapi.json is `acme-v2`.
 
     A process reads them once. Its callers share the result, so none may change it.
     """
-    apis = (load_api(path, root) for path in sorted(root.rglob("openapi.json")))
+    apis = [load_api(path, root) for path in sorted(root.rglob("openapi.json"))]
+    _check_distinct(apis)
     return {api.name: api for api in apis}
 
 
-def operations_by_id(apis: Mapping[str, Api]) -> dict[str, tuple[Api, Operation]]:
-    """A route that two APIs share counts as the first one's."""
-    found: dict[str, tuple[Api, Operation]] = {}
-    for api in apis.values():
-        for operation in api.operations:
-            found.setdefault(operation.id, (api, operation))
-    return found
+def _check_distinct(apis: list[Api]) -> None:
+    """The APIs of one vendor may share an operation. Nothing else may share a route."""
+    by_route: dict[str, tuple[Api, Operation]] = {}
+    by_id: dict[str, Operation] = {}
+    for api, operation in ((each, o) for each in apis for o in each.operations):
+        owner, rival = by_route.setdefault(operation.route_key, (api, operation))
+        if (owner.vendor, rival.id) != (api.vendor, operation.id):
+            both = f"{rival.full_id} and {operation.full_id} both have the route {operation.route}"
+            raise ContractError(f"{both}; change or remove one of them")
+        if (twin := by_id.setdefault(operation.full_id, operation)) is not operation:
+            both = f"{twin.route} and {operation.route} both have the id {operation.full_id}"
+            raise ContractError(f"{both}; rename one of them")
 
 
 def load_api(path: Path, root: Path) -> Api:
@@ -139,7 +173,7 @@ def read_api(document: JsonObject, path: Path, *, name: str, vendor: str) -> Api
     """`document` is bundled, and `path` is where it came from."""
     try:
         operations = tuple(
-            _operation(document, route, method)
+            _operation(document, name, route, method)
             for route, item in document["paths"].items()
             for method in METHODS
             if method in item
@@ -179,7 +213,7 @@ def _schemas(operation: Operation) -> list[Schema]:
     ]
 
 
-def _operation(document: JsonObject, path: str, method: str) -> Operation:
+def _operation(document: JsonObject, api: str, path: str, method: str) -> Operation:
     item = document["paths"][path]
     node = item[method]
     evidence = node.get("x-evidence", "assumed")
@@ -189,7 +223,9 @@ def _operation(document: JsonObject, path: str, method: str) -> Operation:
         for parameter in (*item.get("parameters", []), *node.get("parameters", []))
     )
     return Operation(
+        api=api,
         id=node["operationId"],
+        since=node.get("x-since", document.get("x-since")),
         method=method.upper(),
         path=path,
         sdk_method=node.get("x-sdk-method"),

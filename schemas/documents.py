@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 import yaml
 
+from memock.schemas.bundle import DocumentError
 from memock.schemas.phrasing import show_value
 from memock.schemas.yaml_data import parse_yaml_data
 
@@ -19,10 +20,6 @@ TOO_LARGE = f"is over {MOST_BYTES // 2**30} GiB, the limit for a file"
 
 _Parsed = TypeVar("_Parsed")
 _NOT_UTF8 = "not UTF-8 text; save it as UTF-8"
-
-
-class DocumentError(Exception):
-    """A file cannot be used. The message names it, and the cause."""
 
 
 def read_data(path: Path) -> Any:

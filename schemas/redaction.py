@@ -1,48 +1,52 @@
-"""Takes credentials out of text that came from a deployment."""
+"""Takes credentials out of text: a journal, a report or a recording."""
 
 import base64
 import json
-from collections.abc import Iterator, Mapping
-from itertools import groupby
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from urllib.parse import quote
 
+ELLIPSIS = "..."
 SHORT = 8
 """A shorter secret is hidden only as a whole word, or a key like `k` would garble everything."""
-_PIECE = 12
+PIECE = 12
 """So many characters of a secret count as the secret, since servers echo keys cut short."""
 
 
 class Redactor:
-    def __init__(self, secrets: Mapping[str, str]) -> None:
-        """Each secret is replaced by `$` and its name here."""
+    def __init__(self, secrets: Mapping[str, str], tail: str = "") -> None:
+        """`secrets` gives each one's replacement. What matches `tail` after it is hidden too."""
         self._pieces: dict[int, dict[str, str]] = {}
-        """By length, the name of the secret that each is a piece of."""
+        """By length, the replacement of the secret that each is a piece of."""
         self._halves: set[str] = set()
-        for name, secret in secrets.items():
-            self.add(name, secret)
+        self._tail = re.compile(tail)
+        for secret, replacement in secrets.items():
+            self.add(secret, replacement)
 
-    def add(self, name: str, secret: str) -> None:
+    def add(self, secret: str, replacement: str) -> None:
         for form in map(_lower, _forms(secret)) if secret.strip() else ():
-            size = min(len(form), _PIECE)
-            self._pieces.setdefault(size, {}).update(dict.fromkeys(_windows(form, size), name))
+            size = min(len(form), PIECE)
+            pieces = dict.fromkeys(_windows(form, size), replacement)
+            self._pieces.setdefault(size, {}).update(pieces)
             self._halves.update(_windows(form, (size + 1) // 2))
 
     def __call__(self, text: str) -> str:
-        lower = _lower(text)
+        lower = _lower(text) if self._pieces else ""
         found = [
-            (start, size, name)
+            (start, start + size, replacement)
             for size, pieces in self._pieces.items()
             for start in self._starts(lower, size)
-            if (name := pieces.get(lower[start : start + size]))
+            if (replacement := pieces.get(lower[start : start + size]))
             and (size >= SHORT or _is_word(text, start, start + size))
         ]
-        if not found:
-            return text
-        owners: list[str | None] = [None] * len(text)
-        for start, size, name in found:
-            owners[start : start + size] = [name] * size
-        runs = groupby(zip(text, owners, strict=True), key=lambda pair: pair[1])
-        return "".join(f"${name}" if name else "".join(c for c, _ in run) for name, run in runs)
+        parts, done = [""], 0
+        for start, end, replacement in sorted(found):
+            if end > done:
+                if start > done or parts[-1] != replacement:
+                    parts += [text[done:start], replacement]
+                done = tail.end() if (tail := self._tail.match(text, end)) else end
+        return "".join(parts) + text[done:]
 
     def _starts(self, text: str, size: int) -> Iterator[int]:
         """Where a piece may start. Each covers one of these probes, so most text is passed over."""
@@ -50,6 +54,19 @@ class Redactor:
         for probe in range(0, len(text), size - half + 1):
             if text[probe : probe + half] in self._halves:
                 yield from range(max(probe + half - size, 0), probe + 1)
+
+
+def by_start(credentials: Iterable[str], shortest: int = PIECE) -> Redactor:
+    """For the mock, which keeps only the start of a credential, and hides the word that has it.
+
+    To hide a placeholder such as `test` wherever it stands would garble the text.
+    """
+    return _by_start(frozenset(key[:PIECE] for key in credentials if len(key) >= shortest))
+
+
+@lru_cache(maxsize=64)
+def _by_start(starts: frozenset[str]) -> Redactor:
+    return Redactor(dict.fromkeys(starts, ELLIPSIS), tail=r"[\w.~+/=%:@-]*")
 
 
 def _windows(text: str, size: int) -> Iterator[str]:
@@ -68,7 +85,8 @@ def _is_word(text: str, start: int, end: int) -> bool:
 def _forms(secret: str) -> Iterator[str]:
     """A header's value may be a scheme and a token, of which a server echoes only the token."""
     for text in (secret, secret.split()[-1]):
-        yield from (text, json.dumps(text)[1:-1], quote(text, safe="", errors="replace"))
+        yield from (text, json.dumps(text)[1:-1])
+        yield from (quote(text, safe, errors="replace") for safe in ("", ":@", ":@/"))
     for start in range(3) if len(secret) >= SHORT else ():
         # Inside longer base64, a secret may begin at any of three offsets.
         whole_groups = secret[start:][: (len(secret) - start) // 3 * 3]

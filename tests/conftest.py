@@ -14,9 +14,8 @@ import pytest
 import requests
 from loopback_environment import guarded_environment
 
-from memock.mock_server.app import create_app
+from memock.mock_server.app import build_pipeline, create_app
 from memock.mock_server.http.server import serving
-from memock.mock_server.pipeline.passage import Pipeline
 from memock.mock_server.workspace.settings import Settings
 
 WORKSPACE_NAMES = itertools.count()
@@ -99,7 +98,7 @@ def stack():
 
 def start_mock(stack, wrap=lambda app: app, on_served=None, **settings):
     """Start a mock in this process. `wrap` may put a WSGI app in front of it."""
-    pipeline = Pipeline(Settings(**settings))
+    pipeline = build_pipeline(Settings(**settings))
     stack.enter_context(closing(pipeline.workspaces))
     url = stack.enter_context(serving(wrap(create_app(pipeline, on_served)), "127.0.0.1", 0))
     return Client(url, stack.enter_context(requests.Session()))

@@ -40,12 +40,12 @@ def check(client: Client, operation: Operation, ids: Ids) -> None:
         # schemathesis cannot meet every schema that a user's file may have.
         if not target.options.spec:
             raise
-        client.seen[operation.id].undecided.add(Rule("accepts-generated", operation.evidence))
+        client.seen(operation).undecided.add(Rule("accepts-generated", operation.evidence))
 
 
 def _send_rounds(client: Client, operation: Operation, ids: Ids) -> None:
     target = client.target
-    document = _document(target.operations[operation.id][0].document, operation)
+    document = _document(target.apis[operation.api].document, operation)
     suite = schemathesis.openapi.from_dict(document, config=_config(operation))
     subject = suite[operation.path][operation.method]
     known = {name: quote(ids[name], safe="") for name in operation.example_ids}
@@ -71,7 +71,7 @@ def _send_rounds(client: Client, operation: Operation, ids: Ids) -> None:
 
 def _send(client: Client, operation: Operation, case: Case[Any], *, is_valid: bool) -> None:
     # In a workspace of their own, writes cannot spoil the data that other checks read.
-    workspace = "" if operation.effect == "read" else f"/w/{quote(operation.id, safe='')}"
+    workspace = "" if operation.effect == "read" else f"/w/{quote(operation.full_id, safe='')}"
     request = case.as_transport_kwargs(client.target.url + workspace)
     # A contract does not say which of a repeated parameter's values counts.
     url = requests.Request("GET", request["url"], params=request["params"]).prepare().url or ""

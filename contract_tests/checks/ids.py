@@ -53,7 +53,7 @@ class Finder:
         return self._listed[key]
 
     def _read(self, source: IdSource, name: str, example: str) -> Iterator[Ids]:
-        for parent in self.choices(self._client.operation(source.operation)):
+        for parent in self.choices(self._client.operations[source.operation]):
             reply = self._client.call(source.operation, parent.ids, **source.values)
             found = [
                 str(item[source.id_field])

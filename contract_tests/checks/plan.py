@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
-from importlib.util import find_spec
+from pathlib import Path
 from typing import Any, Protocol
 
 from memock.contract_tests.client.client import Client
@@ -74,8 +74,8 @@ def collection_of(operation: Operation, name: str) -> str:
 
 def plan_of(api: Api) -> Plan:
     """`PLANS` in the vendor's plans.py has them by API. Without one, only shapes are checked."""
-    package = f"memock.contract_tests.vendors.{api.vendor}"
-    plans: Mapping[str, Plan] = (
-        import_module(f"{package}.plans").PLANS if find_spec(package) else {}
-    )
+    if not (Path(__file__).parents[1] / "vendors" / api.vendor / "plans.py").is_file():
+        return Plan()
+    module = import_module(f"memock.contract_tests.vendors.{api.vendor}.plans")
+    plans: Mapping[str, Plan] = module.PLANS
     return plans.get(api.name, Plan())

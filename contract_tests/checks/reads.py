@@ -51,11 +51,11 @@ def _decide(client: Client, check: ReadCheck, objects: Sequence[Ids]) -> None:
             return
         except UndecidedError as undecided:
             rule = undecided.rule
-    client.seen[check.operation].undecided.add(rule)
+    client.seen(client.operations[check.operation]).undecided.add(rule)
 
 
 def _explain(client: Client, reply: Exchange) -> None:
-    observations, names = client.seen[reply.operation.id], reply.operation.id_names
+    observations, names = client.seen(reply.operation), reply.operation.id_names
     if reply.finds_no_route:
         observations.excuse = "the route is missing"
     elif reply.status != 404:

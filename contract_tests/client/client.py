@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
 from typing import Any
 from urllib.parse import urlencode
@@ -17,7 +18,7 @@ from memock.contract_tests.findings.exchange import Exchange, Ids, Purpose
 from memock.contract_tests.findings.observations import Difference, Observations, Rule
 from memock.schemas.bodies import concrete
 from memock.schemas.bundle import JsonObject
-from memock.schemas.contract import Operation
+from memock.schemas.contract import Api, Operation
 
 _ACCEPTED = Rule("accepts-valid", "assumed")
 """The requests are our own, and no source says that the vendor takes exactly these."""
@@ -44,25 +45,33 @@ class Client:
         self,
         target: Target,
         *,
-        inspect: Callable[["Client", Exchange], None] = lambda client, reply: None,
+        inspect: Callable[[Exchange], None] = lambda reply: None,
         tell: Callable[[str], None] = lambda message: None,
     ) -> None:
         """`inspect` sees every reply that has a status and content type of the contract's."""
         self.target, self.tell, self._inspect = target, tell, inspect
         self.ledger = Ledger()
-        self.seen: dict[str, Observations] = defaultdict(Observations)
-        self.failures_in_a_row = 0
+        self.operations = target.operations
+        self._seen: dict[str, Observations] = defaultdict(Observations)
         guard = Guard(target, self.ledger.owns)
         self.transport = Transport(target.url, admit=guard, rate=target.rate, tell=tell)
 
-    def operation(self, name: str) -> Operation:
-        return self.target.operations[name][1]
+    def within(self, api: Api) -> "Client":
+        """The same client. To it, an id is one of this API, or else of its vendor's others."""
+        catalog, twin = self.target.catalog, copy(self)
+        siblings = (other for other in catalog.apis.values() if other.vendor == api.vendor)
+        operations = (operation for each in (*siblings, api) for operation in each.operations)
+        twin.operations = {o.id: catalog.by_full_id[o.full_id] for o in operations}
+        return twin
+
+    def seen(self, operation: Operation) -> Observations:
+        return self._seen[operation.full_id]
 
     def call(
         self, name: str, ids: Ids, purpose: Purpose = Purpose.VALID, /, **values: Any
     ) -> Exchange:
         """Each value goes in the query if it is a parameter, and otherwise in the body."""
-        operation = self.operation(name)
+        operation = self.operations[name]
         ids = {key: value for key, value in ids.items() if _takes(operation, key)}
         reply = Exchange(
             operation=operation,
@@ -86,13 +95,15 @@ class Client:
 
     def expect_success(self, reply: Exchange) -> bool:
         if not reply.succeeded:
-            self.seen[reply.operation.id].excuse = f"a valid request was answered {reply.status}"
+            self.seen(reply.operation).excuse = f"a valid request was answered {reply.status}"
         seen = "404, so the route may be missing" if reply.status == 404 else str(reply.status)
         return self.expect(_ACCEPTED, reply.succeeded, reply, "", "success", seen)
 
     def write(self, name: str, ids: Ids, /, **values: Any) -> Exchange:
         """As `call`. An operation's first write is tried without the credential beforehand."""
-        is_tried = any(reply.purpose.lacks_credential for reply in self.seen[name].exchanges)
+        is_tried = any(
+            reply.purpose.lacks_credential for reply in self.seen(self.operations[name]).exchanges
+        )
         if not is_tried and (reply := self.refusal(name, ids, **values)):
             # It has been carried out, so sending it again would do it twice.
             return self.observe(replace(reply, purpose=Purpose.VALID))
@@ -100,7 +111,7 @@ class Client:
 
     def refusal(self, name: str, ids: Ids, /, **values: Any) -> Exchange | None:
         """Check that this request needs a credential. Returns a reply that was let in without."""
-        operation = self.operation(name)
+        operation = self.operations[name]
         if operation.auth_is_optional or not self.target.has_credential(operation):
             return None
         declared = operation.response(401)
@@ -120,7 +131,7 @@ class Client:
     def expect(
         self, rule: Rule, holds: bool, reply: Exchange, path: str, expected: str, seen: str
     ) -> bool:
-        observations = self.seen[reply.operation.id]
+        observations = self.seen(reply.operation)
         if holds:
             observations.held.add((rule, path))
         else:
@@ -139,24 +150,24 @@ class Client:
         if secret_query:
             joint = "&" if "?" in request["url"] else "?"
             request = request | {"url": request["url"] + joint + urlencode(secret_query)}
-        self.failures_in_a_row += 1
+        self.transport.failures_in_a_row += 1
         response = self.transport.request(**request | {"headers": headers})
         declared = operation.response(response.status_code)
         if purpose is Purpose.VALID and declared and declared.is_plan_limit:
-            self.failures_in_a_row = 0
+            self.transport.failures_in_a_row = 0
             raise NotInPlanError(f"the account's plan does not include {operation.id}")
         if obstacle := _obstacle(operation, purpose, response.status_code):
             raise UnavailableError(obstacle, response.status_code)
-        self.failures_in_a_row = 0
+        self.transport.failures_in_a_row = 0
         return response
 
     def observe(self, reply: Exchange) -> Exchange:
-        observations = self.seen[reply.operation.id]
+        observations = self.seen(reply.operation)
         observations.exchanges.append(reply)
         found = list(judge.differences(reply))
         observations.differences += found
         if reply.purpose is not Purpose.GENERATED and all(d.path for d in found):
-            self._inspect(self, reply)
+            self._inspect(reply)
         return reply
 
 

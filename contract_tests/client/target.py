@@ -18,7 +18,8 @@ from memock.contract_tests.client.options import (
 from memock.contract_tests.client.transport import Transport
 from memock.contract_tests.findings.exchange import Purpose
 from memock.contract_tests.findings.results import UsageError
-from memock.schemas.contract import Api, Operation, load_apis, operations_by_id
+from memock.schemas.catalog import Catalog
+from memock.schemas.contract import Api, Operation, load_apis
 from memock.schemas.redaction import Redactor
 
 Headers = CaseInsensitiveDict[str]
@@ -38,6 +39,8 @@ class Target:
     kind: Kind
     options: Options
     apis: Mapping[str, Api]
+    every_api: Mapping[str, Api]
+    """What `apis` was chosen from."""
     ids: Mapping[str, str]
     variables: Mapping[str, str] = field(repr=False)
     """The values of the variables that the contracts name in `x-env`."""
@@ -53,21 +56,24 @@ class Target:
         return self.options.rate or (_SERVICE_RATE if self.kind is Kind.SERVICE else None)
 
     @cached_property
-    def operations(self) -> dict[str, tuple[Api, Operation]]:
-        return operations_by_id(self.apis)
+    def catalog(self) -> Catalog:
+        return Catalog(self.apis)
+
+    @cached_property
+    def operations(self) -> dict[str, Operation]:
+        """By their names in this run."""
+        return {self.catalog.name_of(o): o for o in self.catalog.operations}
 
     def selection(self) -> tuple[list[str], list[str]]:
-        """The ids of the operations to check, and of those left out because they write."""
-        named = list(dict.fromkeys(self.options.operations))
+        """The names of the operations to check, and of those left out because they write."""
+        named = list(dict.fromkeys(map(self._name, self.options.operations)))
         allowed = ("read", "owned") if self.may_write else ("read",)
-        effects = {name: operation.effect for name, (_, operation) in self.operations.items()}
+        effects = {name: operation.effect for name, operation in self.operations.items()}
         is_private = self.kind is Kind.PRIVATE_MOCK
         left_out = [name for name in effects if not (is_private or effects[name] in allowed)]
         for name in named:
-            if name not in self.operations:
-                raise UsageError(f"--operation takes one of {', '.join(self.operations)}")
             if name in left_out:
-                raise UsageError(f"{name} {why_left_out(*self.operations[name])}")
+                raise UsageError(f"{name} {self.why_left_out(name)}")
         if named:
             return named, []
         return [name for name in self.operations if name not in left_out], left_out
@@ -122,29 +128,37 @@ class Target:
     @cached_property
     def redact(self) -> Redactor:
         names = sorted(_credential_variables(self.apis) & self.variables.keys())
-        extra = {_variable_of(name): value for name, value in self.extra_headers.items()}
-        return Redactor(extra | {name: self.variables[name] for name in names})
+        extra = {value: f"${_variable_of(name)}" for name, value in self.extra_headers.items()}
+        return Redactor(extra | {self.variables[name]: f"${name}" for name in names})
 
+    def why_left_out(self, name: str) -> str:
+        if self.options.spec:
+            advice = "if it does not, mark it x-effect: read"
+            return f"may write, so only a private mock is sent it; {advice}"
+        if self.operations[name].effect == "project":
+            return "changes the whole project, so only a private mock is sent it"
+        return "writes, so it needs --write"
 
-def why_left_out(api: Api, operation: Operation) -> str:
-    if api.is_spec:
-        return (
-            "may write, so only a private mock is sent it; if it does not, mark it x-effect: read"
-        )
-    if operation.effect == "project":
-        return "changes the whole project, so only a private mock is sent it"
-    return "writes, so it needs --write"
+    def _name(self, given: str) -> str:
+        try:
+            return self.catalog.name_of(self.catalog.find(given))
+        except ValueError as error:
+            is_known = any(operation.id == given for operation in self.catalog.operations)
+            names = ", ".join(self.operations)
+            raise UsageError(error if is_known else f"--operation takes one of {names}") from None
 
 
 def private_target(
     url: str, key: str, options: Options, every_api: Mapping[str, Api] | None = None
 ) -> Target:
-    apis = _select(every_api or load_apis(), options)
+    every_api = every_api or load_apis()
+    apis = _select(every_api, options)
     return Target(
         url=url,
         kind=Kind.PRIVATE_MOCK,
         options=options,
         apis=apis,
+        every_api=every_api,
         ids=_ids(apis, options),
         variables=dict.fromkeys(_credential_variables(apis), key),
         extra_headers=parse_headers(options.headers),
@@ -174,6 +188,7 @@ def named_target(
         kind=kind,
         options=options,
         apis=apis,
+        every_api=every_api,
         ids=ids,
         variables=variables,
         extra_headers=headers,
@@ -187,23 +202,17 @@ def _select(apis: Mapping[str, Api], options: Options) -> dict[str, Api]:
     return {name: apis[name] for name in options.apis or apis}
 
 
-def _operations(apis: Mapping[str, Api]) -> list[Operation]:
-    return [operation for api in apis.values() for operation in api.operations]
-
-
 def _ids(apis: Mapping[str, Api], options: Options) -> dict[str, str]:
-    reads = (operation for operation in _operations(apis) if operation.effect == "read")
+    reads = (o for api in apis.values() for o in api.operations if o.effect == "read")
     return parse_ids(options.ids, {name: None for read in reads for name in read.id_names})
 
 
 def _credential_variables(apis: Mapping[str, Api]) -> set[str]:
-    schemes = (scheme for operation in _operations(apis) for scheme in operation.auth)
-    return {scheme.variable for scheme in schemes if scheme.variable}
+    return {name for api in apis.values() for name in api.key_variables}
 
 
 def _variables(apis: Mapping[str, Api], environ: Mapping[str, str]) -> dict[str, str]:
-    parameters = (p for operation in _operations(apis) for p in operation.parameters.values())
-    names = _credential_variables(apis) | {p.variable for p in parameters if p.variable}
+    names = _credential_variables(apis).union(*(api.id_variables for api in apis.values()))
     values = {name: environ.get(name, "").strip() for name in names}
     return {name: sendable(value, name) for name, value in values.items() if value}
 

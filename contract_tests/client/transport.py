@@ -39,6 +39,8 @@ class Transport(requests.Session):
         self._admit, self._retries, self._tell = admit, retries, tell
         self._gap = 60 / rate if rate else 0
         self._next_turn = 0.0
+        self.failures_in_a_row = 0
+        """Its user counts them, since only a contract can tell which replies are failures."""
         self.headers["User-Agent"] = f"memock/{version('memock')}"
         # A proxy that is set for the internet cannot reach this machine's loopback.
         self.trust_env = not is_loopback(url)

@@ -1,24 +1,21 @@
 """One request with its reply."""
 
-import json
-import shlex
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
-from typing import Any, NoReturn, TypeGuard
+from typing import Any, TypeGuard
 from urllib.parse import parse_qsl, urlsplit
 
 import requests
 
 from memock.contract_tests.findings.paths import values_at
-from memock.schemas.bodies import is_json, media_type_of
+from memock.schemas.bodies import is_json, media_type_of, parsed
 from memock.schemas.contract import Operation
+from memock.schemas.curl import Expanded, curl, header
 from memock.schemas.validation import Schema
 
 Ids = Mapping[str, str]
-
-UNREADABLE = object()
 
 _IMPLIED_HEADERS = ("accept", "accept-encoding", "connection", "content-length", "user-agent")
 
@@ -104,32 +101,19 @@ class Exchange:
     def curl(self, secret_headers: Mapping[str, str], redact: Callable[[str], str]) -> str:
         """The shell fills in the secrets, from the variables that `secret_headers` names."""
         request = self.response.request
-        words = ["curl", "-i", *([] if request.method == "GET" else ["-X", str(request.method)])]
-        words.append(shlex.quote(redact(request.url or "")))
+        options = []
         for name, value in request.headers.items():
             is_credential = any(scheme.header == name for scheme in self.operation.auth)
             is_ours = not (self.purpose.lacks_credential and is_credential)
             if name in secret_headers and is_ours:
-                words += ["-H", f'"{name}: {secret_headers[name]}"']
+                options.append(header(name, Expanded(secret_headers[name])))
             elif name.lower() not in _IMPLIED_HEADERS:
-                words += ["-H", shlex.quote(f"{name}: {value!s}")]
+                options.append(header(name, str(value)))
         if isinstance(request.body, bytes):
-            words += ["--data-raw", shlex.quote(redact(request.body.decode(errors="replace")))]
-        return " ".join(words)
-
-
-def parsed(data: bytes) -> Any:
-    """JSON, or UNREADABLE."""
-    try:
-        return json.loads(data, parse_constant=_refuse_constant)
-    except (ValueError, RecursionError):
-        return UNREADABLE
+            options.append(("--data-raw", redact(request.body.decode(errors="replace"))))
+        return curl(str(request.method), redact(request.url or ""), options, start="curl -i")
 
 
 def is_id(value: object) -> TypeGuard[str]:
     """Whether a value from a reply can be sent back in a request."""
     return isinstance(value, str) and value.isprintable() and bool(value.strip("./"))
-
-
-def _refuse_constant(name: str) -> NoReturn:
-    raise ValueError(f"{name} is not JSON")

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memock.contract_tests.findings.exchange import UNREADABLE, Exchange
+from memock.contract_tests.findings.exchange import Exchange
 from memock.contract_tests.findings.observations import Difference, Rule
 from memock.contract_tests.findings.paths import exact, general
+from memock.schemas.bodies import UNREADABLE
 
 ROUTE, STATUS, CONTENT_TYPE = "route", "status", "content-type"
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from memock.contract_tests.findings.exchange import Exchange, Purpose
 
+BASELINE_EVIDENCE = "baseline"
 WEAK_EVIDENCE = ("assumed", "oss")
 
 

@@ -4,6 +4,10 @@ from collections import Counter
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Any
+
+from memock.schemas.catalog import Catalog
+from memock.schemas.contract import Operation
 
 CONFORMS, DRIFT, WRONG_USAGE, INCONCLUSIVE = range(4)
 
@@ -52,6 +56,8 @@ class Finding:
 class Result:
     api: str
     operation: str
+    name: str
+    """`operation`, with the API before it if the bare id stands for another in this run."""
     route: str
     statuses: Mapping[int, int] = field(default_factory=dict)
     """How many replies had each."""
@@ -65,6 +71,11 @@ class Result:
     is_beyond_account: bool = False
     """True if all that is missing is an object to read, or a plan that has the operation."""
     seconds: float = 0
+
+    @classmethod
+    def of(cls, operation: Operation, catalog: Catalog, **fields: Any) -> "Result":
+        name, route = catalog.name_of(operation), operation.route
+        return cls(api=operation.api, operation=operation.id, name=name, route=route, **fields)
 
     @property
     def verdict(self) -> Verdict:
@@ -107,8 +118,8 @@ class Report:
         for result in self.results:
             for finding in result.findings:
                 cause = causes.setdefault((finding.level, finding.cause), Cause(finding, []))
-                if result.operation not in cause.operations:
-                    cause.operations.append(result.operation)
+                if result.name not in cause.operations:
+                    cause.operations.append(result.name)
         return sorted(causes.values(), key=lambda cause: cause.finding.level.rank)
 
     @property

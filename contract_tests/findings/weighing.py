@@ -1,33 +1,36 @@
 """Turns the differences of an operation into findings: how grave each is, and one for a cause."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 
-from memock.contract_tests.client.target import Kind, Target
-from memock.contract_tests.findings.baseline import changes
-from memock.contract_tests.findings.baseline.records import BaselineRecord
 from memock.contract_tests.findings.exchange import Purpose
 from memock.contract_tests.findings.judge import ROUTE
-from memock.contract_tests.findings.observations import WEAK_EVIDENCE, Difference
+from memock.contract_tests.findings.observations import BASELINE_EVIDENCE, WEAK_EVIDENCE, Difference
 from memock.contract_tests.findings.paths import field_of, is_within
 from memock.contract_tests.findings.results import Finding, Level
+from memock.schemas.contract import Operation
 from memock.schemas.phrasing import one_line
 
 
 @dataclass(frozen=True)
 class Scales:
-    target: Target
-    record: BaselineRecord
+    is_service: bool
+    """False for a memock, which weak evidence can fail too."""
+    redact: Callable[[str], str]
+    secret_headers: Callable[[Operation], Mapping[str, str]]
+    accepted: frozenset[str] = frozenset()
+    held: frozenset[str] = frozenset()
+    """As the baseline has these two."""
 
     def level(self, difference: Difference) -> Level:
         evidence = difference.rule.evidence
         if difference.is_note:
             return Level.NOTE
         # An accepted rule of the contract does not excuse a further change at the same place.
-        if difference.signature in self.record.accepted and evidence != changes.EVIDENCE:
+        if difference.signature in self.accepted and evidence != BASELINE_EVIDENCE:
             return Level.ACCEPTED
-        is_weak = self.target.kind is Kind.SERVICE and evidence in WEAK_EVIDENCE
-        return Level.NOTE if is_weak and difference.key not in self.record.held else Level.DRIFT
+        is_weak = self.is_service and evidence in WEAK_EVIDENCE
+        return Level.NOTE if is_weak and difference.key not in self.held else Level.DRIFT
 
     def findings(self, differences: Iterable[Difference]) -> tuple[Finding, ...]:
         kept: list[Difference] = []
@@ -43,17 +46,17 @@ class Scales:
             difference.rule.name != ROUTE,
             not difference.is_shape,
             len(difference.path),
-            difference.rule.evidence == changes.EVIDENCE,
+            difference.rule.evidence == BASELINE_EVIDENCE,
             difference.exchange.purpose is not Purpose.VALID,
             difference.exchange.is_own,
         )
 
     def _finding(self, difference: Difference) -> Finding:
-        reply, redact = difference.exchange, self.target.redact
+        reply, redact = difference.exchange, self.redact
         evidence = difference.rule.evidence
-        if evidence in WEAK_EVIDENCE and difference.key in self.record.held:
-            evidence = changes.EVIDENCE
-        curl = reply.curl(self.target.secret_headers(reply.operation), redact)
+        if evidence in WEAK_EVIDENCE and difference.key in self.held:
+            evidence = BASELINE_EVIDENCE
+        curl = reply.curl(self.secret_headers(reply.operation), redact)
         return Finding(
             level=self.level(difference),
             check=difference.rule.name,

@@ -9,17 +9,16 @@ from typing import Any
 
 from memock.fixtures.times import format_time
 from memock.mock_server.control.contract import CONTROL, load_control_api
-from memock.mock_server.control.selectors import operation_ids, read_fault
+from memock.mock_server.control.faults import read_fault
 from memock.mock_server.pipeline.bodies import checked_body
+from memock.mock_server.pipeline.pipeline import Pipeline
 from memock.mock_server.refusals import BadBody, BadCommand, NotFound
 from memock.mock_server.storage.clock import Clock, parse_clock
 from memock.mock_server.storage.ingestion import Ingestion
 from memock.mock_server.storage.storable import parse_json
 from memock.mock_server.workspace.throttle import Throttle
 from memock.mock_server.workspace.workspace import Workspace
-from memock.mock_server.workspace.workspaces import Workspaces
 from memock.schemas.bundle import JsonObject
-from memock.schemas.contract import Api
 
 _OK = {"status": "ok"}
 _JOURNAL_FIELDS = "method path query headers body operation status reply hint violation fault"
@@ -27,14 +26,12 @@ _JOURNAL_FIELDS = "method path query headers body operation status reply hint vi
 _installed_version = cache(version)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Command:
     """A control request that has passed authentication and validation."""
 
+    pipeline: Pipeline
     workspace: Workspace
-    workspaces: Workspaces
-    apis: Mapping[str, Api]
-    """The vendors'."""
     body: JsonObject
     parameters: Mapping[str, Any] = field(default_factory=dict)
     base_url: str = ""
@@ -64,13 +61,16 @@ def _get_health(command: Command) -> JsonObject:
     return _OK | {
         "service": "memock",
         "version": _installed_version("memock"),
-        "apis": list(command.apis),
+        "apis": list(command.pipeline.catalog.apis),
         "now": format_time(command.workspace.now()),
     }
 
 
 def _get_contract(command: Command) -> JsonObject:
-    name, apis = command.parameters["api"], {**command.apis, CONTROL: load_control_api()}
+    name, apis = (
+        command.parameters["api"],
+        {**command.pipeline.catalog.apis, CONTROL: load_control_api()},
+    )
     if name not in apis:
         raise NotFound("API", name, f"choose from {', '.join(apis)}")
     # A tool that is pointed at this file must call the mock, not the vendor's cloud.
@@ -78,14 +78,14 @@ def _get_contract(command: Command) -> JsonObject:
 
 
 def _list_workspaces(command: Command) -> JsonObject:
-    return {"workspaces": [{"name": name} for name in command.workspaces.names() if name]}
+    return {"workspaces": [{"name": name} for name in command.pipeline.workspaces.names() if name]}
 
 
 def _list_requests(command: Command) -> JsonObject:
     entries, dropped = command.workspace.journal.read()
     if name := command.parameters["operation"]:
-        wanted = operation_ids(command.apis, name)
-        entries = [entry for entry in entries if entry.operation in wanted]
+        wanted = command.pipeline.catalog.full_ids(name)
+        entries = [entry for entry in entries if entry.full_id in wanted]
     requests = [
         {"time": format_time(entry.time)}
         | {name: getattr(entry, name) for name in _JOURNAL_FIELDS.split()}
@@ -95,7 +95,9 @@ def _list_requests(command: Command) -> JsonObject:
 
 
 def _add_fault(command: Command) -> None:
-    command.workspace.faults.add(read_fault(command.apis, command.body), command.workspace.seed)
+    command.workspace.faults.add(
+        read_fault(command.pipeline.catalog, command.body), command.workspace.seed
+    )
 
 
 def _move_clock(command: Command) -> JsonObject:
@@ -124,7 +126,7 @@ _COMMANDS: dict[str, Callable[[Command], JsonObject | None]] = {
     "getState": lambda command: command.workspace.snapshot(),
     "restoreState": lambda command: command.workspace.restore(command.body),
     "listWorkspaces": _list_workspaces,
-    "dropWorkspace": lambda command: command.workspaces.drop(command.parameters["name"]),
+    "dropWorkspace": lambda command: command.pipeline.workspaces.drop(command.parameters["name"]),
     "listRequests": _list_requests,
     "addFault": _add_fault,
     "clearFaults": lambda command: command.workspace.faults.clear(),

@@ -1,12 +1,9 @@
-"""The control API. It has a contract too, and goes through the same pipeline as a vendor's."""
+"""The control API has a contract too."""
 
 from functools import cache
 from pathlib import Path
 
-from memock.mock_server.refusals import Refusal
-from memock.mock_server.vendor_api.calls import Reply
-from memock.mock_server.vendor_api.vendor import Vendor
-from memock.schemas.contract import Api, Operation, load_api
+from memock.schemas.contract import Api, load_api
 
 CONTROL = "control"
 
@@ -19,10 +16,3 @@ def load_control_api() -> Api:
 
 def is_control(path: str) -> bool:
     return path.startswith("/_memock/")
-
-
-def error_reply(api: Api, operation: Operation, refusal: Refusal, request_id: str) -> Reply:
-    return Reply(refusal.status, {"error": refusal.hint})
-
-
-VENDOR = Vendor(error_reply=error_reply)

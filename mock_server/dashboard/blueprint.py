@@ -1,32 +1,29 @@
 """Serves the page, its files, and the views that it polls. None is journaled or printed."""
 
 import json
+from collections import Counter
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 from typing import Any
 
-from flask import Request, Response
+from flask import Blueprint, Response, abort, render_template, request
+from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from memock.fixtures.times import format_time
-from memock.mock_server.control.contract import CONTROL
+from memock.mock_server.control.contract import load_control_api
 from memock.mock_server.dashboard import views
 from memock.mock_server.pipeline.addressing import base_url
 from memock.mock_server.pipeline.auth import authenticate
-from memock.mock_server.pipeline.journaling import hider
-from memock.mock_server.pipeline.passage import Pipeline
+from memock.mock_server.pipeline.pipeline import Pipeline
 from memock.mock_server.refusals import NotFound, Refusal, Unauthorized, WrongMethod
 from memock.mock_server.vendor_api.views import Query
+from memock.mock_server.workspace.workspace import Workspace
+from memock.schemas.bundle import JsonObject
+from memock.schemas.redaction import by_start
 
 PAGE = "/_memock/"
 
-_FOLDER = f"{PAGE}dashboard/"
-_TYPES = {
-    ".html": "text/html",
-    ".css": "text/css",
-    ".js": "text/javascript",
-    ".svg": "image/svg+xml",
-}
+_FOLDER = f"{PAGE}dashboard"
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
@@ -39,53 +36,68 @@ _SHORTEST_KEY = 8
 
 
 def is_dashboard(path: str) -> bool:
-    return path == PAGE or path.startswith(_FOLDER)
+    return path == PAGE or path.startswith(f"{_FOLDER}/")
 
 
-def dashboard_response(pipeline: Pipeline, request: Request) -> Response:
-    name = "index.html" if request.path == PAGE else request.path.removeprefix(_FOLDER)
-    try:
-        if request.method not in ("GET", "HEAD"):
-            raise WrongMethod(request.method, ["GET", "HEAD"])
-        if name in _files() and request.path != PAGE:
-            return _file(name, 200)
-        _authenticate(pipeline, request)
-        return _file(name, 200) if name in _files() else _json(_view(pipeline, request, name), 200)
-    except Refusal as refusal:
-        if isinstance(refusal, Unauthorized) and request.path == PAGE:
-            # The page holds no data, and asks for the key.
-            return _file(name, refusal.status)
-        response = _json({"error": refusal.hint}, refusal.status)
-        response.headers.update(refusal.headers)
-        return response
+def create_blueprint(pipeline: Pipeline, vendors: Path) -> Blueprint:
+    """A vendor whose folder has static/view.js gets a view. The largest API comes first."""
+    dashboard = Blueprint("dashboard", __name__, "static", _FOLDER, template_folder="templates")
+    apis = pipeline.catalog.apis
+    sizes = Counter(apis[operation.api].vendor for operation in pipeline.catalog.operations)
+    folders = {name: vendors / name / "static" for name, _ in sizes.most_common()}
+    folders = {name: folder for name, folder in folders.items() if (folder / "view.js").is_file()}
+    for name, folder in folders.items():
+        dashboard.register_blueprint(Blueprint(name, __name__, folder, f"{_FOLDER}/vendors/{name}"))
+
+    @dashboard.get(PAGE)
+    def page() -> tuple[str, int]:
+        html = render_template("index.html", vendors=folders)
+        try:
+            _authenticate(pipeline)
+        except Unauthorized as refusal:
+            return html, refusal.status  # the page holds no data, and asks for the key
+        return html, 200
+
+    @dashboard.get(f"{_FOLDER}/<any(status, operations, requests, request):name>")
+    @dashboard.get(f"{_FOLDER}/<vendor>/<name>")
+    def view(name: str, vendor: str | None = None) -> Response:
+        _authenticate(pipeline)
+        return _json(_view(pipeline, vendor, name, Query(request.args)), 200)
+
+    dashboard.after_request(_finish)
+    dashboard.register_error_handler(Refusal, _refuse)
+    dashboard.app_errorhandler(404)(_refuse)
+    dashboard.app_errorhandler(405)(_refuse)
+    return dashboard
 
 
-def _authenticate(pipeline: Pipeline, request: Request) -> None:
-    operation = next(o for o in pipeline.apis[CONTROL].operations if o.auth)
+def _authenticate(pipeline: Pipeline) -> None:
+    operation = next(o for o in load_control_api().operations if o.auth)
     authenticate(operation, request, pipeline.settings.api_keys)
 
 
-def _view(pipeline: Pipeline, request: Request, name: str) -> Any:
-    query = Query(request.args)
-    if name == "status":
-        return views.status(pipeline, query)
-    if name == "operations":
-        return views.operations(pipeline)
+def _view(pipeline: Pipeline, vendor: str | None, name: str, query: Query) -> Any:
+    if not vendor and name in ("status", "operations"):
+        return views.status(pipeline, query) if name == "status" else views.operations(pipeline)
     if not (workspace := pipeline.workspaces.find(query["workspace"])):
         raise NotFound("workspace", query["workspace"], "it is made on its first call")
-    vendor, _, part = name.partition("/")
-    if name == "requests":
-        shown = views.requests(workspace, query)
-    elif name == "request":
-        origin = base_url(request).removesuffix(request.script_root)
-        shown = views.request(pipeline, workspace, query, origin)
-    elif view := vendor in pipeline.vendors and pipeline.vendors[vendor].views.get(part):
-        with workspace.transaction() as tx:
-            shown = view(tx, query)
-    else:
-        raise NotFound("part of the dashboard", name, f"it starts at {PAGE}")
+    shown = _of_workspace(pipeline, workspace, vendor, name, query)
     keys = [*pipeline.settings.api_keys, *workspace.journal.key_starts]
-    return _each_text(shown, hider(keys, _SHORTEST_KEY))
+    return _each_text(shown, by_start(keys, _SHORTEST_KEY))
+
+
+def _of_workspace(
+    pipeline: Pipeline, workspace: Workspace, vendor: str | None, name: str, query: Query
+) -> JsonObject:
+    if not vendor and name == "requests":
+        return views.requests(workspace, query)
+    if not vendor:
+        origin = base_url(request).removesuffix(request.script_root)
+        return views.request(pipeline, workspace, query, origin)
+    if not (view := vendor in pipeline.vendors and pipeline.vendors[vendor].views.get(name)):
+        abort(404)
+    with workspace.transaction() as tx:
+        return view(tx, query)
 
 
 def _each_text(value: Any, edit: Callable[[str], str]) -> Any:
@@ -96,16 +108,21 @@ def _each_text(value: Any, edit: Callable[[str], str]) -> Any:
     return edit(value) if isinstance(value, str) else value
 
 
-@cache
-def _files() -> dict[str, Path]:
-    paths = Path(__file__).with_name("static").iterdir()
-    return {path.name: path for path in paths if path.suffix in _TYPES}
+def _refuse(refusal: Refusal | HTTPException) -> Response:
+    if isinstance(refusal, MethodNotAllowed):
+        refusal = WrongMethod(request.method, ["GET", "HEAD"])
+    elif isinstance(refusal, HTTPException):
+        refusal = NotFound("part of the dashboard", request.path, f"it starts at {PAGE}")
+    return _json({"error": refusal.hint}, refusal.status, **refusal.headers)
 
 
-def _file(name: str, status: int) -> Response:
-    path = _files()[name]
-    return Response(path.read_bytes(), status, _HEADERS, _TYPES[path.suffix])
+def _finish(response: Response) -> Response:
+    response.headers.update(_HEADERS)
+    if request.path.endswith(".js") and response.status_code == 200:
+        response.mimetype = "text/javascript"  # Windows's registry may call it plain text
+    return response
 
 
-def _json(body: Any, status: int) -> Response:
-    return Response(json.dumps(body, default=format_time), status, _HEADERS, "application/json")
+def _json(body: Any, status: int, **headers: str) -> Response:
+    text = json.dumps(body, default=format_time)
+    return Response(text, status, _HEADERS | headers, "application/json")

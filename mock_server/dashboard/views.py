@@ -1,15 +1,13 @@
 """What the page shows of the server, a workspace and its journal. Vendors add their own views."""
 
-import shlex
-
-from memock.mock_server.pipeline.auth import curl_credential
-from memock.mock_server.pipeline.passage import Pipeline
+from memock.mock_server.pipeline.pipeline import Pipeline
 from memock.mock_server.refusals import NotFound
 from memock.mock_server.vendor_api.views import Query, picked
+from memock.mock_server.workspace.faults import Fault
 from memock.mock_server.workspace.journal import RecordedRequest
 from memock.mock_server.workspace.workspace import Workspace
 from memock.schemas.bundle import JsonObject
-from memock.schemas.contract import operations_by_id
+from memock.schemas.curl import curl, header, sample_credential
 
 _ROW = "time method target operation status hint violation fault"
 
@@ -31,7 +29,7 @@ def status(pipeline: Pipeline, query: Query) -> JsonObject:
                 "waiting": sum(vendor.backlog(tx.db) for vendor in pipeline.vendors.values()),
                 "faults": [
                     picked(fault, "method path times probability")
-                    | {"operations": sorted(fault.operation_ids), "effect": str(fault), "hits": n}
+                    | {"operations": _names(pipeline, fault), "effect": str(fault), "hits": n}
                     for fault, n in workspace.faults.read()
                 ],
             }
@@ -42,10 +40,11 @@ def operations(pipeline: Pipeline) -> JsonObject:
     return {
         name: [
             picked(operation, "id method path sdk_method evidence")
-            | {"is_made_up": operation.id not in pipeline.vendors[api.vendor].handlers}
+            | {"name": pipeline.catalog.name_of(operation)}
+            | {"is_made_up": not pipeline.vendors[api.vendor].handler_of(operation)}
             for operation in api.operations
         ]
-        for name, api in pipeline.vendor_apis.items()
+        for name, api in pipeline.catalog.apis.items()
     }
 
 
@@ -74,6 +73,11 @@ def request(pipeline: Pipeline, workspace: Workspace, query: Query, origin: str)
     return shown | {"curl": _curl(pipeline, entry, origin)}
 
 
+def _names(pipeline: Pipeline, fault: Fault) -> list[str]:
+    catalog = pipeline.catalog
+    return sorted({catalog.name_of(catalog.by_full_id[name]) for name in fault.operations})
+
+
 def _is_error(entry: RecordedRequest) -> bool:
     return entry.status is None or entry.status >= 400 or entry.violation or entry.fault
 
@@ -86,12 +90,9 @@ def _holds(entry: RecordedRequest, text: str) -> bool:
 
 
 def _curl(pipeline: Pipeline, entry: RecordedRequest, origin: str) -> str:
-    method = {"GET": [], "HEAD": ["-I"]}.get(entry.method, ["-X", entry.method])
-    words = [shlex.join(["curl", *method, origin + entry.target])]
-    known = operations_by_id(pipeline.vendor_apis).get(entry.operation or "")
-    if known and (entry.status != 401 or entry.fault):
-        words += curl_credential(known[1], has_keys=bool(pipeline.settings.api_keys))
-    sent = (f"{name}: {value}" for name, value in entry.headers.items() if name != "User-Agent")
-    words += [shlex.join(["-H", header]) for header in sent]
-    words += [shlex.join(["--data-raw", entry.body_text])] if entry.body_text else []
-    return " \\\n  ".join(words)
+    known = pipeline.catalog.by_full_id.get(entry.full_id or "")
+    is_let_in = entry.status != 401 or entry.fault
+    options = sample_credential(known, pipeline.settings.api_keys) if known and is_let_in else []
+    options += [header(name, text) for name, text in entry.headers.items() if name != "User-Agent"]
+    options += [("--data-raw", entry.body_text)] if entry.body_text else []
+    return curl(entry.method, origin + entry.target, options, joint=" \\\n  ")

@@ -36,15 +36,6 @@ def offered(operation: Operation, request: Request) -> list[tuple[AuthScheme, st
     return [(s, t) for s in operation.auth for t in texts_in(request, s.location, s.name) if t]
 
 
-def curl_credential(operation: Operation, *, has_keys: bool) -> list[str]:
-    """The words that get a curl let in. Under --api-key, the shell fills in the key."""
-    key = "$MEMOCK_API_KEY" if has_keys else "any-key"
-    return [
-        f'-H "{s.header}: {s.text(key)}"' if s.header else f'--url-query "{s.name}={key}"'
-        for s in operation.auth[:1]
-    ]
-
-
 def _form(scheme: AuthScheme) -> str:
     if scheme.header:
         return f"the header '{scheme.header}: {scheme.text('KEY')}'"

@@ -1,9 +1,7 @@
 """Turns a request and its reply into a journal entry that holds no credential."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
-from functools import lru_cache, partial
 from urllib.parse import quote
 
 from flask import Request
@@ -14,11 +12,9 @@ from memock.mock_server.vendor_api.calls import Reply
 from memock.mock_server.workspace.journal import Packed, RecordedRequest
 from memock.schemas.contract import Operation
 from memock.schemas.credentials import is_secret_parameter
+from memock.schemas.redaction import ELLIPSIS, PIECE, by_start
 
-_HIDDEN = "..."
 _KEPT_HEADERS = ("Content-Type", "User-Agent")
-_SHORTEST_SECRET = 12
-"""To hide a placeholder such as `test` wherever it stands would garble the bodies."""
 
 
 def journal_entry(
@@ -36,10 +32,10 @@ def journal_entry(
     A header or a query value that the contract does not name could be a key, so is not kept.
     """
     named = {name: p for name, p in operation.parameters.items() if not is_secret_parameter(name)}
-    clean = hider(secrets, _SHORTEST_SECRET)
+    clean = by_start(secrets)
     path = clean(raw_path(request))
     pairs = [
-        (clean(name), clean(value) if name in named else _HIDDEN)
+        (clean(name), clean(value) if name in named else ELLIPSIS)
         for name, value in request.args.items(multi=True)
     ]
     query = "&".join(f"{quote(name)}={quote(value)}" for name, value in pairs)
@@ -49,6 +45,7 @@ def journal_entry(
         method=request.method,
         path=path,
         operation=operation.id if is_routed else None,
+        full_id=operation.full_id if is_routed else None,
         status=reply.status if is_answered else None,
         hint=clean(reply.hint) or None,
         violation=reply.is_violation,
@@ -67,25 +64,7 @@ def journal_entry(
 
 
 def key_starts(request: Request, operation: Operation) -> list[str]:
-    """Enough of each of the call's credentials for a `hider`."""
+    """Enough of each of the call's credentials for `by_start`."""
     texts = [request.headers.get("Authorization", ""), *(t for _, t in offered(operation, request))]
-    starts = (word[:_SHORTEST_SECRET] for word in " ".join(texts).split())
-    return [start for start in starts if len(start) == _SHORTEST_SECRET]
-
-
-def hider(credentials: Sequence[str], shortest: int) -> Callable[[str], str]:
-    """A hint may cut a credential short, so it is known by its start."""
-    starts = (secret[:_SHORTEST_SECRET] for secret in credentials)
-    return _hider(frozenset(start for start in starts if len(start) >= shortest))
-
-
-@lru_cache(maxsize=64)
-def _hider(starts: frozenset[str]) -> Callable[[str], str]:
-    forms = {
-        re.escape(form)
-        for start in starts
-        for form in (start, quote(start, safe=":@"), quote(start, safe=":@/"))
-    }
-    return (
-        partial(re.compile(rf"(?:{'|'.join(forms)})[\w.~+/=%:@-]*").sub, _HIDDEN) if forms else str
-    )
+    starts = (word[:PIECE] for word in " ".join(texts).split())
+    return [start for start in starts if len(start) == PIECE]

@@ -5,48 +5,23 @@ from dataclasses import replace
 
 from flask import Request
 
-from memock.mock_server.control.commands import Command, run_command
-from memock.mock_server.control.contract import CONTROL, load_control_api
-from memock.mock_server.pipeline.addressing import base_url, raw_path
+from memock.mock_server.pipeline.addressing import raw_path
 from memock.mock_server.pipeline.auth import authenticate
 from memock.mock_server.pipeline.bodies import read_body
 from memock.mock_server.pipeline.parameters import read_parameters
-from memock.mock_server.pipeline.routing import Route, Router
+from memock.mock_server.pipeline.pipeline import Pipeline
+from memock.mock_server.pipeline.routing import Route
 from memock.mock_server.refusals import Injected, MockFailure, Refusal
-from memock.mock_server.replies.made_up import made_up_reply
+from memock.mock_server.replies.made_up import made_up_error, made_up_reply
 from memock.mock_server.vendor_api.calls import Call, Reply
+from memock.mock_server.vendor_api.vendor import Vendor
 from memock.mock_server.workspace.faults import Fault
-from memock.mock_server.workspace.settings import Settings
 from memock.mock_server.workspace.throttle import Throttled
-from memock.mock_server.workspace.vendor_data import Vendors
 from memock.mock_server.workspace.workspace import Workspace
-from memock.mock_server.workspace.workspaces import Workspaces
-from memock.schemas.bundle import ContractError
-from memock.schemas.contract import Api, load_apis
+from memock.schemas.bundle import ContractError, JsonObject
 from memock.schemas.phrasing import one_line
 
 _logger = logging.getLogger(__name__)
-
-
-class Pipeline:
-    """What a server's requests share."""
-
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
-        self.vendor_apis = load_apis() | _user_apis(settings)
-        self.apis = self.vendor_apis | {CONTROL: load_control_api()}
-        self.router = Router(self.apis.values())
-        self.vendors = Vendors(api.vendor for api in self.apis.values())
-        self.workspaces = Workspaces(settings, self.vendors)
-
-
-def _user_apis(settings: Settings) -> dict[str, Api]:
-    if not settings.specs:
-        return {}
-    # Imported late, so that a server with no --spec starts sooner.
-    from memock.schemas.spec.loading import load_specs
-
-    return load_specs(settings.specs)
 
 
 class Passage:
@@ -57,7 +32,6 @@ class Passage:
     ) -> None:
         self._pipeline, self._workspace, self._request = pipeline, workspace, request
         self._route, self._api, self._operation = route, route.api, route.operation
-        self._vendor = pipeline.vendors[route.api.vendor]
 
     def answer(self) -> Reply:
         if self._route.refusal:
@@ -78,9 +52,16 @@ class Passage:
         request_id = self._workspace.seed.uuid(
             "request", request.method, request.path, request.query_string.hex()
         )
-        reply = self._vendor.error_reply(self._api, self._operation, refusal, request_id)
-        reply = replace(reply, is_violation=refusal.is_violation)
+        reply = replace(self._error_reply(refusal, request_id), is_violation=refusal.is_violation)
         return reply.with_headers(refusal.headers).with_hint(refusal.hint)
+
+    @property
+    def _vendor(self) -> Vendor:
+        return self._pipeline.vendors[self._api.vendor]
+
+    def _error_reply(self, refusal: Refusal, request_id: str) -> Reply:
+        word = self._vendor.error_reply or made_up_error
+        return word(self._api, self._operation, refusal, request_id)
 
     def _admit(self) -> Reply:
         keys = self._pipeline.settings.api_keys
@@ -88,8 +69,9 @@ class Passage:
             credential = authenticate(self._operation, self._request, keys)
         except Refusal as refusal:
             return self._validated(self._refuse(refusal))
-        if self._api.name == CONTROL:
-            return self._serve(credential)
+        return self._hinder(credential)
+
+    def _hinder(self, credential: str) -> Reply:
         quota = self._workspace.throttle.count(self._api.vendor, self._workspace.now())
         if quota and quota.is_exceeded:
             reply = self._validated(self._refuse(Throttled(quota)))
@@ -127,32 +109,25 @@ class Passage:
         operation, request = self._operation, self._request
         try:
             parameters, body = read_parameters(self._route, request), read_body(operation, request)
-            if self._api.name == CONTROL:
-                command = Command(
-                    workspace=self._workspace,
-                    workspaces=self._pipeline.workspaces,
-                    apis=self._pipeline.vendor_apis,
-                    parameters=parameters,
-                    body=body,
-                    base_url=base_url(request),
-                )
-                result = run_command(operation.id, command)
-                return self._validated(Reply(operation.success.status, result))
-            with self._workspace.transaction(is_write=operation.effect != "read") as tx:
-                call = Call(
-                    **vars(tx),
-                    operation=operation,
-                    parameters=parameters,
-                    body=body,
-                    credential=credential,
-                )
-                return self._validated(self._handle(call))
+            return self._carry_out(parameters, body, credential)
         except Refusal as refusal:
             return self._validated(self._refuse(refusal))
 
+    def _carry_out(self, parameters: JsonObject, body: JsonObject, credential: str) -> Reply:
+        operation = self._operation
+        with self._workspace.transaction(is_write=operation.effect != "read") as tx:
+            call = Call(
+                **vars(tx),
+                operation=operation,
+                parameters=parameters,
+                body=body,
+                credential=credential,
+            )
+            return self._validated(self._handle(call))
+
     def _handle(self, call: Call) -> Reply:
         success = call.operation.success
-        if handler := self._vendor.handlers.get(call.operation.id):
+        if handler := self._vendor.handler_of(call.operation):
             body = handler(call)
             reply = (
                 Reply(success.status, body) if success.bodies else Reply(success.status, "", None)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from memock.mock_server.pipeline.nearest import nearest_route
 from memock.mock_server.refusals import Refusal, UnknownRoute, WrongMethod
 from memock.schemas.bundle import ContractError
-from memock.schemas.contract import PLACEHOLDER, Api, Operation
+from memock.schemas.contract import Api, Operation
 from memock.schemas.routes import Routes
 
 _RESERVED = ("/w/", "/_memock/")
@@ -23,9 +23,9 @@ class Route:
 
 
 class Router:
-    def __init__(self, apis: Iterable[Api]) -> None:
-        self._apis = list(apis)
-        owners = _owners(self._apis)
+    def __init__(self, apis: Iterable[Api], control: Api) -> None:
+        self._apis = [*apis, control]
+        owners = _owners(self._apis[:-1]) + [(control, o) for o in control.operations]
         self._api_by_route = {(o.method, o.path): api for api, o in owners}
         self._routes = Routes(operation for _, operation in owners)
 
@@ -41,7 +41,7 @@ class Router:
                 method, sorted(methods | {"HEAD"} if "GET" in methods else methods)
             )
         else:
-            remark, nearest = self._remark(api, path), f"{operation.method} {operation.path}"
+            remark, nearest = self._remark(api, path), operation.route
             refusal = UnknownRoute(f"memock has no such route{remark}; the nearest is {nearest}")
         if any(other.unserved.fullmatch(f"{method} {path}") for other in self._apis):
             refusal.hint = f"{api.vendor.title()} has this route, but memock does not serve it"
@@ -64,12 +64,11 @@ class Router:
 
 def _owners(apis: Iterable[Api]) -> list[tuple[Api, Operation]]:
     """One for each route. A user's file takes a route from a contract of memock's own."""
-    owners: dict[tuple[str, str], tuple[Api, Operation]] = {}
+    owners: dict[str, tuple[Api, Operation]] = {}
     for api in sorted(apis, key=lambda api: api.is_spec):
         for operation in api.operations:
-            key = (operation.method, PLACEHOLDER.sub("{}", operation.path))
-            route = f"{operation.method} {operation.path}"
-            if api.is_spec and operation.path.startswith(_RESERVED):
+            key, route = operation.route_key, operation.route
+            if operation.path.startswith(_RESERVED):
                 raise ContractError(f"{api.name} has {route}, but memock keeps that prefix itself")
             if key in owners and (rival := owners[key][0]).is_spec and rival is not api:
                 advice = "serve them on two ports"

@@ -4,24 +4,23 @@ import hashlib
 import re
 import sqlite3
 import sys
-from contextlib import AbstractContextManager, ExitStack, closing
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import replace
 from pathlib import Path
 
 from memock.mock_server.refusals import StorageFailure
 from memock.mock_server.storage import workspace_file
 from memock.mock_server.storage.database import Database
-from memock.mock_server.storage.in_memory import Storage
 from memock.mock_server.storage.state import State
+from memock.mock_server.storage.tables import Layout
 from memock.mock_server.storage.workspace_file import blaming
-from memock.mock_server.workspace.vendor_data import Vendors
 
 
-class DataFolder(Storage):
+class DataFolder:
     """SQLite's default journal makes each transaction whole and lasting before it returns."""
 
-    def __init__(self, folder: Path, vendors: Vendors) -> None:
-        self._folder, self._vendors = folder.absolute(), vendors
+    def __init__(self, folder: Path, layout: Layout) -> None:
+        self._folder, self._layout = folder.absolute(), layout
         self._lock_path = self._folder / "memock.lock"
         with blaming(folder):
             if folder.is_file():
@@ -32,11 +31,12 @@ class DataFolder(Storage):
             self._lock_inode = self._lock_path.stat().st_ino
 
     def stored(self) -> dict[str, State]:
-        states, blank = {}, self._vendors.blank_database()
-        with blaming(self._folder), closing(blank.connection), ExitStack() as on_failure:
+        """What an earlier server left, by workspace."""
+        states = {}
+        with blaming(self._folder), ExitStack() as on_failure:
             # macOS leaves files that start with ._ beside those that it copies.
             for path in sorted(self._folder.glob("[!.]*.memock.sqlite")):
-                name, state = workspace_file.read(path, blank)
+                name, state = workspace_file.read(path, self._layout)
                 on_failure.callback(state.close)
                 if path != (own := self._path(name)):
                     raise StorageFailure(f"{path} must be called {own.name}, or else be moved away")
@@ -47,6 +47,7 @@ class DataFolder(Storage):
         return states
 
     def keep(self, name: str, state: State, replacing: State | None = None) -> State:
+        """A copy of `state` in a file. The caller then closes what it replaces."""
         path = self._path(name)
         draft = path.with_suffix(".new")
         with blaming(path):
@@ -54,7 +55,7 @@ class DataFolder(Storage):
             if not replacing and path.exists():
                 raise StorageFailure(f"{path} came after the start; restart memock to open it")
             try:
-                workspace_file.write(draft, name, state)
+                workspace_file.write(draft, name, state, self._layout)
                 # SQLite would apply the journal of a file that was deleted by hand to this one.
                 path.with_name(f"{path.name}-journal").unlink(missing_ok=True)
                 _let_go(replacing)
@@ -63,9 +64,6 @@ class DataFolder(Storage):
                 draft.unlink(missing_ok=True)
             return replace(state, db=Database(path))
 
-    def note(self, state: State) -> None:
-        workspace_file.note(state)
-
     def remove(self, name: str, state: State) -> None:
         with self.guarding(name):
             self._check_lock()
@@ -73,6 +71,7 @@ class DataFolder(Storage):
             self._path(name).unlink(missing_ok=True)
 
     def guarding(self, name: str) -> AbstractContextManager[None]:
+        """Turns a failure of the file, in the block, into a refusal."""
         return blaming(self._path(name))
 
     def close(self) -> None:

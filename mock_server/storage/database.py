@@ -101,6 +101,15 @@ class Database:
         [record] = self.all(kind, **equal)
         return record
 
+    def counters(self) -> dict[str, int]:
+        """The highest position that each table with AUTOINCREMENT has given out."""
+        return dict(self.execute("SELECT name, seq FROM sqlite_sequence ORDER BY name"))
+
+    def set_counters(self, counters: dict[str, int]) -> None:
+        for name, count in counters.items():
+            self.execute("DELETE FROM sqlite_sequence WHERE name = ?", name)
+            self.execute("INSERT INTO sqlite_sequence VALUES (?, ?)", name, int(count))
+
     def execute(self, statement: str, *values: object) -> sqlite3.Cursor:
         return self.connection.execute(statement, [_encode(value) for value in values])
 

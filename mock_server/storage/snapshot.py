@@ -1,7 +1,4 @@
-"""Writes a workspace's state as JSON, and reads it back.
-
-Users keep these files, so a change to a record needs a default or a migration here.
-"""
+"""Writes a workspace's state as JSON, and reads it back."""
 
 import json
 import sqlite3
@@ -27,9 +24,8 @@ from memock.mock_server.storage.database import (
 )
 from memock.mock_server.storage.ingestion import Ingestion
 from memock.mock_server.storage.state import State
-from memock.mock_server.workspace.vendor_data import Vendors
+from memock.mock_server.storage.tables import Layout, NewerError
 from memock.schemas.bundle import JsonObject, bundle
-from memock.schemas.phrasing import Place
 from memock.schemas.validation import Schema
 
 _KEY, _VERSION = "memock_snapshot", 1
@@ -49,32 +45,35 @@ def is_snapshot(document: Any) -> bool:
     return isinstance(document, dict) and _KEY in document
 
 
-def write_snapshot(state: State, vendors: Vendors) -> JsonObject:
-    tables = {kind.table: list(map(cells_of, state.db.all(kind))) for kind in vendors.records}
+def write_snapshot(state: State, layout: Layout) -> JsonObject:
+    tables = {name: list(map(cells_of, state.db.all(k))) for name, k in layout.records.items()}
     return {
         _KEY: _VERSION,
         "seed": state.seed.number,
         "clock": {"now": format_time(state.clock.now()), "fixed": bool(state.clock.fixed_at)},
         "ingest": state.ingestion.as_json(),
         "tables": {name: rows for name, rows in tables.items() if rows},
-        "counters": dict(state.db.execute("SELECT name, seq FROM sqlite_sequence ORDER BY name")),
-    }
+        "counters": state.db.counters(),
+    } | ({"versions": layout.versions} if layout.versions else {})
 
 
-def read_snapshot(document: Any, origin: Origin, vendors: Vendors) -> State:
+def read_snapshot(document: Any, origin: Origin, layout: Layout) -> State:
     if not is_snapshot(document):
         raise origin.error((), f"is no snapshot, since it lacks the key {_KEY}")
     if isinstance(version := document[_KEY], int) and version > _VERSION:
         raise origin.error((), f"is a snapshot of version {version}, and needs a newer memock")
-    _check(document, _snapshot_schema(), origin, ())
+    origin.check(document, _snapshot_schema())
     with _blaming(origin, "clock"):
         clock = _clock(document["clock"])
     with _blaming(origin, "ingest"):
         ingestion = Ingestion.from_json(document["ingest"])
-    db = vendors.blank_database()
+    with _blaming(origin, "tables"):
+        tables = layout.migrated(document["tables"], document.get("versions", {}))
+    db = layout.blank_database()
     try:
         with db.connection:
-            _fill(db, Entry(document, origin), {kind.table: kind for kind in vendors.records})
+            _fill(db, Entry(tables, origin, ("tables",)), layout.records)
+            db.set_counters(document["counters"])
     except Exception:
         db.connection.close()
         raise
@@ -85,6 +84,8 @@ def read_snapshot(document: Any, origin: Origin, vendors: Vendors) -> State:
 def _blaming(origin: Origin, key: str) -> Iterator[None]:
     try:
         yield
+    except NewerError as error:
+        raise origin.error((), str(error)) from None
     except ValueError as error:
         raise origin.error((key,), str(error)) from None
 
@@ -94,22 +95,18 @@ def _clock(given: JsonObject) -> Clock:
     return Clock(now) if given["fixed"] else Clock(lead=max(now - datetime.now(UTC), timedelta()))
 
 
-def _fill(db: Database, snapshot: Entry, kinds: dict[str, type[Record]]) -> None:
-    tables = snapshot.section("tables")
+def _fill(db: Database, tables: Entry, kinds: dict[str, type[Record]]) -> None:
     if unknown := tables.values.keys() - kinds.keys():
         raise tables.error(min(unknown), "this memock has no such table")
     for name, kind in kinds.items():
         for row in tables.each(name):
-            _check(row.values, _row_schema(cast(Hashable, kind)), row.origin, row.place)
+            row.origin.check(row.values, _row_schema(cast(Hashable, kind)), row.place)
             try:
                 db.insert(_sendable(from_cells(kind, row.values)), keep_position=True)
             except DuplicateError as error:
                 raise row.error(str(error), "repeats that of an earlier row") from None
             except (sqlite3.IntegrityError, OverflowError, RecursionError, ValueError) as error:
                 raise row.origin.error(row.place, f"is damaged: {error}") from None
-    for name, count in snapshot["counters"].items():
-        db.execute("DELETE FROM sqlite_sequence WHERE name = ?", name)
-        db.execute("INSERT INTO sqlite_sequence VALUES (?, ?)", name, int(count))
 
 
 def _sendable(record: Record) -> Record:
@@ -120,11 +117,6 @@ def _sendable(record: Record) -> Record:
         if field.type == list[str] and not all(isinstance(item, str) for item in value):
             raise ValueError(f"{field.name} must list text")
     return record
-
-
-def _check(value: Any, schema: Schema, origin: Origin, place: Place) -> None:
-    if violation := schema.first_violation(value):
-        raise origin.error((*place, *violation.place), violation.problem)
 
 
 @cache

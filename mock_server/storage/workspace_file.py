@@ -1,22 +1,25 @@
 """The file that holds one workspace: its database, with its name, seed, clock and ingestion mode.
 
-Users keep these files. So a change to a table, an index or the search terms needs a new `_VERSION`,
-and a migration here.
+Users keep these files. A change to this form, or to a table of no vendor, needs a new `_VERSION`.
 """
 
 import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
 from memock.fixtures.seed import Seed
 from memock.mock_server.refusals import StorageFailure
 from memock.mock_server.storage.clock import Clock
-from memock.mock_server.storage.database import Database
+from memock.mock_server.storage.database import Database, DuplicateError
 from memock.mock_server.storage.ingestion import Ingestion
+from memock.mock_server.storage.migration import rebuild
 from memock.mock_server.storage.state import State
+from memock.mock_server.storage.tables import PARTS, Layout, NewerError
+from memock.schemas.bundle import JsonObject
 
 _VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"memo")
@@ -37,30 +40,42 @@ _ADVICE = {
 }
 
 
-def write(path: Path, name: str, state: State) -> None:
+def write(path: Path, name: str, state: State, layout: Layout) -> None:
     """A new file. It is not whole until this returns."""
     db = Database(path)
     with closing(db.connection), db.connection:
         db.connection.execute("PRAGMA journal_mode = MEMORY")
         state.db.connection.backup(db.connection)
         db.connection.executescript(f"BEGIN; {_STAMP}")
-        db.execute("INSERT INTO workspace VALUES (?, ?)", name, _encoded(state))
+        db.execute("INSERT INTO workspace VALUES (?, ?)", name, {"versions": layout.versions})
+        note(replace(state, db=db))
 
 
 def note(state: State) -> None:
-    state.db.execute("UPDATE workspace SET state = ?", _encoded(state))
+    """Keep its clock and its ingestion mode too, in the transaction that is open."""
+    fixed_at = state.clock.fixed_at
+    _update(
+        state.db,
+        seed=state.seed.number,
+        fixed_at=fixed_at and fixed_at.isoformat(),
+        lead_microseconds=state.clock.lead // timedelta.resolution,
+        ingest=state.ingestion.as_json(),
+    )
 
 
-def read(path: Path, blank: Database) -> tuple[str, State]:
-    """The workspace's name and its state, which stays open. `blank` has the tables to expect."""
+def read(path: Path, layout: Layout) -> tuple[str, State]:
+    """The workspace's name and its state, which stays open and has today's tables."""
     with ExitStack() as on_failure:
         try:
             with blaming(path):
                 db = Database(path)
                 on_failure.callback(db.connection.close)
-                _check(db, blank, path)
+                _check(db, path)
                 [(name, text)] = db.execute("SELECT name, state FROM workspace")
-            state = _decoded(db, text)
+                state = _decoded(db, given := json.loads(text))
+                _migrate(db, path, layout, dict(given.get("versions", {})))
+        except NewerError as error:
+            raise StorageFailure(f"{path} {error}") from None
         except (sqlite3.Error, ValueError, TypeError, KeyError, OverflowError):
             raise _damaged(path, "its tables or its settings cannot be read") from None
         on_failure.pop_all()
@@ -80,31 +95,43 @@ def blaming(path: Path) -> Iterator[None]:
         raise StorageFailure(f"cannot use {path}: {error}; {advice}") from None
 
 
-def _check(db: Database, blank: Database, path: Path) -> None:
+def _check(db: Database, path: Path) -> None:
     if _pragma(db, "application_id") != _APPLICATION_ID:
-        raise _damaged(path, "it is no store of memock's")
+        raise _damaged(path, "it is no workspace file")
     if (version := int(_pragma(db, "user_version"))) > _VERSION:
-        raise StorageFailure(f"{path} is a store of version {version}, and needs a newer memock")
+        raise StorageFailure(
+            f"{path} is a workspace file of version {version}, and needs a newer memock"
+        )
     if (verdict := _pragma(db, "integrity_check(1)")) != "ok":
         raise _damaged(path, str(verdict).splitlines()[-1])
-    if unlike := _parts(blank) - _parts(db):
-        raise _damaged(path, f"{min(name for name, _ in unlike)} is missing or changed")
 
 
-def _encoded(state: State) -> str:
-    fixed_at = state.clock.fixed_at
-    return json.dumps(
-        {
-            "seed": state.seed.number,
-            "fixed_at": fixed_at and fixed_at.isoformat(),
-            "lead_microseconds": state.clock.lead // timedelta.resolution,
-            "ingest": state.ingestion.as_json(),
-        }
-    )
+def _migrate(db: Database, path: Path, layout: Layout, versions: dict[str, int]) -> None:
+    """In one transaction. A vendor with no table in the file came later, and starts empty."""
+    parts = set(db.execute(PARTS))
+    known = {layout.vendor_of(table) for _, table, _ in parts}
+    due = [
+        name for name in layout.by_vendor if name in layout.outdated(versions) or name not in known
+    ]
+    if unlike := [name for name, t, _ in layout.parts - parts if layout.vendor_of(t) not in due]:
+        raise _damaged(path, f"{min(unlike)} is missing or changed")
+    if not due:
+        return
+    try:
+        with db.connection:
+            rebuild(db, layout, due, versions)
+            _update(db, versions=versions | layout.versions)
+    except (DuplicateError, sqlite3.IntegrityError, TypeError, ValueError) as error:
+        raise StorageFailure(f"{path} cannot be migrated, and is left as it was: {error}") from None
+    db.execute("PRAGMA foreign_keys = ON")
 
 
-def _decoded(db: Database, text: str) -> State:
-    given = json.loads(text)
+def _update(db: Database, **changes: object) -> None:
+    [(text,)] = db.execute("SELECT state FROM workspace")
+    db.execute("UPDATE workspace SET state = ?", json.loads(text) | changes)
+
+
+def _decoded(db: Database, given: JsonObject) -> State:
     fixed_at = given["fixed_at"] and datetime.fromisoformat(given["fixed_at"])
     return State(
         db=db,
@@ -121,9 +148,3 @@ def _damaged(path: Path, how: str) -> StorageFailure:
 def _pragma(db: Database, name: str) -> int | str:
     value: int | str = db.execute(f"PRAGMA {name}").fetchall()[0][0]
     return value
-
-
-def _parts(db: Database) -> set[tuple[str, str | None]]:
-    """FTS5's own tables have quoted names, and their SQL may change with SQLite."""
-    sql = "CASE WHEN sql NOT LIKE 'CREATE TABLE ''%' THEN sql END"
-    return set(db.execute(f"SELECT name, {sql} FROM sqlite_master"))

@@ -18,7 +18,8 @@ class Fault:
 
     path: str = "*"
     method: str | None = None
-    operation_ids: frozenset[str] = frozenset()
+    operations: frozenset[str] = frozenset()
+    """By their `full_id`."""
     times: int | None = None
     probability: float = 1
     status: int | None = None
@@ -61,7 +62,7 @@ class Fault:
         return ", ".join(effect for effect in effects if isinstance(effect, str))
 
     def is_for(self, operation: Operation) -> bool:
-        is_named = not self.operation_ids or operation.id in self.operation_ids
+        is_named = not self.operations or operation.full_id in self.operations
         return is_named and self.method in (None, operation.method)
 
     def matches(self, operation: Operation, path: str) -> bool:
@@ -74,6 +75,8 @@ class _Armed:
     fault: Fault
     dice: random.Random
     hits: int = 0
+    namesake: str = ""
+    """An operation that was called, which has the id of the fault's in another API."""
 
     def fires(self) -> bool:
         if self.hits == self.fault.times or self.dice.random() >= self.fault.probability:
@@ -104,13 +107,22 @@ class Faults:
         with self._lock:
             return [(armed.fault, armed.hits) for armed in self._armed]
 
-    def unmatched_paths(self) -> list[str]:
-        """A star can stand for an id, so a misspelt path cannot be told when it is added."""
-        return [fault.path for fault in self._unmatched]
+    def doubts(self) -> list[str]:
+        """Mistakes that show only later, as a misspelt path does, since a star can be an id."""
+        paths = (f"no call matched the fault for the path {f.path}" for f in self._unmatched)
+        missed = (armed.namesake for armed in self._armed if armed.namesake and not armed.hits)
+        return [
+            *paths,
+            *(f"a fault was for another API's operation; say {name}" for name in missed),
+        ]
 
     def take(self, operation: Operation, path: str) -> Fault | None:
         """The oldest fault that hits this call."""
         with self._lock:
             self._unmatched = [f for f in self._unmatched if not f.matches(operation, path)]
+            for armed in self._armed:
+                ids = {name.partition(":")[2] for name in armed.fault.operations}
+                if operation.id in ids and operation.full_id not in armed.fault.operations:
+                    armed.namesake = operation.full_id
             matching = (armed for armed in self._armed if armed.fault.matches(operation, path))
             return next((armed.fault for armed in matching if armed.fires()), None)

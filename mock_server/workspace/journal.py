@@ -50,6 +50,8 @@ class RecordedRequest:
     # Text takes a fraction of the memory of parsed JSON.
     body_text: str = field(repr=False)
     packed_reply: Packed = field(repr=False)
+    full_id: str | None = field(default=None, repr=False)
+    """That of its operation."""
 
     @property
     def reply_text(self) -> str:

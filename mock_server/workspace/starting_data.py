@@ -14,18 +14,18 @@ from memock.mock_server.storage.snapshot import is_snapshot, read_snapshot
 from memock.mock_server.storage.state import State
 from memock.mock_server.workspace.settings import FixtureSource, Settings
 from memock.mock_server.workspace.transaction import Loading
-from memock.mock_server.workspace.vendor_data import Vendors
+from memock.mock_server.workspace.vendor_data import AllVendors
 
 
-def build_starting_state(settings: Settings, vendors: Vendors) -> State:
+def build_starting_state(settings: Settings, vendors: AllVendors) -> State:
     documents = [read_source(source) for source in settings.fixtures]
     if documents and is_snapshot(documents[0][0]):
-        state = resumed(read_snapshot(*documents.pop(0), vendors), settings)
+        state = resumed(read_snapshot(*documents.pop(0), vendors.layout), settings)
         now = state.clock.now()
     else:
         now = settings.clock or EPOCH
         state = State(
-            db=vendors.blank_database(),
+            db=vendors.layout.blank_database(),
             seed=Seed(settings.seed),
             clock=Clock(now if settings.clock or settings.is_clock_fixed else None),
             ingestion=settings.ingest or INSTANT,

@@ -13,10 +13,11 @@ from memock.mock_server.memory.ranking import Ranker
 from memock.mock_server.storage.database import Database, DuplicateError, R, Record
 from memock.mock_server.storage.ingestion import INSTANT, Ingestion
 from memock.mock_server.storage.state import State
+from memock.mock_server.storage.tables import Tables
 from memock.mock_server.workspace.settings import Settings
 from memock.schemas.phrasing import show_value
 
-TABLES = """
+_SQL = """
 CREATE TABLE issued_ids (position INTEGER PRIMARY KEY, key TEXT UNIQUE, count INTEGER);
 CREATE TABLE tombstone (position INTEGER PRIMARY KEY, key TEXT UNIQUE ON CONFLICT REPLACE);
 """
@@ -35,7 +36,7 @@ class _Tombstone(Record):
     key: str
 
 
-RECORDS = (_IssuedIds, _Tombstone)
+OWN_TABLES = Tables(_SQL, (_IssuedIds, _Tombstone))
 _RESERVED = "fixture "
 
 

@@ -1,46 +1,40 @@
-"""The vendors that a mock serves, and what they do together to one database."""
+"""What a workspace needs of each vendor, and what the vendors do together to its database."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
 from memock.fixtures.entry import Entry
 from memock.fixtures.seed import Seed
-from memock.mock_server.storage.database import Database, Record
-from memock.mock_server.vendor_api.vendor import Vendor, find_vendor
-from memock.mock_server.workspace import transaction
-from memock.mock_server.workspace.transaction import Loading, Transaction
+from memock.mock_server.storage.database import Database
+from memock.mock_server.storage.tables import Layout, Tables
+from memock.mock_server.workspace.transaction import OWN_TABLES, Loading, Transaction
+from memock.schemas.bundle import JsonObject
 
 
-class Vendors(dict[str, Vendor]):
-    """By name."""
+@dataclass(frozen=True, kw_only=True)
+class VendorData:
+    tables: Tables = field(default_factory=Tables)
+    load: Callable[[Entry, Loading], None] = lambda section, loading: None
+    """Stores the vendor's section of a fixture."""
+    demo_section: Callable[[Seed], JsonObject] = lambda seed: {}
+    catch_up: Callable[[Transaction], None] = lambda tx: None
+    """Does the ingestion that is due."""
+    backlog: Callable[[Database], int] = lambda db: 0
+    """Counts what waits to be ingested."""
 
-    def __init__(self, names: Iterable[str]) -> None:
-        super().__init__({name: find_vendor(name) for name in names})
-        db = Database()
-        for tables in (transaction.TABLES, *(vendor.tables for vendor in self.values())):
-            db.connection.executescript(tables)
-        self._blank = db.connection.serialize()
-        db.connection.close()
 
-    @property
-    def records(self) -> list[type[Record]]:
-        """Each kind comes after those that it refers to."""
-        return [
-            *transaction.RECORDS,
-            *(kind for vendor in self.values() for kind in vendor.records),
-        ]
-
-    def blank_database(self) -> Database:
-        db = Database()
-        db.connection.deserialize(self._blank)
-        return db
+class AllVendors:
+    def __init__(self, vendors: Mapping[str, VendorData]) -> None:
+        self._vendors = vendors
+        self.layout = Layout(OWN_TABLES, {name: vendor.tables for name, vendor in vendors.items()})
 
     def demo_world(self, seed: Seed) -> Entry:
-        return Entry({name: vendor.demo_section(seed) for name, vendor in self.items()})
+        return Entry({name: vendor.demo_section(seed) for name, vendor in self._vendors.items()})
 
     def load(self, fixture: Entry, loading: Loading) -> None:
-        for name, vendor in self.items():
+        for name, vendor in self._vendors.items():
             vendor.load(fixture.section(name), loading)
 
     def catch_up(self, tx: Transaction) -> None:
-        for vendor in self.values():
+        for vendor in self._vendors.values():
             vendor.catch_up(tx)

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
@@ -10,8 +10,9 @@ from uuid import uuid4
 
 from memock.fixtures.seed import Seed
 from memock.mock_server.refusals import NotFound
+from memock.mock_server.storage import workspace_file
 from memock.mock_server.storage.clock import Clock
-from memock.mock_server.storage.in_memory import Storage
+from memock.mock_server.storage.data_folder import DataFolder
 from memock.mock_server.storage.ingestion import Ingestion
 from memock.mock_server.storage.snapshot import read_snapshot, write_snapshot
 from memock.mock_server.storage.state import State
@@ -21,7 +22,7 @@ from memock.mock_server.workspace.settings import FixtureSource, Settings
 from memock.mock_server.workspace.starting_data import as_fixture, read_source, resumed
 from memock.mock_server.workspace.throttle import Throttle
 from memock.mock_server.workspace.transaction import Loading, Transaction
-from memock.mock_server.workspace.vendor_data import Vendors
+from memock.mock_server.workspace.vendor_data import AllVendors
 from memock.schemas.bundle import JsonObject
 
 
@@ -32,13 +33,13 @@ class Workspace:
         state: State,
         start: State,
         settings: Settings,
-        vendors: Vendors,
-        storage: Storage,
+        vendors: AllVendors,
+        folder: DataFolder | None,
     ) -> None:
         self.name, self.state, self.start = name, state, start
         self.faults, self.journal = Faults(), Journal()
         self.throttle = Throttle(settings.rate_limit)
-        self._settings, self._vendors, self._storage = settings, vendors, storage
+        self._settings, self._vendors, self._folder = settings, vendors, folder
         self.era = uuid4().hex
         """New whenever the data is replaced."""
         self._is_closed = False
@@ -61,7 +62,7 @@ class Workspace:
     @contextmanager
     def transaction(self, *, is_write: bool = False) -> Iterator[Transaction]:
         """Sole use of the data. If the block raises, nothing that it wrote is kept."""
-        with self._lock, self._storage.guarding(self.name):
+        with self._lock, self._folder.guarding(self.name) if self._folder else nullcontext():
             tx = self._caught_up()
             with tx.db.connection:
                 yield tx
@@ -84,13 +85,13 @@ class Workspace:
 
     def snapshot(self) -> JsonObject:
         with self.transaction():
-            return write_snapshot(self.state, self._vendors)
+            return write_snapshot(self.state, self._vendors.layout)
 
     def restore(self, source: FixtureSource) -> None:
         document, origin = read_source(source)
         with self._lock:
             self._check_open()
-            state = read_snapshot(document, origin, self._vendors)
+            state = read_snapshot(document, origin, self._vendors.layout)
             if self.state.clock.fixed_at and not state.clock.fixed_at:
                 state = replace(state, clock=Clock(state.clock.now()))
             with closing(state):
@@ -112,7 +113,8 @@ class Workspace:
 
     def drop(self) -> None:
         with self._lock:
-            self._storage.remove(self.name, self.state)
+            if self._folder:
+                self._folder.remove(self.name, self.state)
             self.close()
 
     def close(self) -> None:
@@ -121,14 +123,15 @@ class Workspace:
             self.state.close()
 
     def _replace(self, state: State) -> None:
-        kept = self._storage.keep(self.name, state, replacing=self.state)
+        kept = self._folder.keep(self.name, state, self.state) if self._folder else state.copy()
         self.state.close()
         self.state, self.era = kept, uuid4().hex
 
     def _change(self, **changes: Any) -> None:
         """Ends the open transaction, so that the change and the data are kept together or not."""
         state = replace(self.state, **changes)
-        self._storage.note(state)
+        if self._folder:
+            workspace_file.note(state)
         state.db.connection.commit()
         self.state = state
 

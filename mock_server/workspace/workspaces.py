@@ -1,36 +1,36 @@
 """The workspaces of one server, by name. The default one has no name."""
 
 import threading
+from collections.abc import Mapping
 from contextlib import ExitStack
 
 from memock.mock_server.refusals import Ended, NotFound, StorageFailure
 from memock.mock_server.storage.data_folder import DataFolder
-from memock.mock_server.storage.in_memory import Storage
 from memock.mock_server.storage.state import State
 from memock.mock_server.workspace.settings import Settings
 from memock.mock_server.workspace.starting_data import build_starting_state
-from memock.mock_server.workspace.vendor_data import Vendors
+from memock.mock_server.workspace.vendor_data import AllVendors, VendorData
 from memock.mock_server.workspace.workspace import Workspace
 
 MOST_WORKSPACES = 10_000
 
 
 class Workspaces:
-    def __init__(self, settings: Settings, vendors: Vendors) -> None:
-        self._settings, self._vendors = settings, vendors
+    def __init__(self, settings: Settings, vendors: Mapping[str, VendorData]) -> None:
+        self._settings, self._vendors = settings, AllVendors(vendors)
         self._by_name: dict[str, Workspace] = {}
         self.latest: str | None = None
         """The name of the one that was last called or changed."""
         self._added: set[str] = set()
         self._lock = threading.Lock()
-        self._start = build_starting_state(settings, vendors)
-        self._storage = Storage()
+        self._start = build_starting_state(settings, self._vendors)
+        self._folder: DataFolder | None = None
         with ExitStack() as on_failure:
             on_failure.callback(self.close)
             if settings.data:
-                self._storage = DataFolder(settings.data, vendors)
-            for name, state in self._storage.stored().items():
-                self._open(name, state, self._start, settings)
+                self._folder = DataFolder(settings.data, self._vendors.layout)
+                for name, state in self._folder.stored().items():
+                    self._open(name, state, self._start, settings)
             for workspace in self._by_name.values():
                 workspace.resume()
             self.resumed_count = len(self._by_name)
@@ -44,7 +44,7 @@ class Workspaces:
         with self._lock:
             if name not in self._by_name:
                 self._check_room(name)
-                self._open(name, self._storage.keep(name, self._start), self._start, self._settings)
+                self._open(name, self._copy(name, self._start), self._start, self._settings)
             return self._by_name[name]
 
     def find(self, name: str) -> Workspace | None:
@@ -56,7 +56,7 @@ class Workspaces:
         start = build_starting_state(settings, self._vendors)
         with self._lock:
             self._added.add(name)
-            return self._open(name, self._storage.keep(name, start), start, settings)
+            return self._open(name, self._copy(name, start), start, settings)
 
     def names(self) -> list[str]:
         with self._lock:
@@ -74,7 +74,8 @@ class Workspaces:
             for name in list(self._by_name):
                 self._shut(name)
         self._start.close()
-        self._storage.close()
+        if self._folder:
+            self._folder.close()
 
     def _check_room(self, name: str) -> None:
         if name in self._added:
@@ -83,8 +84,11 @@ class Workspaces:
             advice = "drop some with DELETE /_memock/workspaces/NAME"
             raise StorageFailure(f"memock holds up to {MOST_WORKSPACES:,} workspaces; {advice}")
 
+    def _copy(self, name: str, start: State) -> State:
+        return self._folder.keep(name, start) if self._folder else start.copy()
+
     def _open(self, name: str, state: State, start: State, settings: Settings) -> Workspace:
-        self._by_name[name] = Workspace(name, state, start, settings, self._vendors, self._storage)
+        self._by_name[name] = Workspace(name, state, start, settings, self._vendors, self._folder)
         return self._by_name[name]
 
     def _shut(self, name: str) -> None:

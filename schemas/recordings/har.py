@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
-from memock.contract_tests.findings.exchange import UNREADABLE, parsed
+from memock.schemas.bodies import UNREADABLE, parsed
 from memock.schemas.bundle import JsonObject
 from memock.schemas.recordings.calls import HttpCall, HttpMessage, Pairs
 

@@ -5,18 +5,17 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import unquote_plus, urlsplit
 
-from memock.contract_tests.findings.exchange import UNREADABLE, parsed
+from memock.schemas.bodies import UNREADABLE, parsed
 from memock.schemas.contract import Api
 from memock.schemas.credentials import is_secret_field, is_secret_parameter
 from memock.schemas.recordings.calls import HttpCall, HttpMessage
 from memock.schemas.redaction import SHORT, Redactor
 
-_NAME = "REDACTED"
-HIDDEN = f"${_NAME}"
+HIDDEN = "$REDACTED"
 
 _LONG = 16
 """A shorter cookie or field is too likely an ordinary word to be hidden wherever it stands."""
@@ -26,6 +25,16 @@ _PART = re.compile(
     r'(?P<before>form-data; ?name="(?P<name>[^"\r\n]+)".*\n(?:.+\r\n)*\r\n)(?P<value>[^\r\n]+)'
 )
 _FORMS = {"application/x-www-form-urlencoded": _PAIR, "multipart/form-data": _PART}
+
+
+@dataclass(frozen=True)
+class Learnt:
+    """A call whose secrets a scrubber knows."""
+
+    sent: HttpCall
+    """As it was, which is how it is judged, since to hide a value could change the verdict."""
+    stripped: HttpCall
+    """With no secret in its proper place. An echo is still there."""
 
 
 class Scrubber:
@@ -45,18 +54,19 @@ class Scrubber:
         """For a header or a query parameter."""
         return name.lower() in self._names or is_secret_parameter(name)
 
-    def learn(self, call: HttpCall) -> HttpCall:
-        """Returns the call with no secret in its proper place. An echo is still there."""
+    def learn(self, call: HttpCall) -> Learnt:
         if len(self._known) > _MOST_REMEMBERED:
             self._known, self.redact = set(), Redactor({})
         url = urlsplit(call.url)
         url = url._replace(netloc=url.netloc.rpartition("@")[2], fragment="")
         request, reply = self._by_place(call.request), self._by_place(call.reply)
-        return replace(call, url=self._pairs(url.geturl()), request=request, reply=reply)
+        return Learnt(
+            call, replace(call, url=self._pairs(url.geturl()), request=request, reply=reply)
+        )
 
-    def clean(self, call: HttpCall) -> HttpCall:
+    def clean(self, learnt: Learnt) -> HttpCall:
         """The call with no secret anywhere."""
-        call = self.learn(call)
+        call = learnt.stripped
         url = urlsplit(call.url)
         url = url._replace(path=self.path(call), query=self.redact(url.query))
         request, reply = self._by_value(call.request), self._by_value(call.reply)
@@ -72,7 +82,7 @@ class Scrubber:
         token = secret.strip().rpartition(" ")[2].strip('"')
         if len(token) >= shortest and token not in self._known and HIDDEN not in token:
             self._known.add(token)
-            self.redact.add(_NAME, token)
+            self.redact.add(token, HIDDEN)
         return HIDDEN
 
     def _pairs(self, text: str, form: re.Pattern[str] = _PAIR) -> str:

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from memock.schemas.bundle import ContractError, JsonObject
+from memock.schemas.bundle import ContractError, DocumentError, JsonObject
 from memock.schemas.contract import METHODS, PLACEHOLDER, SPEC_VENDOR, Api, load_apis, read_api
-from memock.schemas.documents import DocumentError
 from memock.schemas.phrasing import one_line, show_value
 from memock.schemas.spec.models import Models, plain_name, unused_name
 from memock.schemas.spec.nodes import Node

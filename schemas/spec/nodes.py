@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from memock.schemas.bundle import ContractError, JsonObject
-from memock.schemas.documents import DocumentError, read_data
+from memock.schemas.bundle import ContractError, DocumentError, JsonObject
+from memock.schemas.documents import read_data
 from memock.schemas.phrasing import Place, show_place, show_value
 
 _REMOTE = re.compile(r"\s*([A-Za-z][A-Za-z0-9+.-]*:|[/\\]{2})")

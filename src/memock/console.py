@@ -1,17 +1,16 @@
 """What the mock prints."""
 
 import json
-import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from memock.fixtures.examples import exemplified
 from memock.fixtures.times import format_time
 from memock.mock_server.dashboard.blueprint import PAGE
-from memock.mock_server.pipeline.auth import curl_credential
-from memock.mock_server.pipeline.passage import Pipeline
+from memock.mock_server.pipeline.pipeline import Pipeline
 from memock.mock_server.workspace.journal import RecordedRequest
 from memock.schemas.contract import Operation
+from memock.schemas.curl import curl, header, sample_credential
 from memock.schemas.phrasing import one_line
 
 
@@ -23,7 +22,7 @@ def banner(url: str, pipeline: Pipeline) -> str:
     if settings.api_keys:
         lines.append("To run these, set MEMOCK_API_KEY to one of the server's keys.")
     for title, operation, values in _samples(pipeline):
-        lines += ["", f"{title}:", f"  {_curl(url, operation, values, bool(settings.api_keys))}"]
+        lines += ["", f"{title}:", f"  {_curl(url, operation, values, settings.api_keys)}"]
     return "\n".join(lines) + "\n"
 
 
@@ -52,7 +51,7 @@ def describe(call: RecordedRequest) -> str:
 
 
 def _samples(pipeline: Pipeline) -> Iterator[tuple[str, Operation, dict[str, Any]]]:
-    apis, workspace = pipeline.vendor_apis.values(), pipeline.workspaces.get()
+    apis, workspace = pipeline.catalog.apis.values(), pipeline.workspaces.get()
     for name, vendor in pipeline.vendors.items():
         operations = {o.id: o for api in apis if api.vendor == name for o in api.operations}
         if operation := operations.get(vendor.sample_operation):
@@ -68,12 +67,8 @@ def _samples(pipeline: Pipeline) -> Iterator[tuple[str, Operation, dict[str, Any
         yield f"{api.name} (made-up replies; nothing is stored)", operation, values
 
 
-def _curl(url: str, operation: Operation, values: dict[str, Any], has_keys: bool) -> str:
+def _curl(url: str, operation: Operation, values: dict[str, Any], keys: Sequence[str]) -> str:
     target, headers = operation.request(values)
-    words = ["curl", *([] if operation.method == "GET" else ["-X", operation.method])]
-    words.append(shlex.quote(url + target))
-    words += curl_credential(operation, has_keys=has_keys)
-    words += [f"-H {shlex.quote(f'{name}: {text}')}" for name, text in headers.items()]
-    if operation.body:
-        words += ["--json", shlex.quote(json.dumps(operation.body.example))]
-    return one_line(curl := " ".join(words), len(curl))
+    options = [*sample_credential(operation, keys), *(header(*pair) for pair in headers.items())]
+    options += [("--json", json.dumps(operation.body.example))] if operation.body else []
+    return one_line(command := curl(operation.method, url + target, options), len(command))

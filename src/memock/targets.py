@@ -10,9 +10,8 @@ from memock.contract_tests.client.options import Options
 from memock.contract_tests.client.target import Target, named_target, private_target
 from memock.fixtures.examples import with_examples
 from memock.fixtures.seed import Seed
-from memock.mock_server.app import create_app
+from memock.mock_server.app import build_pipeline, create_app
 from memock.mock_server.http.server import serving
-from memock.mock_server.pipeline.passage import Pipeline
 from memock.mock_server.workspace.settings import Settings
 from memock.schemas.spec.loading import contracts
 
@@ -27,6 +26,8 @@ def open_target(options: Options) -> Iterator[Target]:
             yield named_target(options.url, options, os.environ, apis)
         return
     key = secrets.token_hex()
-    pipeline = Pipeline(Settings(api_keys=(key,), specs=(options.spec,) if options.spec else ()))
+    pipeline = build_pipeline(
+        Settings(api_keys=(key,), specs=(options.spec,) if options.spec else ())
+    )
     with closing(pipeline.workspaces), serving(create_app(pipeline), "127.0.0.1", 0) as url:
         yield private_target(url, key, options, apis)

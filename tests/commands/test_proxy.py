@@ -135,7 +135,10 @@ def test_no_credential_or_cookie_is_recorded_or_printed(upstream, proxy, recordi
 def test_a_secret_is_known_by_its_name(call):
     sent = requests.Request("POST", "http://127.0.0.1/", **call).prepare()
     request = HttpMessage(list(sent.headers.items()), sent.body)
-    clean = repr(Scrubber([]).clean(HttpCall(method="POST", url=sent.url, request=request)))
+    scrubber = Scrubber([])
+    clean = repr(
+        scrubber.clean(scrubber.learn(HttpCall(method="POST", url=sent.url, request=request)))
+    )
     assert ("hunter2" in clean, "kept" in clean) == (False, True)
 
 

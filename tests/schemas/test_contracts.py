@@ -6,8 +6,8 @@ import openapi_spec_validator
 import pytest
 from jsonschema import Draft202012Validator
 
+from memock.mock_server.app import find_vendor
 from memock.mock_server.control.contract import load_control_api
-from memock.mock_server.vendor_api.vendor import find_vendor
 from memock.schemas.bundle import ContractError
 from memock.schemas.contract import load_apis
 

@@ -1,5 +1,7 @@
 """Makes and removes the run's own objects, and keeps the ledger true while it does."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -14,11 +16,68 @@ from memock.contract_tests.checks.behaviours.replies import FIELD_KEPT, keeps_cr
 from memock.contract_tests.client import interruptions
 from memock.contract_tests.client.client import Client, StopError
 from memock.contract_tests.client.guard import ForbiddenError
-from memock.contract_tests.client.ledger import OwnObject, Resource
 from memock.contract_tests.client.transport import UnavailableError
 from memock.contract_tests.findings.exchange import Exchange, Ids, Purpose, is_id
 from memock.contract_tests.findings.observations import Rule
 from memock.contract_tests.findings.paths import values_at
+
+
+@dataclass(frozen=True, kw_only=True)
+class Resource:
+    """A kind of object that a run can make, by the ids of its operations."""
+
+    noun: str
+    create: str
+    delete: str
+    read: str | None
+    """It answers 404 once the object is gone."""
+    id_name: str
+    """What the other operations call its id."""
+    id_field: str
+    """Where the reply to `create` has the id. If the request has it too, the caller chooses it."""
+    mark_field: str
+    """The path of a field of both request and reply, whose value no object had before this run."""
+    is_finished: Callable[[Client, Exchange], bool] = lambda client, deletion: True
+    """Asks the deployment whether a delete is over, where it has a way to say."""
+
+
+@dataclass(eq=False)
+class OwnObject:
+    client: Client
+    resource: Resource
+    mark: str
+    ids: Ids
+    """Its own id, once that is known, and those of what it belongs to."""
+    is_confirmed: bool = False
+    """False while the request that makes it has had no reply."""
+    trouble: str = "the run was interrupted"
+
+    @property
+    def id(self) -> str | None:
+        return self.ids.get(self.resource.id_name)
+
+    def __str__(self) -> str:
+        mark = f"{self.resource.mark_field} {self.mark}"
+        name = self.mark if self.id == self.mark else f"{self.id or 'of unknown id'} ({mark})"
+        doubt = "" if self.is_confirmed else ", if it was made"
+        return f"{self.resource.noun} {name}{doubt}: {self.trouble}"
+
+    def discard(self) -> None:
+        client, resource = self.client, self.resource
+        if not self.id:
+            raise StopError(f"{resource.create} gave no id that is surely its own")
+        reply = client.call(resource.delete, self.ids, Purpose.DELETED_ID)
+        if not resource.read:
+            is_gone = reply.succeeded or (reply.finds_no_object and not self.is_confirmed)
+        elif reply.succeeded:
+            deletion = Written(reply, partial(resource.is_finished, client, reply))
+            is_gone = _is_gone(client, deletion, resource.read, self.ids)
+        else:
+            # It may have gone with its owner, or never have been made.
+            read = client.call(resource.read, self.ids, Purpose.DELETED_ID)
+            is_gone = read.finds_no_object or (reply.finds_no_object and not read.succeeded)
+        if not is_gone:
+            raise StopError(f"{resource.delete} answered {reply.status}, and it may still be there")
 
 
 def create(
@@ -27,7 +86,7 @@ def create(
     """It enters the ledger before the request, so a lost reply cannot hide an object."""
     chosen = {resource.id_name: values[resource.id_field]} if resource.id_field in values else {}
     [mark] = values_at({**ids, **values}, resource.mark_field)
-    own = OwnObject(resource, mark, {**ids, **chosen})
+    own = OwnObject(client, resource, mark, {**ids, **chosen})
     with interruptions.put_off():
         client.ledger.objects.append(own)
         try:
@@ -120,29 +179,11 @@ def clean_up(client: Client) -> None:
     """Remove whatever is in the ledger, newest first. What will not go stays there."""
     for own in client.ledger.objects[::-1]:
         try:
-            _discard(client, own)
+            own.discard()
         except (StopError, UnavailableError, ForbiddenError) as error:
             own.trouble = str(error)
         else:
             client.ledger.objects.remove(own)
-
-
-def _discard(client: Client, own: OwnObject) -> None:
-    resource = own.resource
-    if not own.id:
-        raise StopError(f"{resource.create} gave no id that is surely its own")
-    reply = client.call(resource.delete, own.ids, Purpose.DELETED_ID)
-    if not resource.read:
-        is_gone = reply.succeeded or (reply.finds_no_object and not own.is_confirmed)
-    elif reply.succeeded:
-        deletion = Written(reply, partial(resource.is_finished, client, reply))
-        is_gone = _is_gone(client, deletion, resource.read, own.ids)
-    else:
-        # It may have gone with its owner, or never have been made.
-        read = client.call(resource.read, own.ids, Purpose.DELETED_ID)
-        is_gone = read.finds_no_object or (reply.finds_no_object and not read.succeeded)
-    if not is_gone:
-        raise StopError(f"{resource.delete} answered {reply.status}, and it may still be there")
 
 
 def _is_gone(client: Client, deletion: Written, read: str, ids: Ids) -> bool:

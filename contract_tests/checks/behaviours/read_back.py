@@ -96,7 +96,7 @@ def eventually(
     if is_overdue and not is_finished and not is_right(reply):
         expected, seen = f"ingestion within {patience:g} s", "no sign of its end"
         note = Difference(written.rule, written.reply, "", expected, seen, is_note=True)
-        client.seen[written.reply.operation.id].differences.append(note)
+        client.seen(written.reply.operation).differences.append(note)
         raise StopError(f"what {written.reply.operation.id} wrote was still being ingested")
     return reply
 

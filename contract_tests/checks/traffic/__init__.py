@@ -1,1 +1,1 @@
-"""Calls that a user's own client made: reading them, recording them and judging them."""
+"""Judges the calls that a user's own client made."""

@@ -3,7 +3,7 @@
 import io
 import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
@@ -19,11 +19,12 @@ from memock.contract_tests.findings.observations import WEAK_EVIDENCE, Differenc
 from memock.contract_tests.findings.results import Finding, Level, Report, Result
 from memock.contract_tests.findings.weighing import cause_of
 from memock.schemas.bodies import concrete
-from memock.schemas.contract import Api, Operation, operations_by_id
+from memock.schemas.catalog import Catalog
+from memock.schemas.contract import Operation
 from memock.schemas.credentials import is_secret_field
 from memock.schemas.phrasing import one_line
 from memock.schemas.recordings.calls import MOST_BODY_BYTES, HttpCall, HttpMessage
-from memock.schemas.recordings.scrubbing import HIDDEN, Scrubber
+from memock.schemas.recordings.scrubbing import HIDDEN, Learnt, Scrubber
 from memock.schemas.routes import Routes
 
 _OBSTACLES = {
@@ -59,21 +60,21 @@ class Ruling:
 class Audit:
     """It keeps no call, so a proxy can run for as long as it likes. It gives out no secret."""
 
-    def __init__(self, apis: Mapping[str, Api], only: str | None = None) -> None:
-        self.operations, self._only = operations_by_id(apis), only
-        self.scrubber = Scrubber(apis.values())
-        self._routes = Routes(operation for _, operation in self.operations.values())
+    def __init__(self, catalog: Catalog, only: Operation | None = None) -> None:
+        self._catalog, self._only = catalog, only
+        self.scrubber = Scrubber(catalog.apis.values())
+        self._routes = Routes(catalog.operations)
         self._tallies: dict[str, _Tally] = defaultdict(_Tally)
         self._skipped: Counter[str] = Counter()
         self._examples: dict[str, str] = {}
 
-    def add(self, call: HttpCall, source: str) -> Ruling:
-        self.scrubber.learn(call)
+    def add(self, learnt: Learnt, source: str) -> Ruling:
+        call = learnt.sent
         route = one_line(f"{call.method} {self.scrubber.path(call)}", 200)
         if not (match := self._match(call)):
             return Ruling(route, skipped=self._skip(route, "no operation has this route"))
         operation, ids = match
-        if self._only not in (None, operation.id):
+        if self._only and self._only is not operation:
             return Ruling(route, skipped=self._skip(route, "another operation"))
         reply = _exchange(operation, call.status, call.reply)
         differences = [
@@ -83,7 +84,7 @@ class Audit:
             for at, v in request_violations(call, operation, ids, self.scrubber.is_secret)
         ]
         if reason := _why_unjudged(call, reply):
-            self._tallies[operation.id].excuse = self._skip(route, reason)
+            self._tallies[operation.full_id].excuse = self._skip(route, reason)
         else:
             differences += self._judge(reply)
         return Ruling(
@@ -100,11 +101,9 @@ class Audit:
     def report(self, command: str, target: str) -> Report:
         results = []
         for name, tally in self._tallies.items():
-            api, operation = self.operations[name]
-            result = Result(
-                api=api.name,
-                operation=name,
-                route=f"{operation.method} {operation.path}",
+            result = Result.of(
+                self._catalog.by_full_id[name],
+                self._catalog,
                 statuses=dict(sorted(tally.statuses.items())),
                 findings=tuple(tally.findings.values()),
                 reason="" if tally.is_exercised else tally.excuse,
@@ -131,13 +130,13 @@ class Audit:
         return reason
 
     def _judge(self, reply: Exchange) -> list[Difference]:
-        self._tallies[reply.operation.id].is_exercised |= reply.succeeded or bool(reply.schema)
+        self._tallies[reply.operation.full_id].is_exercised |= reply.succeeded or bool(reply.schema)
         return [*judge.differences(reply), *new_fields(BaselineRecord(), survey([reply]))]
 
     def _keep(
         self, reply: Exchange, differences: Iterable[Difference], where: str
     ) -> tuple[Finding, ...]:
-        tally = self._tallies[reply.operation.id]
+        tally = self._tallies[reply.operation.full_id]
         tally.statuses.update(filter(None, [reply.status]))
         fresh: dict[Hashable, Finding] = {}
         for difference in differences:
@@ -166,7 +165,7 @@ class Audit:
             evidence=one_line(rule.evidence),
             status=reply.status,
             where=one_line(where),
-            cause=(reply.operation.id, _without_indexes(difference.key))
+            cause=(reply.operation.full_id, _without_indexes(difference.key))
             if is_request
             else cause_of(difference),
         )

@@ -7,9 +7,8 @@ from urllib.parse import urlsplit
 from werkzeug.datastructures import Headers
 from werkzeug.sansio.request import Request
 
-from memock.contract_tests.findings.exchange import UNREADABLE, parsed
 from memock.contract_tests.findings.paths import exact
-from memock.schemas.bodies import RequestBody
+from memock.schemas.bodies import UNREADABLE, RequestBody, parsed
 from memock.schemas.contract import Operation
 from memock.schemas.parameters import texts_in
 from memock.schemas.recordings.calls import HttpCall, HttpMessage

@@ -13,11 +13,9 @@ from memock.contract_tests.findings.baseline.records import (
 )
 from memock.contract_tests.findings.baseline.survey import Survey, Tally, has_format
 from memock.contract_tests.findings.judge import CONTENT_TYPE, STATUS
-from memock.contract_tests.findings.observations import Difference, Rule
+from memock.contract_tests.findings.observations import BASELINE_EVIDENCE, Difference, Rule
 from memock.schemas.phrasing import show_value
 from memock.schemas.violations import name_types
-
-EVIDENCE = "baseline"
 
 _differs = partial(Difference, is_shape=True)
 
@@ -31,10 +29,12 @@ def changes(
         seen, reply = Replies.of(now, redact), now.replies[0]
         if then.statuses.isdisjoint(seen.statuses):
             expected = f"{' or '.join(map(str, sorted(then.statuses)))} for: {label}"
-            yield Difference(Rule(STATUS, EVIDENCE), reply, "", expected, str(reply.status))
+            yield Difference(
+                Rule(STATUS, BASELINE_EVIDENCE), reply, "", expected, str(reply.status)
+            )
         elif then.content_types.isdisjoint(seen.content_types):
             expected = " or ".join(kind or "none" for kind in sorted(then.content_types))
-            rule = Rule(CONTENT_TYPE, EVIDENCE)
+            rule = Rule(CONTENT_TYPE, BASELINE_EVIDENCE)
             yield Difference(rule, reply, "", expected, reply.media_type or "none")
         for path, field in then.fields.items():
             if tally := _tally_at(now, path):
@@ -72,7 +72,9 @@ def _renaming(path: str, then: Replies, now: Survey) -> Iterator[Difference]:
             continue
         reply = next(sample.reply for sample in tally.samples if tally.name in sample.fields)
         seen = f"nothing, and a new field {tally.name} in its place"
-        yield _differs(Rule("renamed", EVIDENCE), reply, path, _name(then.fields[path].types), seen)
+        yield _differs(
+            Rule("renamed", BASELINE_EVIDENCE), reply, path, _name(then.fields[path].types), seen
+        )
 
 
 def _letters(path: str) -> str:
@@ -86,10 +88,12 @@ def _field_changes(path: str, then: Field, now: Tally) -> Iterator[Difference]:
     old_types, new_types = then.types - {"null"}, now.types - {"null"}
     is_nullable = "null" in then.types
     if old_types and new_types and old_types.isdisjoint(new_types):
-        yield _differs(Rule("type", EVIDENCE), reply, path, _name(old_types), _name(new_types))
+        yield _differs(
+            Rule("type", BASELINE_EVIDENCE), reply, path, _name(old_types), _name(new_types)
+        )
     elif form and now.texts and not any(has_format(t, form) for t in now.texts):
         expected, seen = f"the format {form}", show_value(now.texts[0])
-        yield _differs(Rule("format", EVIDENCE), reply, path, expected, seen)
+        yield _differs(Rule("format", BASELINE_EVIDENCE), reply, path, expected, seen)
     elif then.presence is not Presence.SOMETIMES and not (now.types if is_nullable else new_types):
         # A server that sends null or [] for "nothing" does not leave the key out for lack of data.
         if now.varies and not (is_nullable or now.is_sent_empty):
@@ -100,7 +104,7 @@ def _field_changes(path: str, then: Field, now: Tally) -> Iterator[Difference]:
             doubt = ""
         expected = f"{_name(then.types)}, as in every sample of the baseline"
         seen = f"{'null' if now.types else 'nothing'} in every sample{doubt}"
-        rule = Rule("vanished", EVIDENCE)
+        rule = Rule("vanished", BASELINE_EVIDENCE)
         yield Difference(rule, reply, path, expected, seen, is_shape=True, is_note=bool(doubt))
 
 

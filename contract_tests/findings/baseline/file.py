@@ -7,8 +7,8 @@ from pathlib import Path
 from memock.contract_tests.findings.baseline.records import BaselineRecord
 from memock.contract_tests.findings.files import write_text
 from memock.contract_tests.findings.results import UsageError
-from memock.schemas.bundle import bundle
-from memock.schemas.documents import DocumentError, parse_json_file, read_bytes, within_means
+from memock.schemas.bundle import DocumentError, bundle
+from memock.schemas.documents import parse_json_file, read_bytes, within_means
 from memock.schemas.validation import Schema
 
 VERSION = 1

@@ -6,7 +6,8 @@ from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from memock.contract_tests.findings.exchange import UNREADABLE, Exchange, Purpose
+from memock.contract_tests.findings.exchange import Exchange, Purpose
+from memock.schemas.bodies import UNREADABLE
 from memock.schemas.bundle import JsonObject
 from memock.schemas.validation import Schema
 

@@ -73,13 +73,13 @@ def _not_exercised(report: Report) -> Iterator[str]:
     by_reason = defaultdict(list)
     for result in report.results:
         if result.verdict is Verdict.NOT_EXERCISED:
-            by_reason[result.reason].append(result.operation)
+            by_reason[result.reason].append(result.name)
     for reason, names in by_reason.items():
         yield f"{_styled(Verdict.NOT_EXERCISED)}: {reason}\n{_listed(names)}"
 
 
 def _unchecked(report: Report) -> str:
-    names = [f"{r.operation} ({' '.join(r.unchecked)})" for r in report.results if r.unchecked]
+    names = [f"{r.name} ({' '.join(r.unchecked)})" for r in report.results if r.unchecked]
     return f"{_styled('unchecked')}, for want of suitable data:\n{_listed(names)}" if names else ""
 
 

@@ -6,7 +6,13 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from memock.contract_tests.checks.behaviours.lifecycle import change, create, remove
+from memock.contract_tests.checks.behaviours.lifecycle import (
+    OwnObject,
+    Resource,
+    change,
+    create,
+    remove,
+)
 from memock.contract_tests.checks.behaviours.read_back import (
     Wanted,
     Written,
@@ -17,7 +23,6 @@ from memock.contract_tests.checks.behaviours.read_back import (
 )
 from memock.contract_tests.checks.behaviours.replies import keeps_creation_time
 from memock.contract_tests.client.client import Client, StopError
-from memock.contract_tests.client.ledger import OwnObject, Resource
 from memock.contract_tests.findings.exchange import Exchange, Ids, is_id
 from memock.contract_tests.findings.observations import Rule
 from memock.contract_tests.vendors.zep.reads import MESSAGES, NEWEST, OLDEST_FIRST
@@ -64,7 +69,7 @@ def with_task(client: Client, write: Exchange) -> Written:
         task_id = write.value("$.task_id") or write.value("$[*].task_id")
         return (
             is_id(task_id)
-            and "getTask" in client.target.operations
+            and "getTask" in client.operations
             and client.call("getTask", {"task_id": task_id}).value("$.status") not in UNFINISHED
         )
 

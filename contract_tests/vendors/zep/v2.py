@@ -2,13 +2,18 @@
 
 from functools import partial
 
-from memock.contract_tests.checks.behaviours.lifecycle import change, create, remove, remove_part
+from memock.contract_tests.checks.behaviours.lifecycle import (
+    Resource,
+    change,
+    create,
+    remove,
+    remove_part,
+)
 from memock.contract_tests.checks.behaviours.listing import Order, Variant
 from memock.contract_tests.checks.behaviours.read_back import Written, echoes, fields, read_back
 from memock.contract_tests.checks.behaviours.replies import Subjects, keeps_creation_time, stamped
 from memock.contract_tests.checks.plan import IdSource, Plan, story
 from memock.contract_tests.client.client import Client, StopError
-from memock.contract_tests.client.ledger import Resource
 from memock.contract_tests.findings.exchange import Exchange, Ids, is_id
 from memock.contract_tests.vendors.zep import common, graph_stories, stories
 from memock.contract_tests.vendors.zep.reads import MESSAGES, LastN, MinRating

@@ -2,11 +2,16 @@
 
 from functools import partial
 
-from memock.contract_tests.checks.behaviours.lifecycle import change, create, remove
+from memock.contract_tests.checks.behaviours.lifecycle import (
+    OwnObject,
+    Resource,
+    change,
+    create,
+    remove,
+)
 from memock.contract_tests.checks.behaviours.read_back import Written
 from memock.contract_tests.checks.plan import story
 from memock.contract_tests.client.client import Client
-from memock.contract_tests.client.ledger import OwnObject, Resource
 from memock.contract_tests.findings.exchange import Exchange
 from memock.contract_tests.vendors.zep import stories
 from memock.contract_tests.vendors.zep.stories import EPISODE

@@ -3,6 +3,8 @@
 from functools import partial
 
 from memock.contract_tests.checks.behaviours.lifecycle import (
+    OwnObject,
+    Resource,
     adopt,
     change,
     create,
@@ -12,7 +14,6 @@ from memock.contract_tests.checks.behaviours.lifecycle import (
 from memock.contract_tests.checks.behaviours.read_back import Written, echoes, fields, read_back
 from memock.contract_tests.checks.plan import story
 from memock.contract_tests.client.client import Client
-from memock.contract_tests.client.ledger import OwnObject, Resource
 from memock.contract_tests.vendors.zep import graph_stories, stories
 from memock.contract_tests.vendors.zep.reads import MESSAGES
 from memock.contract_tests.vendors.zep.stories import EPISODE, under

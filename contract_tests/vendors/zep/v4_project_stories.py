@@ -1,9 +1,14 @@
 """Zep's v4 API: batches, templates and the project's settings."""
 
-from memock.contract_tests.checks.behaviours.lifecycle import change, create, remove
+from memock.contract_tests.checks.behaviours.lifecycle import (
+    OwnObject,
+    Resource,
+    change,
+    create,
+    remove,
+)
 from memock.contract_tests.checks.plan import story
 from memock.contract_tests.client.client import Client
-from memock.contract_tests.client.ledger import OwnObject, Resource
 from memock.contract_tests.findings.exchange import Exchange
 from memock.contract_tests.vendors.zep import stories
 from memock.contract_tests.vendors.zep.stories import EPISODE

@@ -3,11 +3,17 @@
 from contextlib import suppress
 from functools import partial
 
-from memock.contract_tests.checks.behaviours.lifecycle import adopt, change, create, remove
+from memock.contract_tests.checks.behaviours.lifecycle import (
+    OwnObject,
+    Resource,
+    adopt,
+    change,
+    create,
+    remove,
+)
 from memock.contract_tests.checks.behaviours.read_back import Written, echoes, fields, read_back
 from memock.contract_tests.checks.plan import story
 from memock.contract_tests.client.client import Client, StopError
-from memock.contract_tests.client.ledger import OwnObject, Resource
 from memock.contract_tests.findings.exchange import Exchange, is_id
 from memock.contract_tests.vendors.zep import stories
 from memock.contract_tests.vendors.zep.stories import EPISODE, NAMES, ROLES, under

@@ -86,7 +86,7 @@ function faults(page) {
     draw(list, state.faults, (set) => set.map(fault));
     if (names.hasChildNodes()) return;
     const all = Object.values(await page.read("operations")).flat();
-    const known = new Set(all.flatMap(({ id, sdk_method }) => [id, sdk_method ?? id]));
+    const known = new Set(all.flatMap(({ name, sdk_method }) => [name, sdk_method ?? name]));
     names.append(...[...known].sort().map((value) => h("option", { value })));
   }
 
@@ -113,7 +113,7 @@ function ingestion(page) {
   };
   const help = h(
     "p.quiet",
-    "While it is held, Zep stores messages and learns nothing from them, as a busy service would.",
+    "While it is held, messages are stored and nothing is learnt from them, as at a busy service.",
   );
 
   function update({ ingestion: { mode }, waiting }) {

@@ -3,13 +3,12 @@
 import { baseUrl, control, hasKey, namedWorkspace, read, Refusal, setKey } from "./api.js";
 import { controls } from "./controls.js";
 import { draw, h } from "./dom.js";
-import { emergence } from "./emergence.js";
 import { operations } from "./operations.js";
 import { count, drawOptions, empty } from "./parts.js";
 import { requests } from "./requests.js";
-import { zep } from "./zep.js";
+import { vendorViews } from "./vendors.js";
 
-const VIEWS = { requests, zep, emergence, controls, operations };
+const VIEWS = { requests, ...vendorViews, controls, operations };
 const POLL_MS = 700;
 const $ = (selector) => document.querySelector(selector);
 

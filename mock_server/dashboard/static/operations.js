@@ -7,7 +7,7 @@ const EVIDENCE = {
   documented: ["good", "the vendor's docs"],
   sdk: ["good", "the source of its SDK"],
   observed: ["good", "a public log"],
-  oss: ["warn", "Zep's open-source server"],
+  oss: ["warn", "the vendor's open-source server"],
   assumed: ["warn", "our own choice"],
 };
 

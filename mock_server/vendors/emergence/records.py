@@ -13,33 +13,6 @@ EVERY = ""
 DEFAULT_PROJECT = "default"
 """The project of a request that names none."""
 
-TABLES = """
-CREATE TABLE emergence_pack (
-    position INTEGER PRIMARY KEY, organization_id TEXT NOT NULL, project_id TEXT NOT NULL,
-    id TEXT NOT NULL, name TEXT NOT NULL, description TEXT, pack_type TEXT NOT NULL,
-    status TEXT NOT NULL, created_by TEXT NOT NULL, updated_by TEXT NOT NULL,
-    created_at TEXT NOT NULL, updated_at TEXT NOT NULL, deleted_at TEXT,
-    UNIQUE (organization_id, project_id, id)
-);
-CREATE UNIQUE INDEX emergence_pack_by_name ON emergence_pack (organization_id, project_id, name)
-    WHERE status != 'deleted';
-CREATE TABLE emergence_memory (
-    position INTEGER PRIMARY KEY, organization_id TEXT NOT NULL, project_id TEXT NOT NULL,
-    id TEXT NOT NULL, context_pack_id TEXT NOT NULL, name TEXT NOT NULL,
-    version INTEGER NOT NULL, content TEXT NOT NULL, memory_type TEXT NOT NULL,
-    source TEXT NOT NULL, classification TEXT NOT NULL, meta_data TEXT NOT NULL,
-    quality TEXT NOT NULL, access TEXT NOT NULL, status TEXT NOT NULL, pinned INTEGER NOT NULL,
-    created_at TEXT NOT NULL, updated_at TEXT NOT NULL, asset_fqn TEXT, content_url TEXT,
-    search_text TEXT, superseded_by TEXT, pinned_at TEXT, unpinned_at TEXT, archived_at TEXT,
-    deleted_at TEXT, superseded_at TEXT, reactivated_at TEXT, expires_at TEXT,
-    UNIQUE (organization_id, project_id, context_pack_id, name),
-    UNIQUE (organization_id, project_id, id)
-);
--- Or two originals with one id could meet in a project.
-CREATE UNIQUE INDEX emergence_original_pack ON emergence_pack (id) WHERE organization_id = '';
-CREATE UNIQUE INDEX emergence_original_memory ON emergence_memory (id) WHERE organization_id = '';
-"""
-
 
 @dataclass(frozen=True, kw_only=True)
 class Owned(Record):

@@ -3,7 +3,7 @@
 from memock.fixtures.vendors.emergence.demo import demo_section
 from memock.mock_server.storage.database import Database
 from memock.mock_server.vendor_api.vendor import Vendor
-from memock.mock_server.vendors.emergence import errors, loading, model, records, views
+from memock.mock_server.vendors.emergence import errors, loading, model, tables, views
 from memock.mock_server.vendors.emergence.handlers import handlers
 
 
@@ -18,8 +18,7 @@ def _sample_parameters(db: Database) -> dict[str, str] | None:
 VENDOR = Vendor(
     handlers=handlers,
     error_reply=errors.error_reply,
-    tables=records.TABLES,
-    records=(records.Pack, records.Memory),
+    tables=tables.TABLES,
     views=views.VIEWS,
     load=loading.load,
     demo_section=demo_section,

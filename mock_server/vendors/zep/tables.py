@@ -1,7 +1,9 @@
 """The tables of Zep's records. Deleting a record deletes what belongs to it."""
 
 from memock.mock_server.memory.extraction import OWN_WORDS
+from memock.mock_server.storage.tables import Tables
 from memock.mock_server.storage.text_index import searchable
+from memock.mock_server.vendors.zep.records import KINDS
 
 _IDS = "position INTEGER PRIMARY KEY AUTOINCREMENT, uuid TEXT NOT NULL UNIQUE"
 _ITEM = f"{_IDS}, graph_uuid TEXT NOT NULL REFERENCES zep_graph (uuid) ON DELETE CASCADE"
@@ -110,11 +112,12 @@ CREATE TABLE zep_receipt (
 """
 
 
-TABLES = (
+TABLES = Tables(
     _RECORDS
     + searchable("zep_message", "graph_uuid", "content")
     + searchable("zep_episode", "graph_uuid", "content")
     + searchable("zep_summary", "graph_uuid", "content")
     + searchable("zep_node", "graph_uuid", "name", "summary")
-    + searchable("zep_fact", "graph_uuid", "content", "name")
+    + searchable("zep_fact", "graph_uuid", "content", "name"),
+    KINDS,
 )

@@ -7,7 +7,7 @@ from pkgutil import walk_packages
 from memock.fixtures.vendors.zep.demo import demo_section
 from memock.mock_server.storage.database import Database
 from memock.mock_server.vendor_api.vendor import Handler, Vendor
-from memock.mock_server.vendors.zep import dialects, errors, loading, records, tables, views
+from memock.mock_server.vendors.zep import dialects, errors, loading, tables, views
 from memock.mock_server.vendors.zep.dialects.known_fields import with_known_fields
 from memock.mock_server.vendors.zep.model.resources import backlog, threads
 
@@ -28,7 +28,6 @@ VENDOR = Vendor(
     error_reply=errors.error_reply,
     quota_headers=errors.quota_headers,
     tables=tables.TABLES,
-    records=records.KINDS,
     catch_up=backlog.catch_up,
     backlog=backlog.count,
     views=views.VIEWS,

@@ -1,11 +1,14 @@
-"""What `memock check` does, once its options are read."""
+"""`memock check`."""
 
 import os
+import sys
 import tempfile
-from collections.abc import Mapping
 from contextlib import closing
-from pathlib import Path
+from typing import Any
 
+import click
+
+from memock.commands.file_options import file_option, report_files, report_options, spec_option
 from memock.contract_tests.client.options import Options
 from memock.contract_tests.client.transport import UnavailableError
 from memock.contract_tests.findings.reports import text
@@ -13,12 +16,74 @@ from memock.contract_tests.findings.reports.filing import check_files, write_rep
 from memock.contract_tests.findings.results import CONFORMS, Report
 from memock.contract_tests.suite import Suite
 from memock.output import say
+from memock.schemas.contract import load_apis
 from memock.schemas.phrasing import one_line
 from memock.targets import open_target
 
 
-def run_check(options: Options, files: Mapping[str, Path]) -> int:
-    """`files` are the reports to write, by their form. Returns the exit code."""
+class _Check(click.Command):
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Variables"):
+            apis = load_apis().items()
+            formatter.write_dl(
+                [(name, ", ".join([*api.key_variables, *api.id_variables])) for name, api in apis]
+            )
+
+
+@click.command(cls=_Check)
+@click.argument("url", required=False)
+@click.option(
+    "--api",
+    "apis",
+    multiple=True,
+    metavar="NAME",
+    help="Check this API. Needed unless URL is a memock, or --spec is given. Repeatable.",
+)
+@click.option(
+    "--operation",
+    "operations",
+    multiple=True,
+    metavar="ID",
+    help="Check only this operation, by its operationId or API:operationId. Repeatable.",
+)
+@click.option(
+    "--id",
+    "ids",
+    multiple=True,
+    metavar="PARAM=VALUE",
+    help="Name data that the deployment holds, such as user_id=abc. Repeatable.",
+)
+@click.option(
+    "--write", is_flag=True, help="Check writes too, on objects that the run makes and removes."
+)
+@click.option("--require-all", is_flag=True, help="Exit with 3 if an operation is not exercised.")
+@click.option(
+    "--rate",
+    type=float,
+    metavar="PER-MINUTE",
+    help="Send no more requests than this. [default: 300, and no limit for a memock]",
+)
+@click.option(
+    "--header",
+    "headers",
+    multiple=True,
+    metavar="'NAME: VALUE'",
+    help="Send this header too, and keep its value secret. Repeatable.",
+)
+@click.option("--seed", default=0, metavar="N", help="Decides the generated requests.")
+@spec_option
+@file_option("--baseline", help="Fail on what broke since this baseline was recorded.")
+@click.option("--update-baseline", is_flag=True, help="Record the baseline from this run.")
+@report_options
+def check(**given: Any) -> None:
+    """Hold the deployment at URL, or a private mock, against the contracts.
+
+    Without --write, it only reads from URL. Credentials come from the variables below, or under
+    --spec from MEMOCK_SPEC_KEY. Exits with 0 (conforms), 1 (drift), 2 (wrong usage) or
+    3 (inconclusive).
+    """
+    files = report_files(given)
+    options = Options(**given)
     if options.baseline and options.update_baseline:
         check_files([*files.values(), options.baseline], read=[options.spec])
     else:
@@ -33,7 +98,7 @@ def run_check(options: Options, files: Mapping[str, Path]) -> int:
             report = Report(target=one_line(options.url or ""), obstacles=(one_line(str(error)),))
             _tell(f"{report.target}: {error}")
     write_reports(report, files)
-    return report.exit_code
+    sys.exit(report.exit_code)
 
 
 def _run(suite: Suite) -> Report:

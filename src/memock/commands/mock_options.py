@@ -1,18 +1,27 @@
-"""The command-line options of a mock. Each has a variable too."""
+"""The command-line options of a mock, each with a variable too, and the mock that they describe."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from functools import reduce
 from pathlib import Path
 from typing import Any
 
 import click
 
+from memock.commands.errors import fail
+from memock.commands.file_options import FILE, Callback
+from memock.contract_tests.findings.results import WRONG_USAGE
+from memock.fixtures.entry import FixtureError
+from memock.mock_server.app import build_pipeline
 from memock.mock_server.control.origins import host_name
+from memock.mock_server.http.server import ListenError, allow_many_files
+from memock.mock_server.pipeline.pipeline import Pipeline
+from memock.mock_server.refusals import StorageFailure
 from memock.mock_server.storage.clock import parse_clock
 from memock.mock_server.storage.ingestion import Ingestion
-
-Callback = Callable[..., None]
+from memock.mock_server.workspace.settings import Settings
+from memock.schemas.bundle import ContractError
 
 
 def option(flag: str, *names: str, **details: Any) -> Callable[[Callback], Callback]:
@@ -54,7 +63,7 @@ def mock_options(port: int) -> Callable[[Callback], Callback]:
             "--fixture",
             "fixtures",
             multiple=True,
-            type=click.Path(path_type=Path, readable=False),
+            type=FILE,
             metavar="FILE",
             help="Start from this fixture or snapshot, not the demo world. Repeatable.",
         ),
@@ -92,7 +101,7 @@ def mock_options(port: int) -> Callable[[Callback], Callback]:
             "--ingest",
             type=Ingestion.parse,
             metavar="instant|held|SECONDS",
-            help="When Zep learns from messages and episodes; by default, at once.",
+            help="When the mock learns from messages and episodes; by default, at once.",
         ),
         option(
             "--rate-limit",
@@ -104,10 +113,25 @@ def mock_options(port: int) -> Callable[[Callback], Callback]:
             "--spec",
             "specs",
             multiple=True,
-            type=click.Path(path_type=Path, readable=False),
+            type=FILE,
             metavar="FILE",
             help="Serve this OpenAPI 3 file too, with made-up replies. Repeatable.",
         ),
         option("--quiet", is_flag=True, help="Do not print a line for each request."),
     )
     return lambda command: reduce(lambda inner, add: add(inner), options[::-1], command)
+
+
+@contextmanager
+def open_pipeline(options: dict[str, Any]) -> Iterator[Pipeline]:
+    allow_many_files()
+    try:
+        pipeline = build_pipeline(Settings(**options))
+        with closing(pipeline.workspaces):
+            yield pipeline
+    except (FixtureError, ContractError) as error:
+        fail(error, WRONG_USAGE)
+    except StorageFailure as error:
+        fail(error, 1)
+    except ListenError as error:
+        fail(f"{error}; choose another --host or --port (0 picks a free port)", 1)

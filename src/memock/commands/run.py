@@ -1,21 +1,30 @@
-"""What `memock run` does, once its options are read."""
+"""`memock run`."""
 
 import os
+import sys
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import click
 
 from memock.commands.child import run_child
+from memock.commands.errors import fail
+from memock.commands.mock_options import mock_options, open_pipeline, option
 from memock.console import data_notice, describe
+from memock.contract_tests.findings.results import WRONG_USAGE
 from memock.mock_server.app import create_app
 from memock.mock_server.control.contract import is_control
 from memock.mock_server.dashboard.blueprint import PAGE
 from memock.mock_server.http.server import serving
-from memock.mock_server.pipeline.passage import Pipeline
+from memock.mock_server.pipeline.pipeline import Pipeline
 from memock.mock_server.workspace.journal import RecordedRequest
 from memock.output import say
 from memock.redirect import environment
 from memock.redirect.python.memock_redirect.destinations import Base
+from memock.schemas.catalog import Catalog
+from memock.schemas.contract import Api
 from memock.schemas.phrasing import one_line
 
 _MOST_VIOLATIONS = 10
@@ -24,12 +33,13 @@ memock is listening on {url}, which the command has in MEMOCK_URL.
 The dashboard is at {url}{page}
 Calls to {hosts} go there from Python's httpx, requests and aiohttp. Add a host with --redirect.
 Other clients are NOT redirected: Node, Go, curl, urllib, and Python under -I, -E or -S.
-Give them MEMOCK_URL as their base URL, plus /api/v2 for Zep's SDKs up to 3, or /api/v4.
+Give them MEMOCK_URL as their base URL, plus {endings}.
 """
 
 
 class _Tally:
-    def __init__(self) -> None:
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
         self._statuses: dict[str, Counter[str]] = defaultdict(Counter)
         self._violations: dict[str, None] = {}
         self._violation_count = 0
@@ -38,7 +48,8 @@ class _Tally:
     def add(self, call: RecordedRequest) -> None:
         with self._lock:
             status = str(call.status or "no reply") + " (fault)" * call.fault
-            self._statuses[call.operation or "unknown route"][status] += 1
+            known = self._catalog.by_full_id.get(call.full_id or "")
+            self._statuses[self._catalog.name_of(known) if known else "unknown route"][status] += 1
             self._violation_count += call.violation
             if call.violation and len(self._violations) < _MOST_VIOLATIONS:
                 self._violations[describe(call)] = None
@@ -58,7 +69,31 @@ class _Tally:
         return "\n".join(lines)
 
 
-def run_on_mock(
+@click.command(context_settings={"allow_interspersed_args": False})
+@mock_options(port=0)
+@option(
+    "--redirect",
+    multiple=True,
+    metavar="HOST",
+    help="Redirect this host or base URL too, besides the vendors'. Repeatable.",
+)
+@click.argument("command", nargs=-1, required=True, type=click.UNPROCESSED)
+def run(
+    command: list[str], redirect: list[str], host: str, port: int, quiet: bool, **options: Any
+) -> None:
+    """Run COMMAND with its Python clients redirected to a mock, and exit as it does.
+
+    For example: memock run -- python agent.py
+    """
+    with open_pipeline(options | {"host": host}) as pipeline:
+        try:
+            bases = environment.bases_to_redirect(pipeline.catalog.apis, redirect)
+        except ValueError as error:
+            fail(error, WRONG_USAGE)
+        sys.exit(_run_on_mock(command, pipeline, bases, host=host, port=port, quiet=quiet))
+
+
+def _run_on_mock(
     command: Sequence[str],
     pipeline: Pipeline,
     bases: Sequence[Base],
@@ -68,7 +103,7 @@ def run_on_mock(
     quiet: bool,
 ) -> int:
     """Returns the exit code. Standard output is the command's alone."""
-    apis, tally = pipeline.vendor_apis, _Tally()
+    apis, tally = pipeline.catalog.apis, _Tally(pipeline.catalog)
 
     def on_served(call: RecordedRequest) -> None:
         if not is_control(call.path):
@@ -82,7 +117,7 @@ def run_on_mock(
         variables = environment.variables(apis, redirect, key)
         variables |= dict.fromkeys(redirect.variables, url)
         hosts = one_line(", ".join(dict.fromkeys(base.host for base in bases)))
-        notice = _NOTICE.format(url=url, page=PAGE, hosts=hosts)
+        notice = _NOTICE.format(url=url, page=PAGE, hosts=hosts, endings=_endings(apis))
         say(notice + "".join(f"{line}\n" for line in data_notice(pipeline)), err=True)
         try:
             code = run_child(command, os.environ | variables)
@@ -91,3 +126,7 @@ def run_on_mock(
             return 127 if isinstance(error, FileNotFoundError) else 126
     say(f"\n{tally.summary()}", err=True)
     return code
+
+
+def _endings(apis: Mapping[str, Api]) -> str:
+    return ", ".join(f"{api.base_path} for {name}" for name, api in apis.items() if api.base_path)

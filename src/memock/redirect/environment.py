@@ -52,9 +52,8 @@ def _base(given: object, source: str, apis: Mapping[str, Api]) -> Base:
 
 def variables(apis: Mapping[str, Api], redirect: Redirect, key: str) -> dict[str, str]:
     """A real key is replaced too, so a client that escapes the redirect does not carry it."""
-    operations = [operation for api in apis.values() for operation in api.operations]
-    keys = {scheme.variable for o in operations for scheme in o.auth if scheme.variable}
-    ids = {p.variable for o in operations for p in o.parameters.values() if p.variable}
+    keys = {name for api in apis.values() for name in api.key_variables}
+    ids = {name for api in apis.values() for name in api.id_variables}
     paths = os.environ.get("PYTHONPATH")
     return {
         **dict.fromkeys(keys, key),

@@ -16,7 +16,7 @@ _SHOWN_CALLS = 30
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
-    help = "hosts or base URLs that the memock fixture redirects, besides Zep's"
+    help = "hosts or base URLs that the memock fixture redirects, besides the vendors'"
     parser.addini("memock_redirect", help, type="args")
 
 
@@ -27,7 +27,7 @@ def pytest_configure(config: pytest.Config) -> None:
 
 @pytest.fixture
 def memock(request: pytest.FixtureRequest) -> Iterator["Memock"]:
-    """An empty mock with a fixed clock, which this test's calls to Zep's host reach."""
+    """An empty mock with a fixed clock, which this test's calls to the vendors' hosts reach."""
     from memock.testing.kit import Memock
 
     with ExitStack() as stack:

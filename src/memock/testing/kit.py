@@ -13,7 +13,6 @@ from typing import Any, Literal, Self, TypeVar
 from memock.console import describe
 from memock.fixtures.times import EPOCH
 from memock.mock_server.control.commands import Command, run_checked
-from memock.mock_server.control.selectors import operation_ids
 from memock.mock_server.refusals import NotFound
 from memock.mock_server.storage.clock import parse_clock
 from memock.mock_server.storage.ingestion import HELD, INSTANT, Ingestion
@@ -31,7 +30,7 @@ _Value = TypeVar("_Value")
 
 
 class Memock:
-    """While its `with` block runs, calls to Zep's host reach an empty workspace of its own.
+    """While its `with` block runs, calls to the vendors' hosts reach an empty workspace of its own.
 
     docs/testing.md describes the options. A mistake in one, or in a method's arguments, raises
     ValueError.
@@ -78,7 +77,7 @@ class Memock:
         if self._undo:
             raise RuntimeError("this Memock is active already")
         server = shared_server()
-        apis = server.pipeline.vendor_apis
+        apis = server.pipeline.catalog.apis
         bases = environment.bases_to_redirect(apis, self._hosts)
         with ExitStack() as stack:
             self._workspace, self._url = server.add_workspace(self._settings)
@@ -103,8 +102,8 @@ class Memock:
             self._undo.close()
             self._undo = None
         settle(self, error)
-        for path in self._workspace.faults.unmatched_paths() if self._workspace else ():
-            warnings.warn(f"no call matched the fault for the path {path}", stacklevel=2)
+        for doubt in self._workspace.faults.doubts() if self._workspace else ():
+            warnings.warn(doubt, stacklevel=2)
 
     @property
     def url(self) -> str:
@@ -138,9 +137,9 @@ class Memock:
         return self._workspace.journal.read()[0] if self._workspace else []
 
     def requests_for(self, operation: str) -> list[RecordedRequest]:
-        """The calls of an `operationId`, or of an SDK method such as `thread.add_messages`."""
-        wanted = operation_ids(shared_server().pipeline.vendor_apis, str(operation))
-        return [request for request in self.requests if request.operation in wanted]
+        """The calls of an `operationId`, an `API:operationId` or a method of an SDK."""
+        wanted = shared_server().pipeline.catalog.full_ids(str(operation))
+        return [request for request in self.requests if request.full_id in wanted]
 
     def verify(self) -> None:
         """Raise AssertionError for the violations since the last time. A strict mock calls this."""
@@ -207,14 +206,7 @@ class Memock:
         return self._workspace
 
     def _run(self, operation_id: str, body: dict[str, Any]) -> None:
-        pipeline = shared_server().pipeline
-        command = Command(
-            workspace=self._active(),
-            workspaces=pipeline.workspaces,
-            apis=pipeline.vendor_apis,
-            body=body,
-        )
-        run_checked(operation_id, command)
+        run_checked(operation_id, Command(shared_server().pipeline, self._active(), body))
 
     def _watch(self, request: RecordedRequest) -> None:
         if request.violation:

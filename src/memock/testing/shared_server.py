@@ -5,16 +5,15 @@ import itertools
 import os
 import threading
 
-from memock.mock_server.app import create_app
+from memock.mock_server.app import build_pipeline, create_app
 from memock.mock_server.http.server import Server
-from memock.mock_server.pipeline.passage import Pipeline
 from memock.mock_server.workspace.settings import Settings
 from memock.mock_server.workspace.workspace import Workspace
 
 
 class SharedServer:
     def __init__(self) -> None:
-        self.pipeline = Pipeline(Settings(empty=True))
+        self.pipeline = build_pipeline(Settings(empty=True))
         self._server = Server(create_app(self.pipeline), "127.0.0.1", 0)
         self._numbers = itertools.count(1)
 

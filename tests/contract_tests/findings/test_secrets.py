@@ -111,14 +111,16 @@ def test_an_echoed_key_is_not_in_pytests_output(service, run, keys):
     ],
 )
 def test_a_secret_is_hidden_in_the_forms_that_servers_echo(secret, text, shown):
-    assert Redactor({"KEY": secret})(text) == shown
+    assert Redactor({secret: "$KEY"})(text) == shown
 
 
 @pytest.mark.parametrize("length", range(1, 15))
 def test_a_secret_is_found_wherever_it_starts(length):
     secret = "abcdefghijklmnop"[:length]
     texts = [f"{'İ' * offset} {secret}" for offset in range(15)]
-    assert list(map(Redactor({"KEY": secret}), texts)) == [t.replace(secret, "$KEY") for t in texts]
+    assert list(map(Redactor({secret: "$KEY"}), texts)) == [
+        t.replace(secret, "$KEY") for t in texts
+    ]
 
 
 def test_a_service_gets_its_own_vendors_key_and_the_users_headers(service, check, keys):

@@ -7,9 +7,10 @@ import pytest
 from memock.fixtures.generator import generate
 from memock.fixtures.seed import Seed
 from memock.mock_server.control.contract import load_control_api
-from memock.schemas.contract import load_apis, operations_by_id
+from memock.schemas.catalog import Catalog
+from memock.schemas.contract import load_apis
 
-OPERATIONS = [operation for _, operation in operations_by_id(load_apis()).values()]
+OPERATIONS = Catalog(load_apis()).operations
 BODIES = {
     "addFault": {"status": 400},
     "setIngestion": {"mode": "delayed", "seconds": 1},

@@ -6,8 +6,7 @@ from importlib.metadata import version
 import openapi_spec_validator
 import pytest
 
-from memock.mock_server.app import create_app
-from memock.mock_server.pipeline.passage import Pipeline
+from memock.mock_server.app import build_pipeline, create_app
 from memock.mock_server.vendors.zep.model.retrieval import recall
 from memock.mock_server.vendors.zep.records import Thread
 from memock.mock_server.workspace.settings import Settings
@@ -16,7 +15,7 @@ from memock.mock_server.workspace.settings import Settings
 @pytest.fixture
 def generating():
     """A client, and a function that lists the threads stored in a workspace."""
-    pipeline = Pipeline(Settings(generate=True))
+    pipeline = build_pipeline(Settings(generate=True))
 
     def threads(workspace):
         with pipeline.workspaces.get(workspace).transaction() as tx:

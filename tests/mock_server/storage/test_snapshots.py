@@ -6,7 +6,7 @@ import pytest
 from every_table import METADATA, fill, replies
 
 from memock.fixtures.entry import FixtureError
-from memock.mock_server.pipeline.passage import Pipeline
+from memock.mock_server.app import build_pipeline
 from memock.mock_server.workspace.settings import Settings
 
 NOON = datetime(2030, 5, 1, 12, tzinfo=UTC)
@@ -31,7 +31,7 @@ def test_a_snapshot_restores_to_the_same_replies_here_and_elsewhere(filled, star
 
 
 def test_a_snapshot_has_every_table(filled):
-    workspaces = Pipeline(Settings(empty=True)).workspaces
+    workspaces = build_pipeline(Settings(empty=True)).workspaces
     with workspaces.get().transaction() as tx:
         query = "SELECT name FROM sqlite_schema WHERE sql LIKE 'CREATE TABLE%position%'"
         tables = {name for (name,) in tx.db.execute(query)}

@@ -1,6 +1,6 @@
 // Packs, and the memories of one.
 
-import { draw, h } from "./dom.js";
+import { draw, h } from "../../dom.js";
 import {
   badge,
   card,
@@ -13,11 +13,14 @@ import {
   Rows,
   scroller,
   time,
-} from "./parts.js";
+} from "../../parts.js";
+import { vendorViews } from "../../vendors.js";
 
 const TONES = { active: "good", deleted: "bad" };
 
-export function emergence(page) {
+vendorViews.emergence = view;
+
+function view(page) {
   let wanted;
   const [packText, text] = [
     filter("Find a pack", page.refresh),

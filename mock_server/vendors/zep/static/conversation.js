@@ -1,7 +1,7 @@
 // A thread's messages. It follows the end, unless the reader has scrolled away from it.
 
-import { h } from "./dom.js";
-import { badge, Rows, scroller, time } from "./parts.js";
+import { h } from "../../dom.js";
+import { badge, Rows, scroller, time } from "../../parts.js";
 
 export function conversation(page) {
   let shown = {};

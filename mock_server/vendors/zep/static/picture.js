@@ -1,8 +1,8 @@
 // Draws a graph as trees that grow to the right. Each fact has a line of its own, so no labels
 // collide. Where a fact leads to a node that is drawn already, the line ends in a copy of it.
 
-import { h, svg } from "./dom.js";
-import { count, empty, scroller } from "./parts.js";
+import { h, svg } from "../../dom.js";
+import { count, empty, scroller } from "../../parts.js";
 
 const [ROW, NODE_HEIGHT, MARGIN] = [40, 28, 16];
 const [CHARACTER, BEND] = [7.3, 44];

@@ -1,7 +1,7 @@
 // One user or graph: what was said, what was learnt from it, and what the agent is told.
 
 import { conversation } from "./conversation.js";
-import { draw, h } from "./dom.js";
+import { draw, h } from "../../dom.js";
 import {
   badge,
   card,
@@ -15,7 +15,8 @@ import {
   Rows,
   scroller,
   time,
-} from "./parts.js";
+} from "../../parts.js";
+import { vendorViews } from "../../vendors.js";
 import { picture } from "./picture.js";
 
 const KINDS = { user: "user", standard: "graph", session: "session" };
@@ -25,7 +26,9 @@ const METHODS = [
   ["v2", "SDK 2: memory.get"],
 ];
 
-export function zep(page) {
+vendorViews.zep = view;
+
+function view(page) {
   let wanted, open;
   const text = filter("Find a user or thread", page.refresh);
   const detail = h("div");

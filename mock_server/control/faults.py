@@ -1,38 +1,26 @@
-"""Reads which calls a user means. One that no call could match is a mistake, and is refused."""
+"""Reads a fault. One that no call could match is a mistake, and is refused."""
 
 import difflib
-from collections.abc import Mapping
 
 from memock.mock_server.workspace.faults import Fault
 from memock.schemas.bundle import JsonObject
-from memock.schemas.contract import PLACEHOLDER, Api
+from memock.schemas.catalog import Catalog
+from memock.schemas.contract import PLACEHOLDER
 from memock.schemas.phrasing import show_value
 
 
-def operation_ids(apis: Mapping[str, Api], name: str) -> frozenset[str]:
-    """`name` is an `operationId`, or a method of an SDK, which several APIs may have."""
-    ids_by_name: dict[str, set[str]] = {}
-    for operation in (operation for api in apis.values() for operation in api.operations):
-        for known in filter(None, (operation.id, operation.sdk_method)):
-            ids_by_name.setdefault(known, set()).add(operation.id)
-    if name not in ids_by_name:
-        [close] = difflib.get_close_matches(name[:100], ids_by_name, n=1, cutoff=0)
-        raise ValueError(f"no operation is called {show_value(name)}; did you mean {close}?")
-    return frozenset(ids_by_name[name])
-
-
-def read_fault(apis: Mapping[str, Api], given: JsonObject) -> Fault:
+def read_fault(catalog: Catalog, given: JsonObject) -> Fault:
     """`given` is valid by fault.json."""
     fields = {name: value for name, value in given.items() if value is not None}
     if "operation" in fields:
-        fields["operation_ids"] = operation_ids(apis, fields.pop("operation"))
+        fields["operations"] = catalog.full_ids(fields.pop("operation"))
     if "method" in fields:
         fields["method"] = fields["method"].upper()
     if fields.get("status") == 429:
         fields.setdefault("retry_after", 1)
     fault = Fault(**fields)
     _check_effect(fault)
-    _check_reach(fault, apis)
+    _check_reach(fault, catalog)
     return fault
 
 
@@ -48,10 +36,10 @@ def _check_effect(fault: Fault) -> None:
             raise ValueError("content_type must be printable ASCII")
 
 
-def _check_reach(fault: Fault, apis: Mapping[str, Api]) -> None:
+def _check_reach(fault: Fault, catalog: Catalog) -> None:
     if "?" in fault.path or "{" in fault.path:
         raise ValueError("a fault's path has no query, and has * in place of an id")
-    routes = [o.path for api in apis.values() for o in api.operations if fault.is_for(o)]
+    routes = [o.path for o in catalog.operations if fault.is_for(o)]
     if not routes:
         raise ValueError(f"no call that this fault is for has the method {fault.method}")
     if not any(_may_match(fault.path, route) for route in routes):

@@ -1,0 +1,19 @@
+"""What a server's requests share."""
+
+from collections.abc import Mapping
+
+from memock.mock_server.pipeline.routing import Router
+from memock.mock_server.vendor_api.vendor import Vendor
+from memock.mock_server.workspace.settings import Settings
+from memock.mock_server.workspace.workspaces import Workspaces
+from memock.schemas.catalog import Catalog
+from memock.schemas.contract import Api
+
+
+class Pipeline:
+    def __init__(
+        self, settings: Settings, catalog: Catalog, control: Api, vendors: Mapping[str, Vendor]
+    ) -> None:
+        self.settings, self.catalog, self.vendors = settings, catalog, vendors
+        self.router = Router(catalog.apis.values(), control)
+        self.workspaces = Workspaces(settings, vendors)

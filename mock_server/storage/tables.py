@@ -1,0 +1,83 @@
+"""Each vendor's tables, with their own version and migrations."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+
+from memock.mock_server.storage.database import Database, Record
+from memock.schemas.bundle import ContractError, JsonObject
+
+Rows = dict[str, list[JsonObject]]
+"""By table. A row has each column's value as it is stored, so a time or an object is text."""
+PARTS = """SELECT name, tbl_name, CASE WHEN sql NOT LIKE 'CREATE TABLE ''%' THEN sql END
+    FROM sqlite_master"""
+"""FTS5's own tables have quoted names. Their SQL is left out, since it may change with SQLite."""
+
+
+class NewerError(Exception):
+    """Data has a version that this memock does not know."""
+
+
+@dataclass(frozen=True)
+class Tables:
+    sql: str = ""
+    """Creates them as they are today. Each name starts with the vendor's and an underscore."""
+    records: Sequence[type[Record]] = ()
+    """The kind of each table's rows, after the kinds that it refers to."""
+    migrations: Sequence[Callable[[Rows], None]] = ()
+    """The first edits the rows of version 1 into those of version 2, and so on.
+
+    Any change to `sql`, or to the terms of an index, needs one more. It serves snapshots and data
+    folders alike. Indexes are built anew, and a field that a row lacks gets its default.
+    """
+
+
+class Layout:
+    """All the tables of a workspace's database."""
+
+    def __init__(self, own: Tables, by_vendor: Mapping[str, Tables]) -> None:
+        self.by_vendor = {name: tables for name, tables in by_vendor.items() if tables.sql}
+        self.records = {k.table: k for tables in (own, *by_vendor.values()) for k in tables.records}
+        self.versions = {n: len(t.migrations) + 1 for n, t in by_vendor.items() if t.migrations}
+        """By vendor. Here and in users' files, one that is left out is 1."""
+        self.parts: set[tuple[str, str, str | None]] = set()
+        with closing(Database().connection) as connection:
+            for vendor, tables in [(None, own), *self.by_vendor.items()]:
+                connection.executescript(tables.sql)
+                added = set(connection.execute(PARTS)) - self.parts
+                self.parts |= added
+                for _, table, _ in added:
+                    if self.vendor_of(table) != vendor and table != "sqlite_sequence":
+                        raise ContractError(f"the name of the table {table} must start {vendor}_")
+            self._blank = connection.serialize()
+
+    def blank_database(self) -> Database:
+        db = Database()
+        db.connection.deserialize(self._blank)
+        return db
+
+    def vendor_of(self, table: str) -> str | None:
+        names = (name for name in self.by_vendor if table.startswith(f"{name}_"))
+        return max(names, key=len, default=None)
+
+    def outdated(self, versions: Mapping[str, int]) -> list[str]:
+        """The vendors whose tables have changed since data of these versions was written."""
+        for name in self.by_vendor:
+            if (version := versions.get(name, 1)) > self.versions.get(name, 1):
+                raise NewerError(
+                    f"has version {version} of {name}'s tables, and needs a newer memock"
+                )
+        return [name for name, today in self.versions.items() if versions.get(name, 1) < today]
+
+    def migrated(self, rows: Rows, versions: Mapping[str, int]) -> Rows:
+        """Less the empty tables. Raises ValueError for rows that a migration trips over."""
+        for name in self.outdated(versions):
+            rows = defaultdict(list, {table: list(map(dict, old)) for table, old in rows.items()})
+            try:
+                for migrate in self.by_vendor[name].migrations[int(versions.get(name, 1)) - 1 :]:
+                    migrate(rows)
+            except Exception as error:
+                raise ValueError(f"{name}'s rows cannot be migrated: {error!r}") from None
+            rows = {table: kept for table, kept in rows.items() if kept}
+        return rows

@@ -1,0 +1,27 @@
+"""`memock serve`."""
+
+import signal
+import time
+from contextlib import suppress
+from typing import Any
+
+import click
+
+from memock.commands.mock_options import mock_options, open_pipeline
+from memock.console import banner, describe
+from memock.mock_server.app import create_app
+from memock.mock_server.http.server import serving
+from memock.output import say
+
+
+@click.command()
+@mock_options(port=8765)
+def serve(host: str, port: int, quiet: bool, **options: Any) -> None:
+    """Run the mock until it is interrupted."""
+    with open_pipeline(options | {"host": host}) as pipeline:
+        app = create_app(pipeline, None if quiet else lambda call: say(describe(call)))
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        with suppress(KeyboardInterrupt), serving(app, host, port) as url:
+            say(banner(url, pipeline))
+            while True:
+                time.sleep(3600)
