@@ -1,4 +1,4 @@
-"""Writes coverage.md from the contracts. Run it after changing one; a test compares the two."""
+"""Writes reference/coverage.md. Run it after changing a contract; a test compares the two."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,7 +11,7 @@ INTRODUCTION = """# Coverage
 Every operation that memock serves. All are stateful. `python docs/write_coverage.py` writes this
 page from the contracts.
 
-The [evidence](vendors.md#evidence) is for the route and its fields. A field with no effect is
+The [evidence](../explanation/vendors.md#evidence) is for the route and its fields. A field with no effect is
 validated, and a setting is stored and returned, but the mock's other replies do not depend on it.
 """
 
@@ -46,4 +46,5 @@ def idle_fields(api: Api, node: dict) -> Iterator[str]:
 
 if __name__ == "__main__":
     lines = [line for api in load_apis().values() for line in section(api)]
-    Path(__file__).with_name("coverage.md").write_text(INTRODUCTION + "\n".join(lines) + "\n")
+    page = Path(__file__).parent / "reference/coverage.md"
+    page.write_text(INTRODUCTION + "\n".join(lines) + "\n")

@@ -1,4 +1,4 @@
-# A small made-up memory API, to try `--spec` on. See docs/specs.md.
+# A small made-up memory API, to try `--spec` on. See docs/guides/specs.md.
 openapi: 3.0.3
 info: {title: Memory API, version: "1"}
 servers:

@@ -1,4 +1,4 @@
-# Copy to .github/workflows/. docs/baselines.md says how to record zep-baseline.json.
+# Copy to .github/workflows/. docs/guides/baselines.md says how to record zep-baseline.json.
 name: Nightly vendor check
 
 on:

@@ -14,7 +14,7 @@ from memock.contract_tests.baseline.file import read_baseline
 
 ROOT = Path(__file__).parent.parent
 DEFAULT_URL = "http://127.0.0.1:8765"
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 def block(page, language):
@@ -30,13 +30,17 @@ def test_every_documented_curl_finds_data(start, shell):
 
 
 def test_the_coverage_page_is_current(tmp_path):
+    (tmp_path / "reference").mkdir()
     runpy.run_path(shutil.copy(ROOT / "docs/write_coverage.py", tmp_path), run_name="__main__")
-    assert (tmp_path / "coverage.md").read_text() == (ROOT / "docs/coverage.md").read_text()
+    assert (tmp_path / "reference/coverage.md").read_text() == (
+        ROOT / "docs/reference/coverage.md"
+    ).read_text()
 
 
 def test_the_documented_rules_are_the_real_ones(mock):
     rows = re.findall(
-        r"(?m)^\| (.+?) \| (.+?) \| `([A-Z_]+)` \|", (ROOT / "docs/recall.md").read_text()
+        r"(?m)^\| (.+?) \| (.+?) \| `([A-Z_]+)` \|",
+        (ROOT / "docs/explanation/recall.md").read_text(),
     )
     assert len(rows) > 10
     for user_id, (said, fact, relation) in ((str(n), row) for n, row in enumerate(rows)):
@@ -47,7 +51,7 @@ def test_the_documented_rules_are_the_real_ones(mock):
 
 
 def test_the_documented_fixture_loads(start_with):
-    mock = start_with(block("docs/fixtures.md", "yaml"))
+    mock = start_with(block("docs/reference/fixtures.md", "yaml"))
     assert mock.zep("support-1", "minRating=0.6").json()["facts"] == ["Ada lives in Lisbon"]
     assert mock.emergence("arr", "sales", "any").json()["memory_type"] == "glossary"
 
@@ -55,11 +59,11 @@ def test_the_documented_fixture_loads(start_with):
 @pytest.mark.parametrize(
     ("command", "pages"),
     [
-        (cli.serve, "serving"),
-        (cli.run, "serving redirect"),
-        (cli.check, "checking"),
-        (cli.validate, "traffic"),
-        (cli.proxy, "traffic"),
+        (cli.serve, "reference/serving"),
+        (cli.run, "reference/serving guides/redirect"),
+        (cli.check, "guides/checking"),
+        (cli.validate, "guides/traffic"),
+        (cli.proxy, "guides/traffic"),
     ],
 )
 def test_every_option_is_documented(command, pages):
@@ -70,7 +74,9 @@ def test_every_option_is_documented(command, pages):
 
 
 def test_all_of_the_test_kit_is_documented():
-    text = "".join((ROOT / "docs" / page).read_text() for page in ("testing.md", "faults.md"))
+    text = "".join(
+        (ROOT / "docs/guides" / page).read_text() for page in ("testing.md", "faults.md")
+    )
     names = [name for name in dir(Memock) if not name.startswith("_")]
     names += [*inspect.signature(Memock).parameters, *inspect.signature(Memock().fail).parameters]
     assert [name for name in names if f"`{name}" not in text] == []
@@ -79,7 +85,7 @@ def test_all_of_the_test_kit_is_documented():
 def test_the_nightly_workflow_runs_with_the_documented_baseline(start, run):
     steps = yaml.safe_load((ROOT / "examples/nightly-vendor-check.yml").read_text())["jobs"]["zep"]
     [nightly] = (step["run"] for step in steps["steps"] if "ZEP_API_KEY" in step.get("env", ()))
-    record = block("docs/baselines.md", "sh").splitlines()[0]
+    record = block("docs/guides/baselines.md", "sh").splitlines()[0]
     url, quick = start().url, "--operation=getUserV4"
     for command in (record, nightly.removeprefix("exec ")):
         done = run(*command.replace("https://api.getzep.com", url).split(), quick)
@@ -87,13 +93,16 @@ def test_the_nightly_workflow_runs_with_the_documented_baseline(start, run):
 
 
 def test_the_documented_baseline_is_one(write):
-    path = write(block("docs/baselines.md", "json"), "baseline.json")
+    path = write(block("docs/guides/baselines.md", "json"), "baseline.json")
     assert read_baseline(path, may_be_new=False)["getSessionMemory"].accepted
 
 
 def test_every_behaviour_check_is_documented():
     source = "".join(path.read_text() for path in ROOT.glob("contract_tests/**/*.py"))
-    text = "".join((ROOT / "docs" / page).read_text() for page in ("behaviours.md", "baselines.md"))
+    text = "".join(
+        (ROOT / "docs" / page).read_text()
+        for page in ("reference/behaviours.md", "guides/baselines.md")
+    )
     names = set(re.findall(r'Rule\(f?"([\w-]+)', source))
     assert len(names) > 20
     assert [name for name in names if f"`{name}" not in text] == []
