@@ -1,4 +1,6 @@
-"""How much of what a vendor might change does `memock check` catch? docs/detection.md explains.
+"""How much of what a vendor might change does `memock check` catch?
+
+docs/explanation/detection.md has the method.
 
 python benchmarks/mutation_score.py [--seed N] [--per-kind N]
 """

@@ -11,8 +11,9 @@ INTRODUCTION = """# Coverage
 Every operation that memock serves. All are stateful. `python docs/write_coverage.py` writes this
 page from the contracts.
 
-The [evidence](../explanation/vendors.md#evidence) is for the route and its fields. A field with no effect is
-validated, and a setting is stored and returned, but the mock's other replies do not depend on it.
+The [evidence](../explanation/vendors.md#evidence) is for the route and its fields. A field with
+no effect is validated, and a setting is stored and returned, but the mock's other responses do not
+depend on it.
 """
 
 

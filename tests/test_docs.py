@@ -10,7 +10,7 @@ import pytest
 import yaml
 
 from memock import Memock, cli
-from memock.contract_tests.baseline.file import read_baseline
+from memock.contract_tests.findings.baseline.file import read_baseline
 
 ROOT = Path(__file__).parent.parent
 DEFAULT_URL = "http://127.0.0.1:8765"
@@ -59,16 +59,17 @@ def test_the_documented_fixture_loads(start_with):
 @pytest.mark.parametrize(
     ("command", "pages"),
     [
-        (cli.serve, "reference/serving"),
-        (cli.run, "reference/serving guides/redirect"),
-        (cli.check, "guides/checking"),
-        (cli.validate, "guides/traffic"),
-        (cli.proxy, "guides/traffic"),
+        ("serve", "reference/serving"),
+        ("run", "reference/serving guides/redirect"),
+        ("check", "guides/checking"),
+        ("validate", "guides/traffic"),
+        ("proxy", "guides/traffic"),
     ],
 )
 def test_every_option_is_documented(command, pages):
     text = "".join((ROOT / f"docs/{page}.md").read_text() for page in pages.split())
-    options = (option for option in command.params if isinstance(option, click.Option))
+    parameters = cli.main.get_command(None, command).params
+    options = (option for option in parameters if isinstance(option, click.Option))
     names = [name for option in options for name in (*option.opts, option.envvar or "")]
     assert [name for name in names if name.lower() not in text.lower()] == []
 

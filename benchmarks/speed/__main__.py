@@ -1,4 +1,4 @@
-"""Prints the table of docs/performance.md. `python benchmarks/speed [PART]...` runs it."""
+"""`python benchmarks/speed [PART]...` prints the figures of docs/explanation/performance.md."""
 
 import shutil
 import sys

@@ -14,6 +14,13 @@ HEADERS_KEY = "memock.headers"
 """Where the app finds the request's headers by name. WSGI's own keys confuse `_` with `-`."""
 
 
+class HangUp(ConnectionResetError):
+    """Raised in the middle of a reply, it closes the connection with nothing more written."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(errno.ECONNRESET, reason)
+
+
 class Gateway(wsgi.Gateway_10):
     req: Any
 
@@ -38,5 +45,4 @@ class Gateway(wsgi.Gateway_10):
             self.write(body[: len(body) // 2] if fault.connection else body)
         if fault.connection:
             self.req.conn.is_reset = fault.connection == "reset"
-            # On this error, cheroot closes the connection and writes nothing more.
-            raise ConnectionResetError(errno.ECONNRESET, "injected fault")
+            raise HangUp("injected fault")

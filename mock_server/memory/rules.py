@@ -1,4 +1,4 @@
-"""The built-in extractor: fixed rules. docs/recall.md describes them.
+"""The built-in extractor: fixed rules. docs/explanation/recall.md describes them.
 
 They know a few English sentences. They are here to make recall testable, and are no model of
 what Zep itself extracts.

@@ -13,7 +13,7 @@ def test_the_example_agent_recalls_across_threads(run_in, mock, pytestconfig):
     ]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/graphs.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/reference/graphs.md"])
 def test_a_pages_example_prints_what_it_says(run_in, mock, pytestconfig, page):
     text = (pytestconfig.rootpath / page).read_text()
     program = re.search(r"```python\n(.*?)```", text, re.DOTALL)[1]
@@ -22,6 +22,6 @@ def test_a_pages_example_prints_what_it_says(run_in, mock, pytestconfig, page):
 
 
 def test_the_published_pins_are_the_tested_ones(pins, pytestconfig):
-    page = (pytestconfig.rootpath / "docs/clients.md").read_text()
+    page = (pytestconfig.rootpath / "docs/getting-started/clients.md").read_text()
     tested = {" ".join(names) for group in pins.values() for names in group.values()}
     assert set(re.findall(r"(?m)^\| `([^`]+\d)`", page)) == tested

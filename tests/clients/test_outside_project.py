@@ -32,7 +32,7 @@ def project(install, pins, tmp_path_factory):
     install(uv, "pip", "install", "--python", folder / ".venv", *wanted)
     (folder / "agent.py").write_text(AGENT)
     (folder / "test_agent.py").write_text("import agent\ndef test_it(memock): agent.main()")
-    (folder / "test_guide.py").write_text("\n".join(examples("docs/testing.md")))
+    (folder / "test_guide.py").write_text("\n".join(examples("docs/guides/testing.md")))
     (folder / "test_readme.py").write_text(examples("README.md")[1])
     (folder / "test_cases.py").write_text((ROOT / "tests/clients/programs/kit_sdk4.py").read_text())
 

@@ -198,7 +198,7 @@ def test_no_output_holds_a_recorded_key_or_an_escape_code(har, entry, validate, 
 
 
 def test_one_body_is_held_against_its_operation(validate, write):
-    zep = ROOT / "fixtures/zep/documented-memory.json"
+    zep = ROOT / "fixtures/vendors/zep/documented-memory.json"
     assert validate(zep, "--operation=getSessionMemory").exit_code == 0
     done = validate(zep, write(json.dumps(RETYPED), "body"), "--operation=getSessionMemory")
     assert (done.exit_code, FINDING in done.output) == (1, True)

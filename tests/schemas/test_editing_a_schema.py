@@ -104,7 +104,7 @@ def test_the_page_on_adding_a_vendor_gives_one_with_state(edit, start, serve, ru
     key, route = {"headers": {"X-API-Key": "k"}}, "/v1/memories"
     assert serve("--empty").get(f"{route}/m", **key).json()["text"]
 
-    page = (root / "docs/adding-a-vendor.md").read_text()
+    page = (root / "docs/guides/adding-a-vendor.md").read_text()
     for name, code in re.findall(r"```python\n# (\S+)\n(.*?)```", page, re.DOTALL):
         (package / name).parent.mkdir()
         (package / name).with_name("__init__.py").touch()

@@ -2,17 +2,18 @@
 
 import hashlib
 
-from memock.mock_server.refusals import (
+from memock.mock_server.vendor_api import (
     AlreadyExists,
+    Api,
     BadBody,
     BadParameter,
+    JsonObject,
     NotFound,
+    Operation,
     Refusal,
+    Reply,
     phrase_of,
 )
-from memock.mock_server.vendor_api.calls import Reply
-from memock.schemas.bundle import JsonObject
-from memock.schemas.contract import Api, Operation
 
 _CODES = {
     400: "INVALID_REQUEST",

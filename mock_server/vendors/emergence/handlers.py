@@ -5,16 +5,18 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
-from memock.fixtures.times import format_time
-from memock.mock_server.storage.database import R
-from memock.mock_server.storage.listing import Listing
-from memock.mock_server.vendor_api.calls import Call
-from memock.mock_server.vendor_api.vendor import Handlers
+from memock.mock_server.vendor_api import (
+    Call,
+    Handlers,
+    JsonObject,
+    Listing,
+    R,
+    Schema,
+    format_time,
+)
 from memock.mock_server.vendors.emergence import model
 from memock.mock_server.vendors.emergence.records import Memory, Pack
 from memock.mock_server.vendors.emergence.tenancy import Caller, caller_of
-from memock.schemas.bundle import JsonObject
-from memock.schemas.validation import Schema
 
 handlers = Handlers()
 

@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
-from memock.fixtures.entry import Entry
-from memock.schemas.phrasing import show_value
+from memock.mock_server.vendor_api import Entry, show_value
 
 _EVENTS = (
     "pinned_at",

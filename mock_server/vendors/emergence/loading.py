@@ -4,13 +4,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from memock.fixtures.entry import Entry
 from memock.fixtures.vendors.emergence.demo import made_up_memory
-from memock.mock_server.storage.database import Database, Record
+from memock.mock_server.vendor_api import Database, Entry, Loading, Record, show_value
 from memock.mock_server.vendors.emergence import history
 from memock.mock_server.vendors.emergence.records import EVERY, Memory, Pack
-from memock.mock_server.workspace.transaction import Loading
-from memock.schemas.phrasing import show_value
 
 
 def load(section: Entry, loading: Loading) -> None:

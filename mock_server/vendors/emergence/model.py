@@ -2,18 +2,22 @@
 
 from dataclasses import replace
 
-from memock.fixtures.entry import Entry
-from memock.fixtures.times import nearest_time
 from memock.fixtures.vendors.emergence.demo import made_up_memory
-from memock.mock_server.refusals import AlreadyExists, NotFound
-from memock.mock_server.storage.database import Database
-from memock.mock_server.storage.listing import Listing
+from memock.mock_server.vendor_api import (
+    AlreadyExists,
+    Database,
+    Entry,
+    JsonObject,
+    Listing,
+    Loading,
+    NotFound,
+    Transaction,
+    nearest_time,
+    show_value,
+)
 from memock.mock_server.vendors.emergence.loading import load_memories, load_pack
 from memock.mock_server.vendors.emergence.records import DEFAULT_PROJECT, EVERY, Memory, Pack
 from memock.mock_server.vendors.emergence.tenancy import Caller
-from memock.mock_server.workspace.transaction import Loading, Transaction
-from memock.schemas.bundle import JsonObject
-from memock.schemas.phrasing import show_value
 
 _OWNED_BY = "organization_id = ? AND project_id = ?"
 

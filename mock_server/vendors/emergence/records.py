@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, ClassVar
 
-from memock.mock_server.storage.database import Record
-from memock.schemas.bundle import JsonObject
+from memock.mock_server.vendor_api import JsonObject, Record
 
 EVERY = ""
 """The organisation of a fixture's records, and their project if they name none."""

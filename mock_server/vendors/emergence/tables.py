@@ -1,6 +1,6 @@
 """The tables of Emergence's records."""
 
-from memock.mock_server.storage.tables import Tables
+from memock.mock_server.vendor_api import Tables
 from memock.mock_server.vendors.emergence.records import Memory, Pack
 
 _SQL = """

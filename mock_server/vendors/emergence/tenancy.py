@@ -5,8 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from memock.mock_server.storage.storable import parse_json
-from memock.mock_server.vendor_api.calls import Call
+from memock.mock_server.vendor_api import Call, parse_json
 from memock.mock_server.vendors.emergence.records import DEFAULT_PROJECT
 
 

@@ -1,8 +1,7 @@
 """Binds Emergence's handlers, errors and data to the pipeline."""
 
 from memock.fixtures.vendors.emergence.demo import demo_section
-from memock.mock_server.storage.database import Database
-from memock.mock_server.vendor_api.vendor import Vendor
+from memock.mock_server.vendor_api import Database, Vendor
 from memock.mock_server.vendors.emergence import errors, loading, model, tables, views
 from memock.mock_server.vendors.emergence.handlers import handlers
 

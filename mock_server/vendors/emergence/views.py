@@ -2,11 +2,16 @@
 
 import json
 
-from memock.mock_server.storage.listing import Listing
-from memock.mock_server.vendor_api.views import Query, View, first_of, picked
+from memock.mock_server.vendor_api import (
+    JsonObject,
+    Listing,
+    Query,
+    Transaction,
+    View,
+    first_of,
+    picked,
+)
 from memock.mock_server.vendors.emergence.records import EVERY, Memory, Pack
-from memock.mock_server.workspace.transaction import Transaction
-from memock.schemas.bundle import JsonObject
 
 _IS_COPIED = """EXISTS (SELECT 1 FROM emergence_pack AS copy
     WHERE copy.id = emergence_pack.id AND copy.position != emergence_pack.position)"""

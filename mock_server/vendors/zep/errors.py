@@ -1,19 +1,20 @@
-"""Zep's error replies. docs/zep.md gives the evidence for each."""
+"""Zep's error replies. docs/reference/zep.md gives the evidence for each."""
 
-from memock.mock_server.refusals import (
+from memock.mock_server.vendor_api import (
     AlreadyExists,
+    Api,
     BadBody,
     BadParameter,
     NotFound,
+    Operation,
+    Quota,
     Refusal,
+    Reply,
     UnknownRoute,
     phrase_of,
+    show_value,
 )
-from memock.mock_server.vendor_api.calls import Reply
 from memock.mock_server.vendors.zep.model.resources.batches import NoDraft
-from memock.mock_server.workspace.throttle import Quota
-from memock.schemas.contract import Api, Operation
-from memock.schemas.phrasing import show_value
 
 _TEXT = "text/plain; charset=utf-8"
 _JSON = "application/json; charset=utf-8"

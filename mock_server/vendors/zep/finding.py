@@ -1,9 +1,7 @@
 """Finds a record by an id from a request. Under --generate, makes up what is not there."""
 
-from memock.fixtures.entry import Entry
 from memock.fixtures.vendors.zep.demo import made_up_graph, made_up_user
-from memock.mock_server.refusals import NotFound
-from memock.mock_server.storage.database import Database, R
+from memock.mock_server.vendor_api import Database, Entry, Loading, NotFound, R, Transaction
 from memock.mock_server.vendors.zep.loading import load_graph, load_thread, load_user
 from memock.mock_server.vendors.zep.records import (
     Episode,
@@ -14,7 +12,6 @@ from memock.mock_server.vendors.zep.records import (
     Thread,
     User,
 )
-from memock.mock_server.workspace.transaction import Loading, Transaction
 
 
 def user(tx: Transaction, name: str, *, by: str = "user_id", for_v4: bool = False) -> User:

@@ -5,9 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from itertools import pairwise
 
-from memock.fixtures.entry import Entry
-from memock.fixtures.times import fill_times
-from memock.mock_server.refusals import BrokenRule
+from memock.mock_server.vendor_api import BrokenRule, Entry, Loading, fill_times
 from memock.mock_server.vendors.zep.model.configuration import ontology
 from memock.mock_server.vendors.zep.model.configuration.template_text import parse
 from memock.mock_server.vendors.zep.model.extraction.learning import learn
@@ -25,7 +23,6 @@ from memock.mock_server.vendors.zep.records import (
     Thread,
     User,
 )
-from memock.mock_server.workspace.transaction import Loading
 
 _PROMISED_AND_TAKEN = """
     SELECT uuid FROM zep_episode WHERE uuid IN (

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import ClassVar, Literal
 
-from memock.mock_server.storage.database import Record
-from memock.schemas.bundle import JsonObject
+from memock.mock_server.vendor_api import JsonObject, Record
 
 OWNER_KEY = ""
 """The key of the node that stands for the owner of a graph."""

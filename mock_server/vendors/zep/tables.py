@@ -1,8 +1,7 @@
 """The tables of Zep's records. Deleting a record deletes what belongs to it."""
 
 from memock.mock_server.memory.extraction import OWN_WORDS
-from memock.mock_server.storage.tables import Tables
-from memock.mock_server.storage.text_index import searchable
+from memock.mock_server.vendor_api import Tables, searchable
 from memock.mock_server.vendors.zep.records import KINDS
 
 _IDS = "position INTEGER PRIMARY KEY AUTOINCREMENT, uuid TEXT NOT NULL UNIQUE"

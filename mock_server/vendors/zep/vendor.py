@@ -5,8 +5,7 @@ from importlib import import_module
 from pkgutil import walk_packages
 
 from memock.fixtures.vendors.zep.demo import demo_section
-from memock.mock_server.storage.database import Database
-from memock.mock_server.vendor_api.vendor import Handler, Vendor
+from memock.mock_server.vendor_api import Database, Handler, Vendor
 from memock.mock_server.vendors.zep import dialects, errors, loading, tables, views
 from memock.mock_server.vendors.zep.dialects.known_fields import with_known_fields
 from memock.mock_server.vendors.zep.model.resources import backlog, threads

@@ -1,12 +1,17 @@
 """What the dashboard shows of Zep's data."""
 
-from memock.mock_server.storage.listing import Listing
-from memock.mock_server.vendor_api.views import Query, View, first_of, picked
+from memock.mock_server.vendor_api import (
+    JsonObject,
+    Listing,
+    Query,
+    Transaction,
+    View,
+    first_of,
+    picked,
+)
 from memock.mock_server.vendors.zep.model.resources import threads
 from memock.mock_server.vendors.zep.model.retrieval import context, recall
 from memock.mock_server.vendors.zep.records import Episode, Fact, Graph, Message, Node, Thread, User
-from memock.mock_server.workspace.transaction import Transaction
-from memock.schemas.bundle import JsonObject
 
 _MOST_EDGES = 30
 _OWNER = """(SELECT coalesce(user_id, '') || ' ' || coalesce(first_name, '') || ' '

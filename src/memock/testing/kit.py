@@ -32,8 +32,8 @@ _Value = TypeVar("_Value")
 class Memock:
     """While its `with` block runs, calls to the vendors' hosts reach an empty workspace of its own.
 
-    docs/testing.md describes the options. A mistake in one, or in a method's arguments, raises
-    ValueError.
+    docs/guides/testing.md describes the options. A mistake in one, or in a method's arguments,
+    raises ValueError.
     """
 
     api_key = environment.PLACEHOLDER_KEY
@@ -170,7 +170,7 @@ class Memock:
         connection: Literal["close", "reset", "truncate"] | None = None,
         after_commit: bool = False,
     ) -> None:
-        """Make the calls that match fail. docs/faults.md describes the arguments."""
+        """Make the calls that match fail. docs/guides/faults.md describes the arguments."""
         fault = {name: value for name, value in locals().items() if name != "self"}
         self._run("addFault", fault)
 

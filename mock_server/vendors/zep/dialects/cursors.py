@@ -3,8 +3,7 @@
 import base64
 import json
 
-from memock.mock_server.storage.listing import Mark
-from memock.mock_server.storage.storable import parse_json
+from memock.mock_server.vendor_api import Mark, parse_json
 
 _NAME_LENGTH = 8
 

@@ -6,9 +6,7 @@ The generations share a model, so a field of one must not reach it, unvalidated,
 from dataclasses import replace
 from typing import Any
 
-from memock.mock_server.vendor_api.calls import Call
-from memock.mock_server.vendor_api.vendor import Handler
-from memock.schemas.validation import Schema
+from memock.mock_server.vendor_api import Call, Handler, Schema
 
 
 def with_known_fields(handler: Handler) -> Handler:

@@ -5,18 +5,21 @@ from datetime import datetime
 from itertools import islice
 from typing import Any
 
-from memock.fixtures.times import format_time, nearest_time
 from memock.mock_server.memory.ranking import Hit
-from memock.mock_server.refusals import NotFound
-from memock.mock_server.storage.database import Database
-from memock.mock_server.vendor_api.calls import Call
+from memock.mock_server.vendor_api import (
+    Call,
+    Database,
+    JsonObject,
+    NotFound,
+    format_time,
+    nearest_time,
+)
 from memock.mock_server.vendors.zep import finding
 from memock.mock_server.vendors.zep.model.configuration import templates
 from memock.mock_server.vendors.zep.model.graph import walking
 from memock.mock_server.vendors.zep.model.graph.filters import Comparison, Group, episode_uuids
 from memock.mock_server.vendors.zep.model.resources import tasks
 from memock.mock_server.vendors.zep.records import Fact, GraphItem, Node, Summary, Task, Template
-from memock.schemas.bundle import JsonObject
 
 _MOST_NODE_EPISODES = 100
 _LIST_FILTERS = (

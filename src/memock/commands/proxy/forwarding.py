@@ -1,6 +1,5 @@
 """A WSGI app that passes each request to one upstream, and its reply back, as they are."""
 
-import errno
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -17,7 +16,7 @@ from werkzeug.wsgi import get_input_stream
 
 from memock.contract_tests.client.options import parse_url
 from memock.contract_tests.client.transport import is_loopback, root_cause
-from memock.mock_server.http.delivery import HEADERS_KEY
+from memock.mock_server.http.delivery import HEADERS_KEY, HangUp
 from memock.mock_server.refusals import phrase_of
 from memock.mock_server.vendor_api.calls import Reply
 from memock.schemas.bodies import is_json
@@ -113,8 +112,7 @@ class Forwarder:
             failure = ""
         except _FAILURES as error:
             failure = f"the upstream's reply broke off: {root_cause(error)}"
-            # It is too late for a 502. On this error, cheroot closes the connection.
-            raise ConnectionResetError(errno.ECONNRESET, failure) from None
+            raise HangUp(failure) from None  # it is too late for a 502
         finally:
             reply.close()
             self._end(transit, failure)

@@ -1,8 +1,6 @@
 """The pages of a graph's lists before v4, whose next cursor is in a header."""
 
-from memock.mock_server.refusals import BrokenRule
-from memock.mock_server.storage.listing import Listing, Mark
-from memock.mock_server.vendor_api.calls import Call
+from memock.mock_server.vendor_api import BrokenRule, Call, Listing, Mark
 from memock.mock_server.vendors.zep.dialects.cursors import read_cursor, write_cursor
 from memock.mock_server.vendors.zep.model.graph import walking
 from memock.mock_server.vendors.zep.model.graph.walking import Item

@@ -1,6 +1,6 @@
 """What a graph holds, as SDKs 2 and 3 read it."""
 
-from memock.mock_server.storage.database import Database
+from memock.mock_server.vendor_api import Database, JsonObject
 from memock.mock_server.vendors.zep.dialects.wire import (
     edge_fields,
     node_episodes,
@@ -10,7 +10,6 @@ from memock.mock_server.vendors.zep.dialects.wire import (
 )
 from memock.mock_server.vendors.zep.model.graph.filters import episode_uuids
 from memock.mock_server.vendors.zep.records import Episode, Fact, GraphItem, Node, Summary, Thread
-from memock.schemas.bundle import JsonObject
 
 
 def render(db: Database, item: GraphItem) -> JsonObject:

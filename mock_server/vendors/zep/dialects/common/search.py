@@ -3,8 +3,7 @@
 from itertools import islice
 from typing import Any
 
-from memock.mock_server.vendor_api.calls import Call
-from memock.mock_server.vendor_api.vendor import Handlers
+from memock.mock_server.vendor_api import Call, Handlers, JsonObject
 from memock.mock_server.vendors.zep.dialects.common.records import render
 from memock.mock_server.vendors.zep.dialects.common.shared import named_graph
 from memock.mock_server.vendors.zep.dialects.wire import (
@@ -19,7 +18,6 @@ from memock.mock_server.vendors.zep.model.graph.filters import Comparison, Filte
 from memock.mock_server.vendors.zep.model.retrieval import recall
 from memock.mock_server.vendors.zep.model.retrieval.search import search
 from memock.mock_server.vendors.zep.records import Episode, Fact, Graph, GraphItem, Node, Summary
-from memock.schemas.bundle import JsonObject
 
 handlers = Handlers()
 

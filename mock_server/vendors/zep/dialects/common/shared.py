@@ -1,8 +1,6 @@
 """Users as zep-cloud 2 and 3 both know them, and the other parts that those dialects share."""
 
-from memock.mock_server.refusals import NotFound
-from memock.mock_server.vendor_api.calls import Call
-from memock.mock_server.vendor_api.vendor import Handlers
+from memock.mock_server.vendor_api import Call, Handlers, JsonObject, NotFound
 from memock.mock_server.vendors.zep import finding
 from memock.mock_server.vendors.zep.dialects.common.records import render
 from memock.mock_server.vendors.zep.dialects.wire import or_default, pick, time_of
@@ -10,7 +8,6 @@ from memock.mock_server.vendors.zep.errors import OwnerNotFound
 from memock.mock_server.vendors.zep.model.configuration import project
 from memock.mock_server.vendors.zep.model.resources import threads, users
 from memock.mock_server.vendors.zep.records import Graph, Message, Thread, User
-from memock.schemas.bundle import JsonObject
 
 handlers = Handlers()
 

@@ -3,9 +3,7 @@
 from collections.abc import Iterable
 from functools import partial
 
-from memock.mock_server.storage.listing import Listing
-from memock.mock_server.vendor_api.calls import Call
-from memock.mock_server.vendor_api.vendor import Handlers
+from memock.mock_server.vendor_api import Call, Handlers, JsonObject, Listing
 from memock.mock_server.vendors.zep import finding
 from memock.mock_server.vendors.zep.dialects.common import shared
 from memock.mock_server.vendors.zep.dialects.common.paging import in_order, page_of
@@ -15,7 +13,6 @@ from memock.mock_server.vendors.zep.dialects.wire import STALE_SUMMARIES, listed
 from memock.mock_server.vendors.zep.model.graph import forgetting, walking
 from memock.mock_server.vendors.zep.model.graph.filters import Filters
 from memock.mock_server.vendors.zep.records import Episode, Fact, GraphItem, Node
-from memock.schemas.bundle import JsonObject
 
 
 def _list(kind: type[Node] | type[Fact], call: Call) -> list[JsonObject]:

@@ -1,7 +1,6 @@
 """Facts, which is what zep-cloud 2's older routes call edges."""
 
-from memock.mock_server.vendor_api.calls import Call
-from memock.mock_server.vendor_api.vendor import Handlers
+from memock.mock_server.vendor_api import Call, Handlers, JsonObject
 from memock.mock_server.vendors.zep import finding
 from memock.mock_server.vendors.zep.dialects.common import shared
 from memock.mock_server.vendors.zep.dialects.v2 import sessions
@@ -9,7 +8,6 @@ from memock.mock_server.vendors.zep.model.extraction import written_facts
 from memock.mock_server.vendors.zep.model.graph import forgetting, walking
 from memock.mock_server.vendors.zep.model.graph.filters import Filters
 from memock.mock_server.vendors.zep.records import Fact
-from memock.schemas.bundle import JsonObject
 
 handlers = Handlers()
 

@@ -1,12 +1,10 @@
 """Groups, which is what zep-cloud 2 calls standalone graphs."""
 
-from memock.mock_server.vendor_api.calls import Call
-from memock.mock_server.vendor_api.vendor import Handlers
+from memock.mock_server.vendor_api import Call, Handlers, JsonObject
 from memock.mock_server.vendors.zep.dialects.common import shared
 from memock.mock_server.vendors.zep.dialects.wire import pick
 from memock.mock_server.vendors.zep.model.resources import graphs
 from memock.mock_server.vendors.zep.records import Graph
-from memock.schemas.bundle import JsonObject
 
 handlers = Handlers()
 

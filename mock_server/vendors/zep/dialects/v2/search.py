@@ -7,8 +7,7 @@ from itertools import islice, takewhile
 from typing import Any
 
 from memock.mock_server.memory.ranking import Hit
-from memock.mock_server.vendor_api.calls import Call
-from memock.mock_server.vendor_api.vendor import Handlers
+from memock.mock_server.vendor_api import Call, Handlers, JsonObject
 from memock.mock_server.vendors.zep import finding
 from memock.mock_server.vendors.zep.dialects.v2 import sessions
 from memock.mock_server.vendors.zep.dialects.wire import wire
@@ -16,7 +15,6 @@ from memock.mock_server.vendors.zep.model.graph.filters import Comparison, Filte
 from memock.mock_server.vendors.zep.model.resources import threads
 from memock.mock_server.vendors.zep.model.retrieval.search import search_threads
 from memock.mock_server.vendors.zep.records import Fact, GraphItem, Message, Summary, Thread
-from memock.schemas.bundle import JsonObject
 
 handlers = Handlers()
 

@@ -2,8 +2,7 @@
 
 import math
 
-from memock.mock_server.vendor_api.calls import Call
-from memock.mock_server.vendor_api.vendor import Handlers
+from memock.mock_server.vendor_api import Call, Handlers, JsonObject
 from memock.mock_server.vendors.zep import finding
 from memock.mock_server.vendors.zep.dialects.common import shared
 from memock.mock_server.vendors.zep.dialects.wire import or_default, pick, wire
@@ -11,7 +10,6 @@ from memock.mock_server.vendors.zep.model.configuration import project
 from memock.mock_server.vendors.zep.model.resources import threads
 from memock.mock_server.vendors.zep.model.retrieval import context, recall
 from memock.mock_server.vendors.zep.records import Fact, Message, Summary, Thread
-from memock.schemas.bundle import JsonObject
 
 handlers = Handlers()
 

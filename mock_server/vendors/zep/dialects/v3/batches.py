@@ -3,10 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from memock.mock_server.storage.database import Database, R
-from memock.mock_server.storage.listing import Listing
-from memock.mock_server.vendor_api.calls import Call
-from memock.mock_server.vendor_api.vendor import Handlers
+from memock.mock_server.vendor_api import Call, Database, Handlers, JsonObject, Listing, R
 from memock.mock_server.vendors.zep import finding
 from memock.mock_server.vendors.zep.dialects.common import shared
 from memock.mock_server.vendors.zep.dialects.wire import (
@@ -18,7 +15,6 @@ from memock.mock_server.vendors.zep.dialects.wire import (
 )
 from memock.mock_server.vendors.zep.model.resources import batches
 from memock.mock_server.vendors.zep.records import Batch, BatchItem, Graph, Task, Thread, User
-from memock.schemas.bundle import JsonObject
 
 handlers = Handlers()
 

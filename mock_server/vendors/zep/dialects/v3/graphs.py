@@ -1,7 +1,6 @@
 """What zep-cloud 3 does with graphs, nodes, edges and episodes, and zep-cloud 2 does not."""
 
-from memock.mock_server.vendor_api.calls import Call
-from memock.mock_server.vendor_api.vendor import Handlers
+from memock.mock_server.vendor_api import Call, Handlers, JsonObject
 from memock.mock_server.vendors.zep.dialects.common import shared
 from memock.mock_server.vendors.zep.dialects.common.paging import page_of
 from memock.mock_server.vendors.zep.dialects.common.records import render
@@ -15,7 +14,6 @@ from memock.mock_server.vendors.zep.dialects.wire import neighbor, or_default, p
 from memock.mock_server.vendors.zep.model.graph import editing, forgetting, walking
 from memock.mock_server.vendors.zep.model.resources import additions, graphs
 from memock.mock_server.vendors.zep.records import Episode, Graph
-from memock.schemas.bundle import JsonObject
 
 handlers = Handlers()
 

@@ -1,13 +1,11 @@
 """zep-cloud 3's project, its context templates and its instructions for summaries."""
 
-from memock.mock_server.vendor_api.calls import Call
-from memock.mock_server.vendor_api.vendor import Handlers
+from memock.mock_server.vendor_api import Call, Handlers, JsonObject
 from memock.mock_server.vendors.zep import finding
 from memock.mock_server.vendors.zep.dialects.common import shared
 from memock.mock_server.vendors.zep.dialects.wire import wire
 from memock.mock_server.vendors.zep.model.configuration import instructions, project, templates
 from memock.mock_server.vendors.zep.records import Template
-from memock.schemas.bundle import JsonObject
 
 handlers = Handlers()
 

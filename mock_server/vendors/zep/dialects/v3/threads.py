@@ -1,7 +1,6 @@
 """The dialect that zep-cloud 3 speaks: threads and their messages."""
 
-from memock.mock_server.vendor_api.calls import Call
-from memock.mock_server.vendor_api.vendor import Handlers
+from memock.mock_server.vendor_api import Call, Handlers, JsonObject
 from memock.mock_server.vendors.zep import finding
 from memock.mock_server.vendors.zep.dialects.common import shared
 from memock.mock_server.vendors.zep.dialects.common.records import render
@@ -11,7 +10,6 @@ from memock.mock_server.vendors.zep.model.graph import walking
 from memock.mock_server.vendors.zep.model.resources import tasks, threads
 from memock.mock_server.vendors.zep.model.retrieval import recall
 from memock.mock_server.vendors.zep.records import Message, Thread
-from memock.schemas.bundle import JsonObject
 
 handlers = Handlers()
 

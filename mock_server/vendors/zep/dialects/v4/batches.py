@@ -2,9 +2,7 @@
 
 from functools import partial
 
-from memock.mock_server.refusals import NotFound
-from memock.mock_server.vendor_api.calls import Call
-from memock.mock_server.vendor_api.vendor import Handlers
+from memock.mock_server.vendor_api import Call, Handlers, JsonObject, NotFound
 from memock.mock_server.vendors.zep import finding
 from memock.mock_server.vendors.zep.dialects.v4 import records as render
 from memock.mock_server.vendors.zep.dialects.v4.idempotency import idempotent
@@ -12,7 +10,6 @@ from memock.mock_server.vendors.zep.dialects.v4.paging import list_page
 from memock.mock_server.vendors.zep.dialects.wire import pick, time_of, wire
 from memock.mock_server.vendors.zep.model.resources import batches, tasks
 from memock.mock_server.vendors.zep.records import Batch, BatchItem, Graph, Task, Thread
-from memock.schemas.bundle import JsonObject
 
 handlers = Handlers()
 

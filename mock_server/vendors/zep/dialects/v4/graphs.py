@@ -2,9 +2,7 @@
 
 from functools import partial
 
-from memock.mock_server.storage.database import R
-from memock.mock_server.vendor_api.calls import Call
-from memock.mock_server.vendor_api.vendor import Handlers
+from memock.mock_server.vendor_api import Call, Handlers, JsonObject, R
 from memock.mock_server.vendors.zep import finding
 from memock.mock_server.vendors.zep.dialects.v4 import records as render
 from memock.mock_server.vendors.zep.dialects.v4.idempotency import idempotent
@@ -14,7 +12,6 @@ from memock.mock_server.vendors.zep.dialects.wire import STALE_SUMMARIES, time_o
 from memock.mock_server.vendors.zep.model.graph import editing, forgetting, walking
 from memock.mock_server.vendors.zep.model.resources import cloning, graphs, tasks
 from memock.mock_server.vendors.zep.records import Episode
-from memock.schemas.bundle import JsonObject
 
 handlers = Handlers()
 

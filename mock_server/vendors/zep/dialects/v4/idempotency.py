@@ -4,10 +4,9 @@ import json
 from collections.abc import Callable
 from functools import wraps
 
-from memock.mock_server.vendor_api.calls import Call
+from memock.mock_server.vendor_api import Call, JsonObject
 from memock.mock_server.vendors.zep.errors import KeyReused
 from memock.mock_server.vendors.zep.records import Receipt
-from memock.schemas.bundle import JsonObject
 
 
 def idempotent(write: Callable[[Call], JsonObject]) -> Callable[[Call], JsonObject]:

@@ -3,15 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from memock.mock_server.refusals import NotFound
-from memock.mock_server.vendor_api.calls import Call
-from memock.mock_server.vendor_api.vendor import Handlers
+from memock.mock_server.vendor_api import Call, Handlers, JsonObject, NotFound
 from memock.mock_server.vendors.zep import finding
 from memock.mock_server.vendors.zep.dialects.v4 import records as render
 from memock.mock_server.vendors.zep.dialects.v4.threads import user_of
 from memock.mock_server.vendors.zep.dialects.wire import wire
 from memock.mock_server.vendors.zep.records import Graph, Thread, User
-from memock.schemas.bundle import JsonObject
 
 handlers = Handlers()
 

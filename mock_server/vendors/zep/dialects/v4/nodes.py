@@ -2,8 +2,7 @@
 
 from functools import partial
 
-from memock.mock_server.vendor_api.calls import Call
-from memock.mock_server.vendor_api.vendor import Handlers
+from memock.mock_server.vendor_api import Call, Handlers, JsonObject
 from memock.mock_server.vendors.zep.dialects.v4 import records as render
 from memock.mock_server.vendors.zep.dialects.v4.graphs import named_item
 from memock.mock_server.vendors.zep.dialects.v4.idempotency import idempotent
@@ -13,7 +12,6 @@ from memock.mock_server.vendors.zep.dialects.wire import listed, neighbor, wire
 from memock.mock_server.vendors.zep.model.graph import conformity, editing, forgetting, walking
 from memock.mock_server.vendors.zep.model.resources import additions, tasks
 from memock.mock_server.vendors.zep.records import Fact, GraphItem, Node
-from memock.schemas.bundle import JsonObject
 
 
 def _list(kind: type[GraphItem], call: Call) -> JsonObject:

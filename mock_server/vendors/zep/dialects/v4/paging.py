@@ -4,15 +4,18 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import TypeVar
 
-from memock.mock_server.refusals import BadParameter
-from memock.mock_server.storage.database import R
-from memock.mock_server.storage.listing import Listing, Mark
-from memock.mock_server.vendor_api.calls import Call
+from memock.mock_server.vendor_api import (
+    BadParameter,
+    Call,
+    JsonObject,
+    Listing,
+    Mark,
+    R,
+    Violation,
+)
 from memock.mock_server.vendors.zep.dialects.cursors import read_cursor, write_cursor
 from memock.mock_server.vendors.zep.dialects.wire import wire
 from memock.mock_server.vendors.zep.model.graph import walking
-from memock.schemas.bundle import JsonObject
-from memock.schemas.violations import Violation
 
 T = TypeVar("T")
 

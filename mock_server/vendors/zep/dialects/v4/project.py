@@ -1,7 +1,6 @@
 """v4's project, its context templates, and the settings that a graph or a user may override."""
 
-from memock.mock_server.vendor_api.calls import Call
-from memock.mock_server.vendor_api.vendor import Handlers
+from memock.mock_server.vendor_api import Call, Handlers, JsonObject
 from memock.mock_server.vendors.zep import finding
 from memock.mock_server.vendors.zep.dialects.v4.idempotency import idempotent
 from memock.mock_server.vendors.zep.dialects.v4.paging import list_page
@@ -17,7 +16,6 @@ from memock.mock_server.vendors.zep.model.configuration import (
     templates,
 )
 from memock.mock_server.vendors.zep.records import Graph, Template
-from memock.schemas.bundle import JsonObject
 
 handlers = Handlers()
 

@@ -1,6 +1,6 @@
 """Zep's records as v4 writes them."""
 
-from memock.mock_server.storage.database import Database
+from memock.mock_server.vendor_api import Database, JsonObject
 from memock.mock_server.vendors.zep.dialects.wire import (
     edge_fields,
     node_episodes,
@@ -22,7 +22,6 @@ from memock.mock_server.vendors.zep.records import (
     Thread,
     User,
 )
-from memock.schemas.bundle import JsonObject
 
 
 def user(user: User) -> JsonObject:

@@ -2,8 +2,7 @@
 
 from functools import partial
 
-from memock.mock_server.vendor_api.calls import Call
-from memock.mock_server.vendor_api.vendor import Handlers
+from memock.mock_server.vendor_api import Call, Handlers, JsonObject
 from memock.mock_server.vendors.zep import finding
 from memock.mock_server.vendors.zep.dialects.v4 import records as render
 from memock.mock_server.vendors.zep.dialects.v4.paging import search_page
@@ -20,7 +19,6 @@ from memock.mock_server.vendors.zep.model.graph.filters import Comparison, Filte
 from memock.mock_server.vendors.zep.model.retrieval import recall
 from memock.mock_server.vendors.zep.model.retrieval.search import search
 from memock.mock_server.vendors.zep.records import Episode, Fact, Graph, GraphItem, Node, Summary
-from memock.schemas.bundle import JsonObject
 
 
 def _search(kind: type[GraphItem] | None, call: Call) -> JsonObject:

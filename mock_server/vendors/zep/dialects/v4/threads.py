@@ -2,8 +2,7 @@
 
 from functools import partial
 
-from memock.mock_server.vendor_api.calls import Call
-from memock.mock_server.vendor_api.vendor import Handlers
+from memock.mock_server.vendor_api import Call, Handlers, JsonObject
 from memock.mock_server.vendors.zep import finding
 from memock.mock_server.vendors.zep.dialects.v4 import records as render
 from memock.mock_server.vendors.zep.dialects.v4.idempotency import idempotent
@@ -13,7 +12,6 @@ from memock.mock_server.vendors.zep.model.graph import walking
 from memock.mock_server.vendors.zep.model.resources import tasks, threads, users
 from memock.mock_server.vendors.zep.model.retrieval import recall
 from memock.mock_server.vendors.zep.records import Message, Thread, User
-from memock.schemas.bundle import JsonObject
 
 handlers = Handlers()
 

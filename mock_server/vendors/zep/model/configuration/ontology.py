@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
-from memock.mock_server.storage.database import Database
+from memock.mock_server.vendor_api import Database, JsonObject
 from memock.mock_server.vendors.zep.model.configuration import settings
 from memock.mock_server.vendors.zep.records import Graph
-from memock.schemas.bundle import JsonObject
 
 SETTING = "ontology"
 

@@ -1,9 +1,7 @@
 """The one project that a workspace stands for."""
 
-from memock.fixtures.times import EPOCH
+from memock.mock_server.vendor_api import EPOCH, JsonObject, Transaction
 from memock.mock_server.vendors.zep.model.configuration import settings
-from memock.mock_server.workspace.transaction import Transaction
-from memock.schemas.bundle import JsonObject
 
 _SETTING = "project"
 

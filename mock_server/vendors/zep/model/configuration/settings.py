@@ -1,8 +1,7 @@
 """What the project sets for all graphs, and a graph may set for itself. None is the project."""
 
-from memock.mock_server.storage.database import Database
+from memock.mock_server.vendor_api import Database, JsonObject
 from memock.mock_server.vendors.zep.records import Graph, Setting
-from memock.schemas.bundle import JsonObject
 
 
 def own(db: Database, graph: Graph | None, name: str) -> JsonObject | None:

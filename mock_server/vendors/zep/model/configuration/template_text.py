@@ -3,9 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from memock.mock_server.refusals import BrokenRule
+from memock.mock_server.vendor_api import BrokenRule, show_value
 from memock.mock_server.vendors.zep.records import Episode, Fact, GraphItem, Node, Summary
-from memock.schemas.phrasing import show_value
 
 _ALL_OPTIONS = ("limit", "types", "include_attributes")
 _VARIABLES: dict[str, tuple[type[GraphItem] | None, tuple[str, ...]]] = {

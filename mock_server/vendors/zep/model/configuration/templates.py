@@ -1,12 +1,8 @@
 """The project's context templates."""
 
-from memock.fixtures.seed import demo_uuid
-from memock.mock_server.refusals import AlreadyExists
-from memock.mock_server.storage.database import Database
-from memock.mock_server.storage.listing import Listing
+from memock.mock_server.vendor_api import AlreadyExists, Database, Listing, Transaction, demo_uuid
 from memock.mock_server.vendors.zep.model.configuration.template_text import parse
 from memock.mock_server.vendors.zep.records import Template
-from memock.mock_server.workspace.transaction import Transaction
 
 
 def create(tx: Transaction, name: str | None, text: str) -> Template:

@@ -5,11 +5,9 @@ An assertion is `{"node": END}` or `{"edge": ..., "source": END, "target": END}`
 `attributes`, `summary` and `created_at`.
 """
 
-from memock.fixtures.times import nearest_time
+from memock.mock_server.vendor_api import JsonObject, Transaction, nearest_time
 from memock.mock_server.vendors.zep.model.graph.nodes import Nodes
 from memock.mock_server.vendors.zep.records import Fact, Node
-from memock.mock_server.workspace.transaction import Transaction
-from memock.schemas.bundle import JsonObject
 
 _RATING = 0.8
 

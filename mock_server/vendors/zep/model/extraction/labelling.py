@@ -1,4 +1,4 @@
-"""Gives the statements of one episode the declared types. docs/recall.md describes the rules."""
+"""Gives an episode's statements the declared types. docs/explanation/recall.md has the rules."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,8 +8,8 @@ from functools import cache
 from memock.mock_server.memory.clues import KINDS, PERSON, THINGS, Clues, kind_of, stems
 from memock.mock_server.memory.extraction import OWN_WORDS, Statement, opposite
 from memock.mock_server.memory.rules import relation_of_verb
+from memock.mock_server.vendor_api import JsonObject
 from memock.mock_server.vendors.zep.model.configuration.ontology import Ontology
-from memock.schemas.bundle import JsonObject
 
 _DENIAL = re.compile(r"\b(?:not|never|no longer)\b|n['\u2019]t\b")
 

@@ -5,13 +5,13 @@ from datetime import datetime
 
 from memock.mock_server.memory.extraction import OWN_WORDS, Statement, Utterance
 from memock.mock_server.memory.transcripts import Turn, turns
+from memock.mock_server.vendor_api import Transaction
 from memock.mock_server.vendors.zep.model.configuration.ontology import Ontology, ontology_of
 from memock.mock_server.vendors.zep.model.extraction.assertions import carry_out
 from memock.mock_server.vendors.zep.model.extraction.labelling import typed
 from memock.mock_server.vendors.zep.model.extraction.timeline import place
 from memock.mock_server.vendors.zep.model.graph.nodes import Nodes, cut_name
 from memock.mock_server.vendors.zep.records import Episode, Fact, Mention
-from memock.mock_server.workspace.transaction import Transaction
 
 _OTHER_ROLES = ("assistant", "ai", "system", "function", "tool")
 

@@ -5,11 +5,10 @@ from dataclasses import replace
 from datetime import datetime
 
 from memock.mock_server.memory.extraction import opposite
-from memock.mock_server.storage.database import Database
+from memock.mock_server.vendor_api import Database, Loading, Transaction
 from memock.mock_server.vendors.zep.model.graph.filters import episodes_behind
 from memock.mock_server.vendors.zep.model.graph.nodes import Nodes
 from memock.mock_server.vendors.zep.records import Episode, Fact
-from memock.mock_server.workspace.transaction import Loading, Transaction
 
 
 def place(tx: Transaction, nodes: Nodes, fact: Fact, episode: Episode, *, is_sole: bool) -> Fact:

@@ -5,13 +5,12 @@ from datetime import datetime
 
 from memock.mock_server.memory.extraction import Utterance
 from memock.mock_server.memory.rules import in_own_words
+from memock.mock_server.vendor_api import JsonObject, Transaction
 from memock.mock_server.vendors.zep.model.configuration.ontology import ontology_of
 from memock.mock_server.vendors.zep.model.extraction.labelling import typed
 from memock.mock_server.vendors.zep.model.extraction.learning import new_fact
 from memock.mock_server.vendors.zep.model.graph.nodes import Nodes
 from memock.mock_server.vendors.zep.records import Fact, Thread
-from memock.mock_server.workspace.transaction import Transaction
-from memock.schemas.bundle import JsonObject
 
 
 def written(tx: Transaction, nodes: Nodes, given: JsonObject, uuid: str, now: datetime) -> Fact:

@@ -2,13 +2,10 @@
 
 from collections.abc import Sequence
 
-from memock.mock_server.refusals import BrokenRule
+from memock.mock_server.vendor_api import BrokenRule, JsonObject, Place, Transaction, show_value
 from memock.mock_server.vendors.zep.model.configuration.ontology import ontology_of
 from memock.mock_server.vendors.zep.model.graph.nodes import Nodes
 from memock.mock_server.vendors.zep.records import Graph, Node
-from memock.mock_server.workspace.transaction import Transaction
-from memock.schemas.bundle import JsonObject
-from memock.schemas.phrasing import Place, show_value
 
 _VALUES: dict[str, tuple[type, ...]] = {
     "text": (str,),

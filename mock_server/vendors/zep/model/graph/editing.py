@@ -2,14 +2,11 @@
 
 from typing import Any
 
-from memock.fixtures.times import nearest_time
-from memock.mock_server.storage.database import Database
+from memock.mock_server.vendor_api import Database, JsonObject, Transaction, nearest_time
 from memock.mock_server.vendors.zep.model.graph.metadata import merged, merged_within_limit
 from memock.mock_server.vendors.zep.model.graph.nodes import Nodes
 from memock.mock_server.vendors.zep.model.graph.summaries import summarise_ends
 from memock.mock_server.vendors.zep.records import OWNER_KEY, Episode, Fact, Node
-from memock.mock_server.workspace.transaction import Transaction
-from memock.schemas.bundle import JsonObject
 
 
 def update_episode(db: Database, episode: Episode, metadata: JsonObject) -> Episode:

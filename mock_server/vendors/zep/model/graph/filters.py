@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from memock.mock_server.storage.database import Database
+from memock.mock_server.vendor_api import Database
 from memock.mock_server.vendors.zep.records import (
     Episode,
     Fact,

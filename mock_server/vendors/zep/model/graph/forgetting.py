@@ -1,6 +1,6 @@
 """Deletes episodes, nodes and edges. The tables remove a node's edges, and every mention."""
 
-from memock.mock_server.storage.database import Database
+from memock.mock_server.vendor_api import Database
 from memock.mock_server.vendors.zep.model.graph import walking
 from memock.mock_server.vendors.zep.model.graph.summaries import summarise_ends
 from memock.mock_server.vendors.zep.records import Episode, Fact, Mention, Node

@@ -1,7 +1,6 @@
 """How a change to metadata meets what is there."""
 
-from memock.mock_server.refusals import BrokenRule
-from memock.schemas.bundle import JsonObject
+from memock.mock_server.vendor_api import BrokenRule, JsonObject
 
 _MOST_KEYS = 10
 

@@ -6,9 +6,9 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
+from memock.mock_server.vendor_api import Transaction
 from memock.mock_server.vendors.zep.model.graph.summaries import summarise_node
 from memock.mock_server.vendors.zep.records import OWNER_KEY, SPARE_KEY, Fact, Graph, Node, User
-from memock.mock_server.workspace.transaction import Transaction
 
 _ROLES_AS_NAMES = ("", "user", "human")
 """LangChain, for one, puts the role where the speaker's name belongs."""

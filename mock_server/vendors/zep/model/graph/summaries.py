@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from memock.mock_server.memory.extraction import OWN_WORDS
-from memock.mock_server.storage.database import Database
+from memock.mock_server.vendor_api import Database, Transaction
 from memock.mock_server.vendors.zep.records import Fact, Message, Node, Summary, Thread
-from memock.mock_server.workspace.transaction import Transaction
 
 _MOST_FACTS = 10
 _MOST_MESSAGES = 20

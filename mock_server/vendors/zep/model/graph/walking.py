@@ -4,8 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
-from memock.mock_server.storage.database import Database, Record
-from memock.mock_server.storage.listing import Listing
+from memock.mock_server.vendor_api import Database, Listing, Record
 from memock.mock_server.vendors.zep.model.graph.filters import Filters
 from memock.mock_server.vendors.zep.records import Episode, Fact, Graph, GraphItem, Node, Thread
 

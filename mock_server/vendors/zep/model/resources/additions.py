@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 
-from memock.fixtures.times import format_time, nearest_time
+from memock.mock_server.vendor_api import JsonObject, Transaction, format_time, nearest_time
 from memock.mock_server.vendors.zep import finding
 from memock.mock_server.vendors.zep.model.resources import graphs, tasks
 from memock.mock_server.vendors.zep.records import Graph, Node, Task
-from memock.mock_server.workspace.transaction import Transaction
-from memock.schemas.bundle import JsonObject
 
 _OF_END = ("name", "labels", "attributes", "summary")
 _OF_EDGE = ("fact", "fact_name", "attributes", "created_at", "valid_at", "invalid_at", "expired_at")

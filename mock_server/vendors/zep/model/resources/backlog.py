@@ -4,13 +4,11 @@ from dataclasses import replace
 from itertools import groupby
 from operator import attrgetter
 
-from memock.mock_server.storage.database import Database, R
-from memock.mock_server.storage.listing import Listing
+from memock.mock_server.vendor_api import Database, Listing, R, Transaction
 from memock.mock_server.vendors.zep.model.extraction.learning import learn
 from memock.mock_server.vendors.zep.model.graph.summaries import summarise_thread
 from memock.mock_server.vendors.zep.model.resources.tasks import complete
 from memock.mock_server.vendors.zep.records import Episode, Message, Task, Thread
-from memock.mock_server.workspace.transaction import Transaction
 
 _arrival = attrgetter("created_at")
 

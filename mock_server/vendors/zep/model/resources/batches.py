@@ -3,13 +3,16 @@
 from collections import Counter
 from datetime import datetime
 
-from memock.mock_server.refusals import BrokenRule, Refusal
-from memock.mock_server.storage.database import Database
-from memock.mock_server.storage.listing import Listing
+from memock.mock_server.vendor_api import (
+    BrokenRule,
+    Database,
+    JsonObject,
+    Listing,
+    Refusal,
+    Transaction,
+)
 from memock.mock_server.vendors.zep.model.resources import graphs, tasks, threads
 from memock.mock_server.vendors.zep.records import Batch, BatchItem, Graph, Task, Thread
-from memock.mock_server.workspace.transaction import Transaction
-from memock.schemas.bundle import JsonObject
 
 _STATUS = f"""coalesce(
     (SELECT replace({tasks.STATUS}, 'pending', 'queued') FROM zep_task WHERE uuid = task_uuid),

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import cache
 
+from memock.mock_server.vendor_api import JsonObject, Transaction
 from memock.mock_server.vendors.zep.model.graph import editing
 from memock.mock_server.vendors.zep.model.resources import graphs, tasks, users
 from memock.mock_server.vendors.zep.records import (
@@ -17,8 +18,6 @@ from memock.mock_server.vendors.zep.records import (
     Task,
     User,
 )
-from memock.mock_server.workspace.transaction import Transaction
-from memock.schemas.bundle import JsonObject
 
 
 def to_graph(tx: Transaction, source: Graph, graph_id: str | None) -> tuple[Graph, Task]:

@@ -3,14 +3,10 @@
 from datetime import datetime
 from typing import Any
 
-from memock.mock_server.refusals import AlreadyExists
-from memock.mock_server.storage.database import Database
-from memock.mock_server.storage.listing import Listing
+from memock.mock_server.vendor_api import AlreadyExists, Database, JsonObject, Listing, Transaction
 from memock.mock_server.vendors.zep.model.extraction.learning import learn
 from memock.mock_server.vendors.zep.model.graph.nodes import Nodes
 from memock.mock_server.vendors.zep.records import Episode, Graph, Node, Summary, Task
-from memock.mock_server.workspace.transaction import Transaction
-from memock.schemas.bundle import JsonObject
 
 
 def create(

@@ -4,12 +4,9 @@ import uuid
 from collections.abc import Sequence
 from datetime import datetime
 
-from memock.mock_server.storage.database import Database
-from memock.mock_server.storage.listing import Listing
+from memock.mock_server.vendor_api import Database, JsonObject, Listing, Transaction
 from memock.mock_server.vendors.zep.model.graph.walking import mentioned
 from memock.mock_server.vendors.zep.records import Episode, Fact, Message, Task, Thread
-from memock.mock_server.workspace.transaction import Transaction
-from memock.schemas.bundle import JsonObject
 
 STATUS = "CASE WHEN completed_at NOTNULL THEN outcome ELSE 'pending' END"
 

@@ -5,16 +5,19 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 
-from memock.mock_server.refusals import AlreadyExists, NotFound
-from memock.mock_server.storage.database import Database
-from memock.mock_server.storage.listing import Listing
+from memock.mock_server.vendor_api import (
+    AlreadyExists,
+    Database,
+    JsonObject,
+    Listing,
+    NotFound,
+    Transaction,
+)
 from memock.mock_server.vendors.zep.model.extraction.learning import learn
 from memock.mock_server.vendors.zep.model.graph.forgetting import delete_episode
 from memock.mock_server.vendors.zep.model.graph.metadata import merged, merged_within_limit
 from memock.mock_server.vendors.zep.model.graph.summaries import summarise_thread
 from memock.mock_server.vendors.zep.records import Episode, Graph, Message, Summary, Thread, User
-from memock.mock_server.workspace.transaction import Transaction
-from memock.schemas.bundle import JsonObject
 
 _SORT_KEYS = {
     "session_id": "thread_id",

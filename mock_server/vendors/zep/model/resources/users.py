@@ -2,15 +2,11 @@
 
 from typing import Any
 
-from memock.mock_server.refusals import AlreadyExists
-from memock.mock_server.storage.database import Database
-from memock.mock_server.storage.listing import Listing
+from memock.mock_server.vendor_api import AlreadyExists, Database, JsonObject, Listing, Transaction
 from memock.mock_server.vendors.zep.model.graph.metadata import merged
 from memock.mock_server.vendors.zep.model.graph.nodes import Nodes
 from memock.mock_server.vendors.zep.model.resources import threads
 from memock.mock_server.vendors.zep.records import Graph, Node, Thread, User
-from memock.mock_server.workspace.transaction import Transaction
-from memock.schemas.bundle import JsonObject
 
 _DETAILS = (
     "first_name",

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from memock.mock_server.memory.ranking import Hit
+from memock.mock_server.vendor_api import Transaction
 from memock.mock_server.vendors.zep.model.configuration.template_text import Variable, parse
 from memock.mock_server.vendors.zep.model.graph.filters import Filters
 from memock.mock_server.vendors.zep.model.resources.threads import latest_messages
@@ -23,7 +24,6 @@ from memock.mock_server.vendors.zep.records import (
     Template,
     Thread,
 )
-from memock.mock_server.workspace.transaction import Transaction
 
 _QUERY_MESSAGES = 4
 _MOST: dict[type[GraphItem], int] = {Fact: 20, Node: 10, Summary: 5, Episode: 5}

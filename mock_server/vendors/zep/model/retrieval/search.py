@@ -10,10 +10,9 @@ from typing import TypeVar
 
 from memock.mock_server.memory.extraction import OWN_WORDS
 from memock.mock_server.memory.ranking import Corpus, Hit, best_matches
-from memock.mock_server.storage.listing import Listing
+from memock.mock_server.vendor_api import Listing, Transaction
 from memock.mock_server.vendors.zep.model.graph.filters import Filters, episodes_behind
 from memock.mock_server.vendors.zep.records import Fact, GraphItem, Input, Message, Summary, Thread
-from memock.mock_server.workspace.transaction import Transaction
 
 Item = TypeVar("Item", bound=GraphItem)
 
