@@ -14,7 +14,7 @@ from memock.mock_server.vendor_api import (
     format_time,
     nearest_time,
 )
-from memock.mock_server.vendors.zep import finding
+from memock.mock_server.vendors.zep import find
 from memock.mock_server.vendors.zep.model.configuration import templates
 from memock.mock_server.vendors.zep.model.graph import walking
 from memock.mock_server.vendors.zep.model.graph.filters import Comparison, Group, episode_uuids
@@ -109,7 +109,7 @@ def neighbor(db: Database, around: walking.Neighbourhood, render: Render, node: 
 def template_of(call: Call, name: str | None, *, by: str = "name") -> Template | None:
     """An agent's templates may exist only at Zep, and it should run here all the same."""
     try:
-        return finding.template(call, name, by=by) if name else None
+        return find.template(call, name, by=by) if name else None
     except NotFound as missing:
         if templates.are_in_use(call):
             raise

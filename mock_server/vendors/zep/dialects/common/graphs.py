@@ -1,11 +1,12 @@
 """Adds to a graph, copies it and declares its types, for SDKs 2 and 3."""
 
 from memock.mock_server.vendor_api import Call, Handlers, JsonObject
+from memock.mock_server.vendors.zep.dialects import additions
 from memock.mock_server.vendors.zep.dialects.common import shared
 from memock.mock_server.vendors.zep.dialects.common.records import render
 from memock.mock_server.vendors.zep.dialects.wire import time_of
 from memock.mock_server.vendors.zep.model.configuration import ontology
-from memock.mock_server.vendors.zep.model.resources import additions, cloning, graphs, tasks
+from memock.mock_server.vendors.zep.model.resources import cloning, graphs, tasks
 from memock.mock_server.vendors.zep.records import Fact, Node
 
 handlers = Handlers()

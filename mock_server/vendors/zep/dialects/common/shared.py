@@ -1,7 +1,7 @@
 """Users as zep-cloud 2 and 3 both know them, and the other parts that those dialects share."""
 
 from memock.mock_server.vendor_api import Call, Handlers, JsonObject, NotFound
-from memock.mock_server.vendors.zep import finding
+from memock.mock_server.vendors.zep import find
 from memock.mock_server.vendors.zep.dialects.common.records import render
 from memock.mock_server.vendors.zep.dialects.wire import or_default, pick, time_of
 from memock.mock_server.vendors.zep.errors import OwnerNotFound
@@ -59,9 +59,9 @@ def named_graph(call: Call) -> Graph:
 
 def graph_in(call: Call, given: JsonObject, prefix: str = "") -> Graph | None:
     if user_id := given.get(f"{prefix}user_id"):
-        return finding.graph_of(call.db, finding.user(call, user_id))
+        return find.graph_of(call.db, find.user(call, user_id))
     graph_id = given.get(f"{prefix}graph_id") or given.get(f"{prefix}group_id")
-    return finding.graph(call, graph_id) if graph_id else None
+    return find.graph(call, graph_id) if graph_id else None
 
 
 def listed_graphs(call: Call) -> list[Graph | None]:
@@ -85,12 +85,12 @@ def graph_fields(call: Call, graph: Graph) -> JsonObject:
 
 
 def named_user(call: Call) -> User:
-    return finding.user(call, call.parameters["user_id"])
+    return find.user(call, call.parameters["user_id"])
 
 
 def new_thread(call: Call, thread_id: str) -> Thread:
     try:
-        user = finding.user(call, call.body["user_id"]) if call.body.get("user_id") else None
+        user = find.user(call, call.body["user_id"]) if call.body.get("user_id") else None
     except NotFound as missing:
         raise OwnerNotFound(missing.kind, missing.name, missing.advice) from None
     return threads.create(call, user, thread_id, call.body)

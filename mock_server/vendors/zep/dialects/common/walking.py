@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 
 from memock.mock_server.vendor_api import Call, Handlers, JsonObject, Listing
-from memock.mock_server.vendors.zep import finding
+from memock.mock_server.vendors.zep import find
 from memock.mock_server.vendors.zep.dialects.common import shared
 from memock.mock_server.vendors.zep.dialects.common.paging import in_order, page_of
 from memock.mock_server.vendors.zep.dialects.common.records import render
@@ -83,15 +83,15 @@ def delete_episode(call: Call) -> JsonObject:
 
 
 def named_node(call: Call) -> Node:
-    return finding.part(call.db, Node, call.parameters["node_uuid"])
+    return find.part(call.db, Node, call.parameters["node_uuid"])
 
 
 def named_edge(call: Call) -> Fact:
-    return finding.part(call.db, Fact, call.parameters["edge_uuid"])
+    return find.part(call.db, Fact, call.parameters["edge_uuid"])
 
 
 def named_episode(call: Call) -> Episode:
-    return finding.part(call.db, Episode, call.parameters["episode_uuid"])
+    return find.part(call.db, Episode, call.parameters["episode_uuid"])
 
 
 def _rendered(call: Call, items: Iterable[GraphItem]) -> list[JsonObject]:

@@ -1,7 +1,7 @@
 """Facts, which is what zep-cloud 2's older routes call edges."""
 
 from memock.mock_server.vendor_api import Call, Handlers, JsonObject
-from memock.mock_server.vendors.zep import finding
+from memock.mock_server.vendors.zep import find
 from memock.mock_server.vendors.zep.dialects.common import shared
 from memock.mock_server.vendors.zep.dialects.v2 import sessions
 from memock.mock_server.vendors.zep.model.extraction import written_facts
@@ -45,4 +45,4 @@ def delete_fact(call: Call) -> JsonObject:
 
 
 def _named_fact(call: Call) -> Fact:
-    return finding.part(call.db, Fact, call.parameters["fact_uuid"])
+    return find.part(call.db, Fact, call.parameters["fact_uuid"])

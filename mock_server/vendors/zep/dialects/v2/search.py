@@ -8,7 +8,7 @@ from typing import Any
 
 from memock.mock_server.memory.ranking import Hit
 from memock.mock_server.vendor_api import Call, Handlers, JsonObject
-from memock.mock_server.vendors.zep import finding
+from memock.mock_server.vendors.zep import find
 from memock.mock_server.vendors.zep.dialects.v2 import sessions
 from memock.mock_server.vendors.zep.dialects.wire import wire
 from memock.mock_server.vendors.zep.model.graph.filters import Comparison, Filters, Group
@@ -38,7 +38,7 @@ def search_session(call: Call) -> list[JsonObject]:
 @handlers.of("searchSessions")
 def search_sessions(call: Call) -> JsonObject:
     user_id, session_ids = call.body.get("user_id"), call.body.get("session_ids")
-    user = finding.user(call, user_id) if user_id else None
+    user = find.user(call, user_id) if user_id else None
     sessions = threads.listing(call.db, user).page()
     graph_uuids = [user.graph_uuid] if user else [thread.graph_uuid for thread in sessions]
     if session_ids:

@@ -3,7 +3,7 @@
 import math
 
 from memock.mock_server.vendor_api import Call, Handlers, JsonObject
-from memock.mock_server.vendors.zep import finding
+from memock.mock_server.vendors.zep import find
 from memock.mock_server.vendors.zep.dialects.common import shared
 from memock.mock_server.vendors.zep.dialects.wire import or_default, pick, wire
 from memock.mock_server.vendors.zep.model.configuration import project
@@ -88,12 +88,12 @@ def update_session_message(call: Call) -> JsonObject:
 
 
 def named_session(call: Call) -> Thread:
-    return finding.thread(call, call.parameters["sessionId"], called="session")
+    return find.thread(call, call.parameters["sessionId"], called="session")
 
 
 def _named_message(call: Call) -> Message:
     uuid = call.parameters["message_uuid"]
-    return finding.part(call.db, Message, uuid, thread_uuid=named_session(call).uuid)
+    return find.part(call.db, Message, uuid, thread_uuid=named_session(call).uuid)
 
 
 def _session(call: Call, thread: Thread) -> JsonObject:

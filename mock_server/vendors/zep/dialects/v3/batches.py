@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from memock.mock_server.vendor_api import Call, Database, Handlers, JsonObject, Listing, R
-from memock.mock_server.vendors.zep import finding
+from memock.mock_server.vendors.zep import find
 from memock.mock_server.vendors.zep.dialects.common import shared
 from memock.mock_server.vendors.zep.dialects.wire import (
     or_default,
@@ -69,18 +69,18 @@ def list_batch_items(call: Call) -> JsonObject:
 
 @handlers.of("getTask")
 def get_task(call: Call) -> JsonObject:
-    task = finding.part(call.db, Task, call.parameters["task_id"])
+    task = find.part(call.db, Task, call.parameters["task_id"])
     edges = (task.result or {}).get("edges")
     return wire(task_id=task.uuid, params=edges[0] if edges else None) | task_fields(task)
 
 
 def _named_batch(call: Call) -> Batch:
-    return finding.part(call.db, Batch, call.parameters["batch_id"])
+    return find.part(call.db, Batch, call.parameters["batch_id"])
 
 
 def _home(call: Call, given: JsonObject) -> Graph | Thread:
     graph = shared.graph_in(call, given) if given["type"] == "graph_episode" else None
-    return graph or finding.thread(call, given["thread_id"])
+    return graph or find.thread(call, given["thread_id"])
 
 
 def _page(call: Call, key: str, found: Listing[R], render: Callable[[R], JsonObject]) -> JsonObject:

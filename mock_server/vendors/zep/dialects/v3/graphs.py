@@ -1,6 +1,7 @@
 """What zep-cloud 3 does with graphs, nodes, edges and episodes, and zep-cloud 2 does not."""
 
 from memock.mock_server.vendor_api import Call, Handlers, JsonObject
+from memock.mock_server.vendors.zep.dialects import additions
 from memock.mock_server.vendors.zep.dialects.common import shared
 from memock.mock_server.vendors.zep.dialects.common.paging import page_of
 from memock.mock_server.vendors.zep.dialects.common.records import render
@@ -12,7 +13,7 @@ from memock.mock_server.vendors.zep.dialects.common.walking import (
 )
 from memock.mock_server.vendors.zep.dialects.wire import neighbor, or_default, pick
 from memock.mock_server.vendors.zep.model.graph import editing, forgetting, walking
-from memock.mock_server.vendors.zep.model.resources import additions, graphs
+from memock.mock_server.vendors.zep.model.resources import graphs
 from memock.mock_server.vendors.zep.records import Episode, Graph
 
 handlers = Handlers()

@@ -1,7 +1,7 @@
 """zep-cloud 3's project, its context templates and its instructions for summaries."""
 
 from memock.mock_server.vendor_api import Call, Handlers, JsonObject
-from memock.mock_server.vendors.zep import finding
+from memock.mock_server.vendors.zep import find
 from memock.mock_server.vendors.zep.dialects.common import shared
 from memock.mock_server.vendors.zep.dialects.wire import wire
 from memock.mock_server.vendors.zep.model.configuration import instructions, project, templates
@@ -70,7 +70,7 @@ def list_templates(call: Call) -> JsonObject:
 
 
 def _named_template(call: Call) -> Template:
-    return finding.template(call, call.parameters["template_id"])
+    return find.template(call, call.parameters["template_id"])
 
 
 def _template(template: Template) -> JsonObject:

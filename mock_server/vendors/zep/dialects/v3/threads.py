@@ -1,7 +1,7 @@
 """The dialect that zep-cloud 3 speaks: threads and their messages."""
 
 from memock.mock_server.vendor_api import Call, Handlers, JsonObject
-from memock.mock_server.vendors.zep import finding
+from memock.mock_server.vendors.zep import find
 from memock.mock_server.vendors.zep.dialects.common import shared
 from memock.mock_server.vendors.zep.dialects.common.records import render
 from memock.mock_server.vendors.zep.dialects.wire import pick, summary_fields, template_of, wire
@@ -86,7 +86,7 @@ def get_thread_summary(call: Call) -> JsonObject:
 
 @handlers.of("updateMessage")
 def update_message(call: Call) -> JsonObject:
-    message = finding.part(call.db, Message, call.parameters["message_uuid"])
+    message = find.part(call.db, Message, call.parameters["message_uuid"])
     return _message(threads.update_message(call, message, call.body["metadata"]))
 
 
@@ -97,7 +97,7 @@ def warm_user(call: Call) -> JsonObject:
 
 
 def _named_thread(call: Call) -> Thread:
-    return finding.thread(call, call.parameters["thread_id"])
+    return find.thread(call, call.parameters["thread_id"])
 
 
 def _thread(call: Call, thread: Thread) -> JsonObject:

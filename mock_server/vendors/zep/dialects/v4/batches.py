@@ -3,7 +3,7 @@
 from functools import partial
 
 from memock.mock_server.vendor_api import Call, Handlers, JsonObject, NotFound
-from memock.mock_server.vendors.zep import finding
+from memock.mock_server.vendors.zep import find
 from memock.mock_server.vendors.zep.dialects.v4 import records as render
 from memock.mock_server.vendors.zep.dialects.v4.idempotency import idempotent
 from memock.mock_server.vendors.zep.dialects.v4.paging import list_page
@@ -73,7 +73,7 @@ def list_batch_items(call: Call) -> JsonObject:
 
 @handlers.of("getTaskV4")
 def get_task(call: Call) -> JsonObject:
-    return render.task(finding.part(call.db, Task, call.parameters["task_uuid"]))
+    return render.task(find.part(call.db, Task, call.parameters["task_uuid"]))
 
 
 @handlers.of("listTasksV4")
@@ -83,16 +83,14 @@ def list_tasks(call: Call) -> JsonObject:
 
 
 def _named_batch(call: Call) -> Batch:
-    return finding.part(call.db, Batch, call.parameters["batch_uuid"])
+    return find.part(call.db, Batch, call.parameters["batch_uuid"])
 
 
 def _home(call: Call, given: JsonObject) -> Graph | Thread | None:
     if given["type"] == "thread_message":
-        return finding.thread(call, given["thread_uuid"].lower(), by="uuid")
+        return find.thread(call, given["thread_uuid"].lower(), by="uuid")
     try:
-        return finding.graph(
-            call, (given.get("graph_uuid") or given["user_uuid"]).lower(), by="uuid"
-        )
+        return find.graph(call, (given.get("graph_uuid") or given["user_uuid"]).lower(), by="uuid")
     except NotFound:
         return None
 

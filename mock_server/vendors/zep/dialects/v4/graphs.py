@@ -3,7 +3,7 @@
 from functools import partial
 
 from memock.mock_server.vendor_api import Call, Handlers, JsonObject, R
-from memock.mock_server.vendors.zep import finding
+from memock.mock_server.vendors.zep import find
 from memock.mock_server.vendors.zep.dialects.v4 import records as render
 from memock.mock_server.vendors.zep.dialects.v4.idempotency import idempotent
 from memock.mock_server.vendors.zep.dialects.v4.paging import list_page
@@ -97,4 +97,4 @@ def delete_episode(call: Call) -> JsonObject:
 
 def named_item(call: Call, kind: type[R], parameter: str) -> R:
     uuid = call.parameters[parameter]
-    return finding.part(call.db, kind, uuid, graph_uuid=named_graph(call).uuid)
+    return find.part(call.db, kind, uuid, graph_uuid=named_graph(call).uuid)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from memock.mock_server.vendor_api import Call, Handlers, JsonObject, NotFound
-from memock.mock_server.vendors.zep import finding
+from memock.mock_server.vendors.zep import find
 from memock.mock_server.vendors.zep.dialects.v4 import records as render
 from memock.mock_server.vendors.zep.dialects.v4.threads import user_of
 from memock.mock_server.vendors.zep.dialects.wire import wire
@@ -26,7 +26,7 @@ def look_up_thread(call: Call) -> JsonObject:
     if not call.body.get("thread_id"):
         other = call.body.get("user_id") or call.body["graph_id"]
         raise NotFound("thread", other, "only a thread_id names a thread")
-    return render.thread(finding.thread(call, call.body["thread_id"]))
+    return render.thread(find.thread(call, call.body["thread_id"]))
 
 
 @handlers.of("lookUpGraphV4")
@@ -37,15 +37,15 @@ def look_up_graph(call: Call) -> JsonObject:
 @handlers.of("lookUpManyV4")
 def look_up_many(call: Call) -> JsonObject:
     finders: dict[str, Callable[[Call, str], User | Thread | Graph]] = {
-        "user": partial(finding.user, for_v4=True),
-        "thread": finding.thread,
-        "graph": finding.graph,
+        "user": partial(find.user, for_v4=True),
+        "thread": find.thread,
+        "graph": find.graph,
     }
     items = []
-    for kind, find in finders.items():
+    for kind, look_up in finders.items():
         for name in call.body.get(f"{kind}s") or ():
             try:
-                uuid = find(call, name).uuid if name else None
+                uuid = look_up(call, name).uuid if name else None
             except NotFound:
                 uuid = None
             items.append(wire(resource_type=kind, legacy_id=name, found=bool(uuid), uuid=uuid))
@@ -55,7 +55,7 @@ def look_up_many(call: Call) -> JsonObject:
 def _graph_behind(call: Call) -> Graph:
     """The graph of whatever a lookup names."""
     if user_id := call.body.get("user_id"):
-        return finding.graph_of(call.db, finding.user(call, user_id, for_v4=True))
+        return find.graph_of(call.db, find.user(call, user_id, for_v4=True))
     if thread_id := call.body.get("thread_id"):
-        return finding.graph_of(call.db, finding.thread(call, thread_id))
-    return finding.graph(call, call.body["graph_id"])
+        return find.graph_of(call.db, find.thread(call, thread_id))
+    return find.graph(call, call.body["graph_id"])

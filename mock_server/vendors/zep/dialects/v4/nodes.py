@@ -3,6 +3,7 @@
 from functools import partial
 
 from memock.mock_server.vendor_api import Call, Handlers, JsonObject
+from memock.mock_server.vendors.zep.dialects import additions
 from memock.mock_server.vendors.zep.dialects.v4 import records as render
 from memock.mock_server.vendors.zep.dialects.v4.graphs import named_item
 from memock.mock_server.vendors.zep.dialects.v4.idempotency import idempotent
@@ -10,7 +11,7 @@ from memock.mock_server.vendors.zep.dialects.v4.paging import list_page
 from memock.mock_server.vendors.zep.dialects.v4.search import named_graph, read_filters
 from memock.mock_server.vendors.zep.dialects.wire import listed, neighbor, wire
 from memock.mock_server.vendors.zep.model.graph import conformity, editing, forgetting, walking
-from memock.mock_server.vendors.zep.model.resources import additions, tasks
+from memock.mock_server.vendors.zep.model.resources import tasks
 from memock.mock_server.vendors.zep.records import Fact, GraphItem, Node
 
 

@@ -1,7 +1,7 @@
 """v4's project, its context templates, and the settings that a graph or a user may override."""
 
 from memock.mock_server.vendor_api import Call, Handlers, JsonObject
-from memock.mock_server.vendors.zep import finding
+from memock.mock_server.vendors.zep import find
 from memock.mock_server.vendors.zep.dialects.v4.idempotency import idempotent
 from memock.mock_server.vendors.zep.dialects.v4.paging import list_page
 from memock.mock_server.vendors.zep.dialects.v4.search import named_graph
@@ -107,7 +107,7 @@ def list_templates(call: Call) -> JsonObject:
 def _scope(call: Call) -> Graph | None:
     """None for the project."""
     if "user_uuid" in call.parameters:
-        return finding.graph_of(call.db, user_of(call, call.parameters["user_uuid"]))
+        return find.graph_of(call.db, user_of(call, call.parameters["user_uuid"]))
     return named_graph(call) if "graph_uuid" in call.parameters else None
 
 
@@ -116,7 +116,7 @@ def _own_values(call: Call) -> JsonObject:
 
 
 def _named_template(call: Call) -> Template:
-    return finding.template(call, call.parameters["template_uuid"], by="uuid")
+    return find.template(call, call.parameters["template_uuid"], by="uuid")
 
 
 def _template(template: Template) -> JsonObject:

@@ -3,7 +3,7 @@
 from functools import partial
 
 from memock.mock_server.vendor_api import Call, Handlers, JsonObject
-from memock.mock_server.vendors.zep import finding
+from memock.mock_server.vendors.zep import find
 from memock.mock_server.vendors.zep.dialects.v4 import records as render
 from memock.mock_server.vendors.zep.dialects.v4.paging import search_page
 from memock.mock_server.vendors.zep.dialects.wire import (
@@ -56,7 +56,7 @@ def get_graph_context(call: Call) -> JsonObject:
 
 
 def named_graph(call: Call) -> Graph:
-    return finding.graph(call, call.parameters["graph_uuid"], by="uuid")
+    return find.graph(call, call.parameters["graph_uuid"], by="uuid")
 
 
 def read_filters(call: Call) -> Filters:

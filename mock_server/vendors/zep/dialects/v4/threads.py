@@ -3,7 +3,7 @@
 from functools import partial
 
 from memock.mock_server.vendor_api import Call, Handlers, JsonObject
-from memock.mock_server.vendors.zep import finding
+from memock.mock_server.vendors.zep import find
 from memock.mock_server.vendors.zep.dialects.v4 import records as render
 from memock.mock_server.vendors.zep.dialects.v4.idempotency import idempotent
 from memock.mock_server.vendors.zep.dialects.v4.paging import list_page
@@ -124,16 +124,16 @@ def get_thread_summary(call: Call) -> JsonObject:
 
 
 def user_of(call: Call, uuid: str) -> User:
-    return finding.user(call, uuid, by="uuid", for_v4=True)
+    return find.user(call, uuid, by="uuid", for_v4=True)
 
 
 def _named_thread(call: Call) -> Thread:
-    return finding.thread(call, call.parameters["thread_uuid"], by="uuid")
+    return find.thread(call, call.parameters["thread_uuid"], by="uuid")
 
 
 def _named_message(call: Call) -> Message:
     uuid = call.parameters["message_uuid"]
-    return finding.part(call.db, Message, uuid, thread_uuid=_named_thread(call).uuid)
+    return find.part(call.db, Message, uuid, thread_uuid=_named_thread(call).uuid)
 
 
 def _context(call: Call, thread: Thread) -> str:

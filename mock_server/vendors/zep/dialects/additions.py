@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from memock.mock_server.vendor_api import JsonObject, Transaction, format_time, nearest_time
-from memock.mock_server.vendors.zep import finding
+from memock.mock_server.vendors.zep import find
 from memock.mock_server.vendors.zep.model.resources import graphs, tasks
 from memock.mock_server.vendors.zep.records import Graph, Node, Task
 
@@ -46,7 +46,7 @@ def _end(tx: Transaction, graph: Graph, given: JsonObject, merges: bool) -> Json
     end = _pick(given, *_OF_END)
     if uuid := given.get("uuid"):
         end.pop("name", None)
-        node = finding.part(tx.db, Node, uuid.lower(), graph_uuid=graph.uuid)
+        node = find.part(tx.db, Node, uuid.lower(), graph_uuid=graph.uuid)
         return end | {"uuid": node.uuid}
     return end if merges else end | {"uuid": tx.new_uuid("zep added node", graph.uuid)}
 
