@@ -8,12 +8,15 @@ import signal
 import subprocess
 import sys
 from contextlib import ExitStack, closing
+from pathlib import Path
 
+import guide_vendor
 import loopback_guard  # noqa: F401
 import pytest
 import requests
 from loopback_environment import guarded_environment
 
+import memock
 from memock.mock_server.app import build_pipeline, create_app
 from memock.mock_server.http.server import serving
 from memock.mock_server.workspace.settings import Settings
@@ -173,6 +176,28 @@ def serve(stack):
         return client
 
     return serve
+
+
+@pytest.fixture
+def package(tmp_path, monkeypatch):
+    """A copy of the installed package to edit. The test's child processes import that."""
+    package = shutil.copytree(Path(memock.__file__).parent, tmp_path / "site/memock")
+    monkeypatch.setenv("PYTHONPATH", str(package.parent), prepend=os.pathsep)
+    return package
+
+
+@pytest.fixture
+def acme_contract(package, start, need):
+    need("curl")
+    mock = start(empty=True, specs=(guide_vendor.ROOT / "examples/memory-api.yaml",))
+    return guide_vendor.save_contract(package, mock.url)
+
+
+@pytest.fixture
+def acme(package, acme_contract):
+    """The copy of the package, with the guide's vendor."""
+    guide_vendor.add_folders(package, acme_contract)
+    return package
 
 
 @pytest.fixture

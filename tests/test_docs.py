@@ -2,7 +2,6 @@ import inspect
 import json
 import re
 import runpy
-import shutil
 from pathlib import Path
 
 import click
@@ -11,6 +10,7 @@ import yaml
 
 from memock import Memock, cli
 from memock.contract_tests.findings.baseline.file import read_baseline
+from memock.schemas.contract import load_apis
 
 ROOT = Path(__file__).parent.parent
 DEFAULT_URL = "http://127.0.0.1:8765"
@@ -29,12 +29,9 @@ def test_every_documented_curl_finds_data(start, shell):
         assert json.loads(shell(command.replace(DEFAULT_URL, mock.url) + " --fail"))
 
 
-def test_the_coverage_page_is_current(tmp_path):
-    (tmp_path / "reference").mkdir()
-    runpy.run_path(shutil.copy(ROOT / "docs/write_coverage.py", tmp_path), run_name="__main__")
-    assert (tmp_path / "reference/coverage.md").read_text() == (
-        ROOT / "docs/reference/coverage.md"
-    ).read_text()
+def test_the_generated_files_are_current():
+    files = runpy.run_path(ROOT / "docs/generate.py")["files"]()
+    assert files == {name: (ROOT / name).read_text() for name in files}
 
 
 def test_the_documented_rules_are_the_real_ones(mock):
@@ -109,8 +106,28 @@ def test_every_behaviour_check_is_documented():
     assert [name for name in names if f"`{name}" not in text] == []
 
 
-def test_links_lead_to_files():
-    link = re.compile(r"\]\((?!https:)([^)#]+)")
-    targets = [page.parent / name for page in PAGES for name in link.findall(page.read_text())]
-    assert targets
-    assert [target for target in targets if not target.exists()] == []
+def anchors(page):
+    titles = re.findall(r"(?m)^#+ (.*)", page.read_text())
+    return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
+
+
+def links(page):
+    found = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text())
+    return [((page.parent / name).resolve() if name else page, anchor) for name, anchor in found]
+
+
+def test_links_lead_to_files_and_headings():
+    every = [link for page in PAGES for link in links(page)]
+    assert every
+    assert [target for target, _ in every if not target.exists()] == []
+    assert [link for link in every if link[1] and link[1] not in anchors(link[0])] == []
+
+
+def test_the_index_lists_every_page():
+    index = ROOT / "docs/index.md"
+    assert {index, *(target for target, _ in links(index))} >= set(PAGES[1:])
+
+
+def test_emergences_page_lists_its_routes():
+    text = (ROOT / "docs/reference/emergence.md").read_text()
+    assert [o.id for o in load_apis()["emergence"].operations if f"`{o.id}`" not in text] == []

@@ -92,11 +92,20 @@ def test_an_sdk_call_appears_without_a_reload(start, visit, run_in, pytestconfig
     assert page.evaluate("window.isSamePage")
 
 
+def test_a_new_vendor_brings_its_own_view(acme, serve, visit):
+    mock = serve("--empty", "--quiet")
+    memories = card(visit(mock, "Acme"), "Memories")
+    expect(memories).to_contain_text("No memories yet")
+    body = {"user_id": "ada", "text": "I cycle"}
+    mock.request("POST", "/v1/memories", json=body, headers={"X-API-Key": "k"})
+    expect(memories).to_contain_text("ada: I cycle")
+
+
 def test_a_fault_added_from_the_keyboard_hits_the_next_call(mock, visit):
     mock.zep()
     page = visit(mock)
     expect(page.locator("summary")).to_have_count(1)
-    for key in ["Tab"] * 4 + ["Enter"]:
+    for key in ["Tab"] * (page.locator("nav a").count() - 1) + ["Enter"]:
         page.keyboard.press(key)
     expect(card(page, "Faults")).to_be_visible()
     for key in ["Tab"] * 3:

@@ -1,25 +1,15 @@
 """Each test edits a copy of the installed package."""
 
 import json
-import os
-import re
-import shutil
 from contextlib import contextmanager
-from pathlib import Path
 
 import pytest
-
-import memock
 
 PATHS, ROUTE = "zep/v2/paths/sessions.json", "sessions-by-id-memory"
 
 
 @pytest.fixture
-def edit(tmp_path, monkeypatch):
-    package = tmp_path / "site" / "memock"
-    shutil.copytree(Path(memock.__file__).parent, package)
-    monkeypatch.setenv("PYTHONPATH", str(package.parent), prepend=os.pathsep)
-
+def edit(package):
     @contextmanager
     def edit(name):
         path = package / "schemas" / name
@@ -86,33 +76,9 @@ def test_a_new_operation_is_served_from_its_schema(edit, serve):
     assert "X-Memock-Source" not in edited.zep().headers
 
 
-def test_a_contract_that_does_not_parse_gets_one_line(edit, run, tmp_path):
-    (tmp_path / "site/memock/schemas/zep/v2/fact.json").write_text("{")
+def test_a_contract_that_does_not_parse_gets_one_line(package, run):
+    (package / "schemas/zep/v2/fact.json").write_text("{")
     for command in (["serve", "--port", "0"], ["check"]):
         done = run("memock", *command)
         assert (done.returncode, done.stderr.count("\n")) == (2, 1)
         assert "fact.json" in done.stderr
-
-
-def test_the_page_on_adding_a_vendor_gives_one_with_state(edit, start, serve, run, tmp_path):
-    root, package = Path(__file__).parents[2], tmp_path / "site/memock"
-    contract = start(specs=(root / "examples/memory-api.yaml",)).get(
-        "/_memock/openapi/memory-api.json"
-    )
-    (package / "schemas/acme").mkdir()
-    (package / "schemas/acme/openapi.json").write_bytes(contract.content)
-    key, route = {"headers": {"X-API-Key": "k"}}, "/v1/memories"
-    assert serve("--empty").get(f"{route}/m", **key).json()["text"]
-
-    page = (root / "docs/guides/adding-a-vendor.md").read_text()
-    for name, code in re.findall(r"```python\n# (\S+)\n(.*?)```", page, re.DOTALL):
-        (package / name).parent.mkdir()
-        (package / name).with_name("__init__.py").touch()
-        (package / name).write_text(code)
-    mock = serve("--empty", "--quiet")
-    assert mock.get(f"{route}/m", **key).status_code == 404
-    made = mock.request("POST", route, json={"user_id": "ada", "text": "I cycle"}, **key).json()
-    assert mock.get(f"{route}/{made['id']}", **key).json() == made
-    assert len(mock.control("GET /state")["tables"]["acme_memory"]) == 1
-    done = run("memock", "check", mock.url, "--api=acme", "--require-all")
-    assert (done.returncode, "conforms: 3" in done.stdout) == (0, True), done.stdout

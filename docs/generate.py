@@ -1,15 +1,17 @@
-"""Writes reference/coverage.md. Run it after changing a contract; a test compares the two."""
+"""Writes the two files that list the released vendors. A test fails while one is out of date."""
 
+import json
 from collections.abc import Iterator
 from pathlib import Path
 
+from memock.fixtures.reader import FRAME, section_files
 from memock.schemas.bundle import resolve
 from memock.schemas.contract import Api, load_apis
 
 INTRODUCTION = """# Coverage
 
-Every operation that memock serves. All are stateful. `python docs/write_coverage.py` writes this
-page from the contracts.
+Every operation that memock serves. All are stateful. `python docs/generate.py` writes this page
+from the contracts.
 
 The [evidence](../explanation/vendors.md#evidence) is for the route and its fields. A field with
 no effect is validated, and a setting is stored and returned, but the mock's other responses do not
@@ -45,7 +47,35 @@ def idle_fields(api: Api, node: dict) -> Iterator[str]:
             yield from (f"{name}[].{inner}" for inner in idle_fields(api, field["items"]))
 
 
+def fixture_schema(vendors: set[str]) -> dict:
+    """For editors. memock itself reads the vendors' sections."""
+    sections = {
+        name: {"$ref": "/".join(path.parts[-3:])}
+        for name, path in section_files().items()
+        if name in vendors
+    }
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "$comment": "`python docs/generate.py` writes this file.",
+        "title": "memock fixture",
+        "description": "Starting data for `memock serve --fixture`.",
+        **FRAME,
+        "additionalProperties": False,
+        "properties": FRAME["properties"] | sections,
+    }
+
+
+def files() -> dict[str, str]:
+    """Their texts, by path."""
+    apis = [api for api in load_apis().values() if "x-since" in api.document]
+    lines = [line for api in apis for line in section(api)]
+    schema = fixture_schema({api.vendor for api in apis})
+    return {
+        "docs/reference/coverage.md": INTRODUCTION + "\n".join(lines) + "\n",
+        "fixtures/fixture.schema.json": json.dumps(schema, indent=2) + "\n",
+    }
+
+
 if __name__ == "__main__":
-    lines = [line for api in load_apis().values() for line in section(api)]
-    page = Path(__file__).parent / "reference/coverage.md"
-    page.write_text(INTRODUCTION + "\n".join(lines) + "\n")
+    for name, text in files().items():
+        (Path(__file__).parents[1] / name).write_text(text)

@@ -1,0 +1,61 @@
+"""What users stored with commit 1e2afac opens whole. That commit wrote the files in 1e2afac/."""
+
+import json
+import shutil
+from datetime import UTC, datetime
+from pathlib import Path
+
+from click.testing import CliRunner
+from every_table import replies
+
+from memock.cli import main
+from memock.contract_tests.findings.baseline.file import read_baseline, write_baseline
+
+FILES = Path(__file__).with_name("1e2afac")
+
+
+def stored(name):
+    return json.loads((FILES / name).read_bytes())
+
+
+def assert_holds(mock, tables):
+    """A row may have gained fields since."""
+    today = mock.control("GET /state")["tables"]
+    for table, rows in tables.items():
+        for row, now in zip(rows, today[table], strict=True):
+            assert row.items() <= now.items()
+
+
+def test_the_data_folder_and_its_snapshot_hold_every_row_and_go_on_alike(start, tmp_path):
+    shutil.unpack_archive(FILES / "data-folder.zip", tmp_path)
+    from_folder, from_snapshot = start(data=tmp_path), start(fixtures=(FILES / "snapshot.json",))
+    snapshot = stored("snapshot.json")
+    for mock in (from_folder, from_snapshot):
+        assert_holds(mock, snapshot["tables"])
+        today = mock.control("GET /state")
+        assert all(today[key] == snapshot[key] for key in ("seed", "clock", "ingest", "counters"))
+    assert replies(from_folder) == replies(from_snapshot)
+    from_folder.workspace("other").ok("GET /v2/users/bob")
+
+
+def test_the_fixture_gives_the_same_records(start):
+    mock = start(fixtures=(FILES / "fixture.yaml",), clock=datetime(2030, 5, 1, 12, tzinfo=UTC))
+    assert_holds(mock, stored("fixture-loaded.json")["tables"])
+
+
+def test_the_recording_gives_the_same_report(tmp_path, monkeypatch):
+    monkeypatch.chdir(FILES)
+    report = tmp_path / "report.json"
+    assert (
+        CliRunner().invoke(main, ["validate", "recording.har", f"--json={report}"]).exit_code == 1
+    )
+    assert json.loads(report.read_text()) == stored("recording-report.json")
+
+
+def test_the_baseline_is_read_whole_and_still_holds(tmp_path, run):
+    write_baseline(
+        tmp_path / "again.json", read_baseline(FILES / "baseline.json", may_be_new=False)
+    )
+    assert json.loads((tmp_path / "again.json").read_text()) == stored("baseline.json")
+    done = run("memock", "check", "--api=emergence", "--baseline", FILES / "baseline.json")
+    assert (done.returncode, "note:" in done.stdout) == (0, False), done.stdout
