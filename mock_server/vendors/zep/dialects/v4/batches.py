@@ -5,7 +5,6 @@ from functools import partial
 from memock.mock_server.vendor_api import Call, Handlers, JsonObject, NotFound
 from memock.mock_server.vendors.zep import find
 from memock.mock_server.vendors.zep.dialects.v4 import records as render
-from memock.mock_server.vendors.zep.dialects.v4.idempotency import idempotent
 from memock.mock_server.vendors.zep.dialects.v4.paging import list_page
 from memock.mock_server.vendors.zep.dialects.wire import pick, time_of, wire
 from memock.mock_server.vendors.zep.model.resources import batches, tasks
@@ -15,7 +14,6 @@ handlers = Handlers()
 
 
 @handlers.of("createBatchV4")
-@idempotent
 def create_batch(call: Call) -> JsonObject:
     return _batch(call, batches.create(call, call.body))
 
@@ -26,14 +24,12 @@ def get_batch(call: Call) -> JsonObject:
 
 
 @handlers.of("deleteBatchV4")
-@idempotent
 def delete_batch(call: Call) -> JsonObject:
     batches.delete(call.db, _named_batch(call))
     return {}
 
 
 @handlers.of("processBatchV4")
-@idempotent
 def process_batch(call: Call) -> JsonObject:
     batch, task = batches.process(call, _named_batch(call))
     return {"batch": _batch(call, batch), "task": render.task(task)}
@@ -47,7 +43,6 @@ def list_batches(call: Call) -> JsonObject:
 
 
 @handlers.of("addBatchItemsV4")
-@idempotent
 def add_batch_items(call: Call) -> JsonObject:
     batch, items, rejected = batches.check_draft(_named_batch(call)), [], []
     statuses = batches.item_statuses(call.db, batch)

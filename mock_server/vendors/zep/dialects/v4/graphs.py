@@ -5,7 +5,6 @@ from functools import partial
 from memock.mock_server.vendor_api import Call, Handlers, JsonObject, R
 from memock.mock_server.vendors.zep import find
 from memock.mock_server.vendors.zep.dialects.v4 import records as render
-from memock.mock_server.vendors.zep.dialects.v4.idempotency import idempotent
 from memock.mock_server.vendors.zep.dialects.v4.paging import list_page
 from memock.mock_server.vendors.zep.dialects.v4.search import named_graph, read_filters
 from memock.mock_server.vendors.zep.dialects.wire import STALE_SUMMARIES, time_of
@@ -17,7 +16,6 @@ handlers = Handlers()
 
 
 @handlers.of("createGraphV4")
-@idempotent
 def create_graph(call: Call) -> JsonObject:
     return render.graph(graphs.create(call, None, call.body))
 
@@ -28,7 +26,6 @@ def get_graph(call: Call) -> JsonObject:
 
 
 @handlers.of("deleteGraphV4")
-@idempotent
 def delete_graph(call: Call) -> JsonObject:
     graphs.delete(call, graph := named_graph(call))
     return {"task": render.task(tasks.record_deletion(call, "graph.delete", graph.uuid))}
@@ -42,26 +39,22 @@ def list_graphs(call: Call) -> JsonObject:
 
 
 @handlers.of("updateGraphV4")
-@idempotent
 def update_graph(call: Call) -> JsonObject:
     return render.graph(graphs.update(call, named_graph(call), call.body))
 
 
 @handlers.of("cloneGraphV4")
-@idempotent
 def clone_graph(call: Call) -> JsonObject:
     graph, task = cloning.to_graph(call, named_graph(call), None)
     return {"graph": render.graph(graph), "task": render.task(task)}
 
 
 @handlers.of("warmGraphV4")
-@idempotent
 def warm_graph(call: Call) -> JsonObject:
     return {"task": render.task(tasks.record(call, "graph.warm", named_graph(call).uuid))}
 
 
 @handlers.of("addEpisodeV4")
-@idempotent
 def add_episode(call: Call) -> JsonObject:
     time = time_of(call.body.get("reference_time"))
     episode = graphs.add_episode(call, named_graph(call), call.body, time)
@@ -81,14 +74,12 @@ def list_episodes(call: Call) -> JsonObject:
 
 
 @handlers.of("updateEpisodeV4")
-@idempotent
 def update_episode(call: Call) -> JsonObject:
     episode, changes = named_item(call, Episode, "episode_uuid"), call.body.get("metadata") or {}
     return render.item(call.db, editing.update_episode(call.db, episode, changes))
 
 
 @handlers.of("deleteEpisodeV4")
-@idempotent
 def delete_episode(call: Call) -> JsonObject:
     forgetting.delete_episode(call.db, episode := named_item(call, Episode, "episode_uuid"))
     call.hints.append(STALE_SUMMARIES)

@@ -6,7 +6,6 @@ from memock.mock_server.vendor_api import Call, Handlers, JsonObject
 from memock.mock_server.vendors.zep.dialects import additions
 from memock.mock_server.vendors.zep.dialects.v4 import records as render
 from memock.mock_server.vendors.zep.dialects.v4.graphs import named_item
-from memock.mock_server.vendors.zep.dialects.v4.idempotency import idempotent
 from memock.mock_server.vendors.zep.dialects.v4.paging import list_page
 from memock.mock_server.vendors.zep.dialects.v4.search import named_graph, read_filters
 from memock.mock_server.vendors.zep.dialects.wire import listed, neighbor, wire
@@ -25,7 +24,6 @@ handlers = Handlers(listNodesV4=partial(_list, Node), listEdgesV4=partial(_list,
 
 
 @handlers.of("addNodesV4")
-@idempotent
 def add_nodes(call: Call) -> JsonObject:
     graph = named_graph(call)
     given = [wire(**node) for node in call.body["nodes"]]
@@ -40,13 +38,11 @@ def get_node(call: Call) -> JsonObject:
 
 
 @handlers.of("updateNodeV4")
-@idempotent
 def update_node(call: Call) -> JsonObject:
     return render.item(call.db, editing.update_node(call, _named_node(call), call.body))
 
 
 @handlers.of("deleteNodeV4")
-@idempotent
 def delete_node(call: Call) -> JsonObject:
     forgetting.delete_node(call.db, node := _named_node(call))
     return {"task": render.task(tasks.record_deletion(call, "graph.node.delete", node.uuid))}
@@ -61,7 +57,6 @@ def list_neighbors(call: Call) -> JsonObject:
 
 
 @handlers.of("addEdgesV4")
-@idempotent
 def add_edges(call: Call) -> JsonObject:
     graph, merges = named_graph(call), bool(call.body.get("deduplicate"))
     given = [_edge(edge) for edge in call.body["edges"]]
@@ -77,13 +72,11 @@ def get_edge(call: Call) -> JsonObject:
 
 
 @handlers.of("updateEdgeV4")
-@idempotent
 def update_edge(call: Call) -> JsonObject:
     return render.item(call.db, editing.update_edge(call.db, _named_edge(call), call.body))
 
 
 @handlers.of("deleteEdgeV4")
-@idempotent
 def delete_edge(call: Call) -> JsonObject:
     forgetting.delete_edge(call.db, edge := _named_edge(call))
     return {"task": render.task(tasks.record_deletion(call, "graph.edge.delete", edge.uuid))}

@@ -2,7 +2,6 @@
 
 from memock.mock_server.vendor_api import Call, Handlers, JsonObject
 from memock.mock_server.vendors.zep import find
-from memock.mock_server.vendors.zep.dialects.v4.idempotency import idempotent
 from memock.mock_server.vendors.zep.dialects.v4.paging import list_page
 from memock.mock_server.vendors.zep.dialects.v4.search import named_graph
 from memock.mock_server.vendors.zep.dialects.v4.threads import user_of
@@ -27,7 +26,6 @@ def get_project(call: Call) -> JsonObject:
 
 
 @handlers.of("updateProjectV4")
-@idempotent
 def update_project(call: Call) -> JsonObject:
     if call.body.get("hyperedges_enabled"):
         raise NotPermitted("as at Zep, a project's API key may not enable hyperedges")
@@ -49,7 +47,6 @@ def get_ontology(call: Call) -> JsonObject:
 
 @handlers.of("setProjectOntologyV4")
 @handlers.of("setGraphOntologyV4")
-@idempotent
 def set_ontology(call: Call) -> JsonObject:
     ontology.declare(call.db, _scope(call), _own_values(call))
     return get_ontology(call)
@@ -67,14 +64,12 @@ def get_instructions(call: Call) -> JsonObject:
 
 @handlers.of("setProjectInstructionsV4")
 @handlers.of("setUserInstructionsV4")
-@idempotent
 def set_instructions(call: Call) -> JsonObject:
     instructions.put(call.db, _scope(call), _own_values(call).get("instructions") or ())
     return get_instructions(call)
 
 
 @handlers.of("createTemplateV4")
-@idempotent
 def create_template(call: Call) -> JsonObject:
     name, text = call.body.get("name") or None, call.body.get("template") or ""
     return _template(templates.create(call, name, text))
@@ -86,14 +81,12 @@ def get_template(call: Call) -> JsonObject:
 
 
 @handlers.of("updateTemplateV4")
-@idempotent
 def update_template(call: Call) -> JsonObject:
     name, text = call.body.get("name"), call.body.get("template")
     return _template(templates.update(call, _named_template(call), name, text))
 
 
 @handlers.of("deleteTemplateV4")
-@idempotent
 def delete_template(call: Call) -> JsonObject:
     templates.delete(call, _named_template(call))
     return {}

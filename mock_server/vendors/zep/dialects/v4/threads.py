@@ -5,7 +5,6 @@ from functools import partial
 from memock.mock_server.vendor_api import Call, Handlers, JsonObject
 from memock.mock_server.vendors.zep import find
 from memock.mock_server.vendors.zep.dialects.v4 import records as render
-from memock.mock_server.vendors.zep.dialects.v4.idempotency import idempotent
 from memock.mock_server.vendors.zep.dialects.v4.paging import list_page
 from memock.mock_server.vendors.zep.dialects.wire import template_of, time_of, wire
 from memock.mock_server.vendors.zep.model.graph import walking
@@ -17,7 +16,6 @@ handlers = Handlers()
 
 
 @handlers.of("createUserV4")
-@idempotent
 def create_user(call: Call) -> JsonObject:
     return render.user(users.create(call, call.body, made_by_v4=True))
 
@@ -28,14 +26,12 @@ def get_user(call: Call) -> JsonObject:
 
 
 @handlers.of("updateUserV4")
-@idempotent
 def update_user(call: Call) -> JsonObject:
     user = user_of(call, call.parameters["user_uuid"])
     return render.user(users.update(call, user, call.body, null_removes=True))
 
 
 @handlers.of("deleteUserV4")
-@idempotent
 def delete_user(call: Call) -> JsonObject:
     users.delete(call, user := user_of(call, call.parameters["user_uuid"]))
     return {"task": render.task(tasks.record_deletion(call, "user.delete", user.uuid))}
@@ -54,7 +50,6 @@ def get_user_node(call: Call) -> JsonObject:
 
 
 @handlers.of("createThreadV4")
-@idempotent
 def create_thread(call: Call) -> JsonObject:
     return render.thread(threads.create(call, user_of(call, call.body["user_uuid"]), None, {}))
 
@@ -65,7 +60,6 @@ def get_thread(call: Call) -> JsonObject:
 
 
 @handlers.of("deleteThreadV4")
-@idempotent
 def delete_thread(call: Call) -> JsonObject:
     threads.delete(call, thread := _named_thread(call), with_episodes=True)
     return {"task": render.task(tasks.record_deletion(call, "thread.delete", thread.uuid))}
@@ -78,7 +72,6 @@ def list_threads(call: Call) -> JsonObject:
 
 
 @handlers.of("addMessagesV4")
-@idempotent
 def add_messages(call: Call) -> JsonObject:
     thread = _named_thread(call)
     drafts = [threads.Draft.of(m, time_of(m.get("reference_time"))) for m in call.body["messages"]]
@@ -106,7 +99,6 @@ def get_message(call: Call) -> JsonObject:
 
 
 @handlers.of("updateMessageV4")
-@idempotent
 def update_message(call: Call) -> JsonObject:
     message, changes = _named_message(call), call.body.get("metadata") or {}
     return render.message(threads.update_message(call, message, changes, for_v4=True))
