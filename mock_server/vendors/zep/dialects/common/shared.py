@@ -116,14 +116,12 @@ def page_of_messages(call: Call, thread: Thread) -> tuple[list[Message], JsonObj
 
 
 def add_messages(call: Call, thread: Thread, *, role_key: str, name_key: str) -> list[Message]:
-    drafts = [
-        threads.Draft.of(
-            given | {"role": given.get(role_key), "name": given.get(name_key)},
-            time_of(given.get("created_at")),
-        )
-        for given in call.body["messages"]
-    ]
-    return threads.add_messages(call, thread, drafts, call.body)
+    new = []
+    for given in call.body["messages"]:
+        speaker = {"role": given.get(role_key), "name": given.get(name_key)}
+        time = time_of(given.get("created_at"))
+        new.append(threads.new_message(call, thread, given | speaker, time))
+    return threads.add_messages(call, thread, new, call.body)
 
 
 def _user(call: Call, user: User) -> JsonObject:

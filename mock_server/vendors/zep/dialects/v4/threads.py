@@ -74,8 +74,11 @@ def list_threads(call: Call) -> JsonObject:
 @handlers.of("addMessagesV4")
 def add_messages(call: Call) -> JsonObject:
     thread = _named_thread(call)
-    drafts = [threads.Draft.of(m, time_of(m.get("reference_time"))) for m in call.body["messages"]]
-    added = threads.add_messages(call, thread, drafts, call.body)
+    new = [
+        threads.new_message(call, thread, given, time_of(given.get("reference_time")))
+        for given in call.body["messages"]
+    ]
+    added = threads.add_messages(call, thread, new, call.body)
     return wire(
         messages=[render.message(message) for message in added],
         task=render.task(tasks.record_messages(call, thread, added)),

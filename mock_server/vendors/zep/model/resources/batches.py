@@ -88,8 +88,8 @@ def _send(tx: Transaction, batch: Batch, item: BatchItem) -> bool:
     options = {"ignore_roles": batch.ignore_roles, "strict_ontology": batch.is_strict}
     given, time, uuid = item.fields, item.reference_time, item.episode_uuid
     if thread := tx.db.find(Thread, uuid=item.thread_uuid):
-        draft = threads.Draft.of(given, time, uuid=uuid)
-        return bool(threads.add_messages(tx, thread, [draft], options))
+        message = threads.new_message(tx, thread, given, time, uuid)
+        return bool(threads.add_messages(tx, thread, [message], options))
     if not item.thread_uuid and (graph := tx.db.find(Graph, uuid=item.graph_uuid)):
         fields = given | options | {"type": given["data_type"] or "text"}
         return bool(graphs.add_episode(tx, graph, fields, time, uuid=uuid))

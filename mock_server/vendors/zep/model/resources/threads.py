@@ -1,9 +1,7 @@
 """Threads and their messages."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import partial
 
 from memock.mock_server.vendor_api import (
     AlreadyExists,
@@ -23,30 +21,6 @@ _SORT_KEYS = {
     "session_id": "thread_id",
     "user_id": "(SELECT user_id FROM zep_user WHERE uuid = user_uuid)",
 }
-
-
-@dataclass(frozen=True, kw_only=True)
-class Draft:
-    """A message as its sender gave it."""
-
-    role: str
-    name: str | None
-    content: str
-    metadata: JsonObject | None
-    reference_time: datetime | None
-    uuid: str | None = None
-    """The id that a batch promised for it."""
-
-    @classmethod
-    def of(cls, given: JsonObject, time: datetime | None, uuid: str | None = None) -> "Draft":
-        return cls(
-            role=given.get("role") or "norole",
-            name=given.get("name"),
-            content=given.get("content") or "",
-            metadata=given.get("metadata"),
-            reference_time=time,
-            uuid=uuid,
-        )
 
 
 def graph_for(tx: Transaction, user: User | None, thread_uuid: str) -> str:
@@ -126,25 +100,35 @@ def latest_messages(db: Database, thread: Thread, count: int) -> list[Message]:
     return messages(db, thread).by("position", descending=True).page(size=count)[::-1]
 
 
+def new_message(
+    tx: Transaction,
+    thread: Thread,
+    given: JsonObject,
+    reference_time: datetime | None,
+    uuid: str | None = None,
+) -> Message:
+    """It is stored by `add_messages`. `uuid` is the id that a batch promised for it."""
+    return Message(
+        uuid=uuid or tx.new_uuid("zep message", thread.uuid),
+        graph_uuid=thread.graph_uuid,
+        thread_uuid=thread.uuid,
+        role=given.get("role") or "norole",
+        name=given.get("name"),
+        content=given.get("content") or "",
+        metadata=given.get("metadata"),
+        reference_time=reference_time,
+        processed=tx.ingestion.is_instant,
+        created_at=tx.now,
+        updated_at=tx.now,
+    )
+
+
 def add_messages(
-    tx: Transaction, thread: Thread, drafts: Sequence[Draft], options: JsonObject
+    tx: Transaction, thread: Thread, new: Sequence[Message], options: JsonObject
 ) -> list[Message]:
     """`options` may hold `ignore_roles` and `strict_ontology`."""
     ignored, is_strict = options.get("ignore_roles") or (), bool(options.get("strict_ontology"))
-    new_uuid = partial(tx.new_uuid, "zep message", thread.uuid)
-    added = [
-        tx.db.insert(
-            Message(
-                graph_uuid=thread.graph_uuid,
-                thread_uuid=thread.uuid,
-                created_at=tx.now,
-                updated_at=tx.now,
-                processed=tx.ingestion.is_instant,
-                **vars(replace(draft, uuid=draft.uuid or new_uuid())),
-            )
-        )
-        for draft in drafts
-    ]
+    added = [tx.db.insert(message) for message in new]
     episodes = [tx.db.insert(episode_of(m, is_strict)) for m in added if m.role not in ignored]
     if tx.ingestion.is_instant:
         learn(tx, episodes)
