@@ -60,7 +60,7 @@ def load_user(entry: Entry, loading: Loading) -> User:
         **users.details(entry.values),
     )
     user = loading.insert(user, entry, "user_id")
-    loading.insert(users.graph_of(user), entry, "user_id")
+    loading.insert(users.new_graph(user), entry, "user_id")
     users.node_of(replace(loading, now=created_at), user)
     _load_knowledge(entry, user.graph_uuid, loading)
     for thread in entry.each("threads"):

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from memock.mock_server.vendor_api import JsonObject, Transaction, format_time, nearest_time
+from memock.mock_server.vendor_api import JsonObject, Transaction, format_time
 from memock.mock_server.vendors.zep import find
+from memock.mock_server.vendors.zep.dialects.wire import time_of
 from memock.mock_server.vendors.zep.model.resources import graphs, tasks
 from memock.mock_server.vendors.zep.records import Graph, Node, Task
 
@@ -19,10 +20,14 @@ def add_nodes(
     for fields in given:
         node = {"uuid": tx.new_uuid("zep added node", graph.uuid)}
         node |= {"created_at": fields.get("created_at") or format_time(tx.now)}
-        end = node | _pick(fields, *_OF_END) | {"labels": list(filter(None, [fields.get("label")]))}
+        end = (
+            node | _filled(fields, *_OF_END) | {"labels": list(filter(None, [fields.get("label")]))}
+        )
         text = ": ".join(filter(None, (fields["name"], fields.get("summary"))))
         _queue(tx, graph, task, text, fields, {"node": end})
-        accepted.append(node | _pick(fields, "name", "label", "summary", "attributes", "metadata"))
+        accepted.append(
+            node | _filled(fields, "name", "label", "summary", "attributes", "metadata")
+        )
     return accepted, tasks.settle(tx, task)
 
 
@@ -34,7 +39,7 @@ def add_edges(
     for fields in given:
         uuid = tx.new_uuid("zep added edge", graph.uuid)
         ends = {end: _end(tx, graph, fields[f"{end}_node"], merges) for end in ("source", "target")}
-        edge = _pick(fields, *_OF_EDGE) | {"uuid": uuid, "merges": merges}
+        edge = _filled(fields, *_OF_EDGE) | {"uuid": uuid, "merges": merges}
         _queue(tx, graph, task, fields["fact"], fields, ends | {"edge": edge})
         ids.append(
             {"uuid": uuid} | {f"{k}_node_uuid": v["uuid"] for k, v in ends.items() if not merges}
@@ -43,7 +48,7 @@ def add_edges(
 
 
 def _end(tx: Transaction, graph: Graph, given: JsonObject, merges: bool) -> JsonObject:
-    end = _pick(given, *_OF_END)
+    end = _filled(given, *_OF_END)
     if uuid := given.get("uuid"):
         end.pop("name", None)
         node = find.part(tx.db, Node, uuid.lower(), graph_uuid=graph.uuid)
@@ -55,9 +60,9 @@ def _queue(
     tx: Transaction, graph: Graph, task: Task, text: str, given: JsonObject, assertion: JsonObject
 ) -> None:
     fields = {"data": text, "type": "fact_triple", "metadata": given.get("metadata")}
-    time = nearest_time(given["created_at"]) if given.get("created_at") else None
+    time = time_of(given.get("created_at"))
     graphs.add_episode(tx, graph, fields, time, task=task, assertion=assertion)
 
 
-def _pick(given: JsonObject, *names: str) -> JsonObject:
+def _filled(given: JsonObject, *names: str) -> JsonObject:
     return {name: given[name] for name in names if given.get(name)}

@@ -16,24 +16,12 @@ from memock.mock_server.vendor_api import (
 )
 from memock.mock_server.vendors.zep import find
 from memock.mock_server.vendors.zep.model.configuration import templates
-from memock.mock_server.vendors.zep.model.graph import walking
-from memock.mock_server.vendors.zep.model.graph.filters import Comparison, Group, episode_uuids
+from memock.mock_server.vendors.zep.model.graph import filters, walking
+from memock.mock_server.vendors.zep.model.graph.filters import Comparison, Group
 from memock.mock_server.vendors.zep.model.resources import tasks
 from memock.mock_server.vendors.zep.records import Fact, GraphItem, Node, Summary, Task, Template
 
 _MOST_NODE_EPISODES = 100
-_LIST_FILTERS = (
-    "edge_types",
-    "exclude_edge_types",
-    "edge_uuids",
-    "source_node_uuids",
-    "target_node_uuids",
-    "connected_node_uuids",
-    "mentioned_node_uuids",
-    "node_labels",
-    "exclude_node_labels",
-    "episode_uuids",
-)
 
 STALE_SUMMARIES = "as Zep's docs say, the summaries of nodes that remain may still tell of it"
 
@@ -98,8 +86,9 @@ def task_fields(task: Task) -> JsonObject:
 
 def listed(db: Database, item: GraphItem, order_by: str, render: Render) -> JsonObject:
     """A node shows its degree only in a list that is sorted by that."""
-    degree = walking.degree(db, item) if isinstance(item, Node) and order_by == "degree" else None
-    return render(db, item) | wire(degree=degree)
+    if isinstance(item, Node) and order_by == "degree":
+        return render(db, item) | {"degree": walking.edges_of(db, item).count()}
+    return render(db, item)
 
 
 def neighbor(db: Database, around: walking.Neighbourhood, render: Render, node: Node) -> JsonObject:
@@ -119,7 +108,7 @@ def template_of(call: Call, name: str | None, *, by: str = "name") -> Template |
 
 def node_episodes(db: Database, node: Node) -> tuple[list[str], bool]:
     """The newest episodes that mention it, and whether there are more."""
-    uuids = list(islice(episode_uuids(db, node), _MOST_NODE_EPISODES + 1))
+    uuids = list(islice(filters.episode_uuids(db, node), _MOST_NODE_EPISODES + 1))
     return uuids[:_MOST_NODE_EPISODES], len(uuids) > _MOST_NODE_EPISODES
 
 
@@ -141,8 +130,8 @@ def selected(
 
 
 def list_filters(given: JsonObject) -> dict[str, Any]:
-    """The filters that are lists of names or ids have the same keys in every generation."""
-    return {name: given[name] for name in _LIST_FILTERS if given.get(name)}
+    """These have the same keys in every generation."""
+    return {name: given[name] for name in filters.LISTS if given.get(name)}
 
 
 def metadata_group(given: JsonObject | None, read: Callable[[JsonObject], Comparison]) -> Group:

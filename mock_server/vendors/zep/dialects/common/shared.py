@@ -99,9 +99,8 @@ def new_thread(call: Call, thread_id: str) -> Thread:
 def page_of_threads(call: Call) -> tuple[list[Thread], JsonObject]:
     """The page, and the counts that go with it."""
     given = call.parameters
-    found = threads.listing(call.db).by(
-        threads.sort_key(given["order_by"]), descending=not given["asc"]
-    )
+    key = threads.SORT_KEYS.get(given["order_by"], given["order_by"])
+    found = threads.listing(call.db).by(key, descending=not given["asc"])
     page = found.page(given["page_number"], given["page_size"])
     return page, {"response_count": len(page), "total_count": found.count()}
 

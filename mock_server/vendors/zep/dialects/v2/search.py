@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice, takewhile
 from typing import Any
 
@@ -39,14 +40,14 @@ def search_session(call: Call) -> list[JsonObject]:
 def search_sessions(call: Call) -> JsonObject:
     user_id, session_ids = call.body.get("user_id"), call.body.get("session_ids")
     user = find.user(call, user_id) if user_id else None
-    sessions = threads.listing(call.db, user).page()
-    graph_uuids = [user.graph_uuid] if user else [thread.graph_uuid for thread in sessions]
+    searched = threads.listing(call.db, user).page()
+    graph_uuids = [user.graph_uuid] if user else [thread.graph_uuid for thread in searched]
     if session_ids:
-        sessions, graph_uuids = [t for t in sessions if t.thread_id in session_ids], []
+        searched, graph_uuids = [t for t in searched if t.thread_id in session_ids], []
     elif not user and (user_id, session_ids) != (None, None):
         call.hints.append("user_id or session_ids is empty, so no session was searched")
         return {"results": []}
-    found = _search(call, sessions, graph_uuids, call.body.get("record_filter"))
+    found = _search(call, searched, graph_uuids, call.body.get("record_filter"))
     return {
         "results": [
             _found(hit.item) | wire(session_id=thread and thread.thread_id, score=hit.score)
@@ -56,12 +57,12 @@ def search_sessions(call: Call) -> JsonObject:
 
 
 def _search(
-    call: Call, sessions: list[Thread], graph_uuids: list[str], metadata: JsonObject | None
+    call: Call, searched: list[Thread], graph_uuids: list[str], metadata: JsonObject | None
 ) -> Iterator[tuple[Hit[GraphItem], Thread | None]]:
     body = call.body
     filters = Filters(min_rating=body.get("min_fact_rating"), metadata=_where(call, metadata or {}))
     kind, least = _SCOPES[body["search_scope"]], body.get("min_score") or 0
-    found = search_threads(call, kind, sessions, graph_uuids, body.get("text") or "", filters)
+    found = search_threads(call, kind, searched, graph_uuids, body.get("text") or "", filters)
     good = takewhile(lambda result: result[0].score >= least, found)
     return islice(good, call.parameters["limit"] or None)
 
@@ -87,11 +88,9 @@ def _where(call: Call, given: JsonObject) -> Group:
                 return Group([read(member) for member in members], needs_all="and" in node)
         raise ValueError
 
-    try:
-        if given.keys() <= {"where"}:
+    if given.keys() <= {"where"}:
+        with suppress(ValueError):
             return Group([read(node) for node in given.values()])
-    except ValueError:
-        pass
     form = '{"where": {"jsonpath": "$[*] ? (@.KEY == VALUE)"}}'
     call.hints.append(f"the metadata filter had no effect; memock reads only {form}")
     return Group()

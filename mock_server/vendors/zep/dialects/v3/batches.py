@@ -45,9 +45,8 @@ def process_batch(call: Call) -> JsonObject:
 
 @handlers.of("listBatches")
 def list_batches(call: Call) -> JsonObject:
-    return _page(
-        call, "batches", batches.listing(call.db, call.parameters["status"]), partial(_batch, call)
-    )
+    found = batches.listing(call.db, call.parameters["status"])
+    return _page(call, "batches", found, partial(_batch, call))
 
 
 @handlers.of("addBatchItems")

@@ -71,9 +71,8 @@ def list_episodes(call: Call) -> list[JsonObject]:
 
 @handlers.of("updateEpisode")
 def update_episode(call: Call) -> JsonObject:
-    return render(
-        call.db, editing.update_episode(call.db, named_episode(call), call.body["metadata"])
-    )
+    episode = editing.update_episode(call.db, named_episode(call), call.body["metadata"])
+    return render(call.db, episode)
 
 
 @handlers.of("addNodes")

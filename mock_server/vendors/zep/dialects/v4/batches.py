@@ -37,9 +37,8 @@ def process_batch(call: Call) -> JsonObject:
 
 @handlers.of("listBatchesV4")
 def list_batches(call: Call) -> JsonObject:
-    return list_page(
-        call, batches.listing(call.db, call.parameters["status"]), partial(_batch, call)
-    )
+    found = batches.listing(call.db, call.parameters["status"])
+    return list_page(call, found, partial(_batch, call))
 
 
 @handlers.of("addBatchItemsV4")

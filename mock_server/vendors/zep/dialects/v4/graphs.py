@@ -33,9 +33,8 @@ def delete_graph(call: Call) -> JsonObject:
 
 @handlers.of("listGraphsV4")
 def list_graphs(call: Call) -> JsonObject:
-    return list_page(
-        call, graphs.listing(call.db, call.body.get("search"), for_v4=True), render.graph
-    )
+    found = graphs.listing(call.db, call.body.get("search"), for_v4=True)
+    return list_page(call, found, render.graph)
 
 
 @handlers.of("updateGraphV4")

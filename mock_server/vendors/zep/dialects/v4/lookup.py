@@ -6,7 +6,7 @@ from functools import partial
 from memock.mock_server.vendor_api import Call, Handlers, JsonObject, NotFound
 from memock.mock_server.vendors.zep import find
 from memock.mock_server.vendors.zep.dialects.v4 import records as render
-from memock.mock_server.vendors.zep.dialects.v4.threads import user_of
+from memock.mock_server.vendors.zep.dialects.v4.threads import user_by_uuid
 from memock.mock_server.vendors.zep.dialects.wire import wire
 from memock.mock_server.vendors.zep.records import Graph, Thread, User
 
@@ -18,7 +18,7 @@ def look_up_user(call: Call) -> JsonObject:
     graph = _graph_behind(call)
     if not graph.user_uuid:
         raise NotFound("user", graph.graph_id or call.body["thread_id"], "that id has no user")
-    return render.user(user_of(call, graph.user_uuid))
+    return render.user(user_by_uuid(call, graph.user_uuid))
 
 
 @handlers.of("lookUpThreadV4")

@@ -4,7 +4,7 @@ from memock.mock_server.vendor_api import Call, Handlers, JsonObject
 from memock.mock_server.vendors.zep import find
 from memock.mock_server.vendors.zep.dialects.v4.paging import list_page
 from memock.mock_server.vendors.zep.dialects.v4.search import named_graph
-from memock.mock_server.vendors.zep.dialects.v4.threads import user_of
+from memock.mock_server.vendors.zep.dialects.v4.threads import named_user
 from memock.mock_server.vendors.zep.dialects.wire import pick, wire
 from memock.mock_server.vendors.zep.errors import NotPermitted
 from memock.mock_server.vendors.zep.model.configuration import (
@@ -100,7 +100,7 @@ def list_templates(call: Call) -> JsonObject:
 def _scope(call: Call) -> Graph | None:
     """None for the project."""
     if "user_uuid" in call.parameters:
-        return find.graph_of(call.db, user_of(call, call.parameters["user_uuid"]))
+        return find.graph_of(call.db, named_user(call))
     return named_graph(call) if "graph_uuid" in call.parameters else None
 
 

@@ -22,36 +22,34 @@ def create_user(call: Call) -> JsonObject:
 
 @handlers.of("getUserV4")
 def get_user(call: Call) -> JsonObject:
-    return render.user(user_of(call, call.parameters["user_uuid"]))
+    return render.user(named_user(call))
 
 
 @handlers.of("updateUserV4")
 def update_user(call: Call) -> JsonObject:
-    user = user_of(call, call.parameters["user_uuid"])
-    return render.user(users.update(call, user, call.body, null_removes=True))
+    return render.user(users.update(call, named_user(call), call.body, null_removes=True))
 
 
 @handlers.of("deleteUserV4")
 def delete_user(call: Call) -> JsonObject:
-    users.delete(call, user := user_of(call, call.parameters["user_uuid"]))
+    users.delete(call, user := named_user(call))
     return {"task": render.task(tasks.record_deletion(call, "user.delete", user.uuid))}
 
 
 @handlers.of("listUsersV4")
 def list_users(call: Call) -> JsonObject:
-    return list_page(
-        call, users.listing(call.db, call.body.get("search"), for_v4=True), render.user
-    )
+    found = users.listing(call.db, call.body.get("search"), for_v4=True)
+    return list_page(call, found, render.user)
 
 
 @handlers.of("getUserNodeV4")
 def get_user_node(call: Call) -> JsonObject:
-    return render.item(call.db, users.node_of(call, user_of(call, call.parameters["user_uuid"])))
+    return render.item(call.db, users.node_of(call, named_user(call)))
 
 
 @handlers.of("createThreadV4")
 def create_thread(call: Call) -> JsonObject:
-    return render.thread(threads.create(call, user_of(call, call.body["user_uuid"]), None, {}))
+    return render.thread(threads.create(call, user_by_uuid(call, call.body["user_uuid"]), None, {}))
 
 
 @handlers.of("getThreadV4")
@@ -67,7 +65,7 @@ def delete_thread(call: Call) -> JsonObject:
 
 @handlers.of("listThreadsV4")
 def list_threads(call: Call) -> JsonObject:
-    user = user_of(call, uuid) if (uuid := call.parameters["user_uuid"]) else None
+    user = named_user(call) if call.parameters["user_uuid"] else None
     return list_page(call, threads.listing(call.db, user, for_v4=True), render.thread)
 
 
@@ -118,8 +116,12 @@ def get_thread_summary(call: Call) -> JsonObject:
     return render.item(call.db, threads.summary_of(call.db, _named_thread(call)))
 
 
-def user_of(call: Call, uuid: str) -> User:
+def user_by_uuid(call: Call, uuid: str) -> User:
     return find.user(call, uuid, by="uuid", for_v4=True)
+
+
+def named_user(call: Call) -> User:
+    return user_by_uuid(call, call.parameters["user_uuid"])
 
 
 def _named_thread(call: Call) -> Thread:

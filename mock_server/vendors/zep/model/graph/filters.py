@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 from memock.mock_server.vendor_api import Database
@@ -136,6 +136,10 @@ class Filters:
         return not self.only_policy_violations and _among(
             self.mentioned_node_uuids, episode.uuid, *mentioned
         )
+
+
+LISTS = [field.name for field in fields(Filters) if field.type == Collection[str]]
+"""The filters that are lists of names or ids."""
 
 
 def _among(wanted: Collection[str], *values: str) -> bool:

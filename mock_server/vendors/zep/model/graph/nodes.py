@@ -20,7 +20,7 @@ class Nodes:
     """Makes a node when it is first named, and remembers which need a new summary."""
 
     def __init__(self, tx: Transaction, graph_uuid: str) -> None:
-        self._store = tx
+        self._tx, self._db = tx, tx.db
         self.graph = tx.db.get(Graph, uuid=graph_uuid)
         self._user = tx.db.find(User, graph_uuid=graph_uuid)
         self._touched: set[str] = set()
@@ -36,16 +36,16 @@ class Nodes:
         owner = self.named(None)
         if name and role == "user" and not first_name and owner.name == self._owner_name:
             # A user with no name of their own takes that of the first who speaks as the user.
-            return self._store.db.update(owner, name=name).name
+            return self._db.update(owner, name=name).name
         is_other = name and self.named(name).key != OWNER_KEY
         return name if is_other else cut_name(first_name or owner.name)
 
     def named(self, name: str | None, label: str | None = None) -> Node:
         """None names the owner of the graph."""
-        db, key = self._store.db, self._key_of(name)
+        key = self._key_of(name)
         node = self._by_key(key) or self._add(key, name or "")
         if label and node.labels == ["Entity"]:
-            node = db.update(node, labels=["Entity", label])
+            node = self._db.update(node, labels=["Entity", label])
         self.touch(node.uuid)
         return node
 
@@ -59,7 +59,7 @@ class Nodes:
     def free_key(self, uuid: str, name: str) -> str:
         """Of the nodes that share a name, the rules find the first."""
         key = self._key_of(name)
-        holder = self._store.db.find(Node, graph_uuid=self.graph.uuid, key=key)
+        holder = self._holder_of(key)
         is_free = key != OWNER_KEY and (not holder or holder.uuid == uuid)
         return key if is_free else SPARE_KEY + uuid
 
@@ -72,7 +72,7 @@ class Nodes:
     def write_summary(self, node: Node, text: str) -> Node:
         """It stands alone until the node gets another fact."""
         self._touched.discard(node.uuid)
-        return self._store.db.update(node, summary=text, opening=text)
+        return self._db.update(node, summary=text, opening=text)
 
     def describe(self, facts: Iterable[Fact]) -> None:
         """Give their subjects the attributes of one episode's facts. A repeated key is a list."""
@@ -82,29 +82,31 @@ class Nodes:
                 subjects[fact.source_node_uuid][key].append(value)
         for uuid, values in subjects.items():
             given = {key: items if len(items) > 1 else items[0] for key, items in values.items()}
-            node = self._store.db.get(Node, uuid=uuid)
-            self._store.db.update(node, attributes=node.attributes | given)
+            node = self._db.get(Node, uuid=uuid)
+            self._db.update(node, attributes=node.attributes | given)
 
     def summarise_touched(self) -> None:
         for uuid in sorted(self._touched):
-            summarise_node(self._store.db, self._store.db.get(Node, uuid=uuid))
+            summarise_node(self._db, self._db.get(Node, uuid=uuid))
 
     def follow_rename(self) -> None:
-        owner = self._store.db.find(Node, graph_uuid=self.graph.uuid, key=OWNER_KEY)
+        owner = self._holder_of(OWNER_KEY)
         if owner and self._user and self._user.first_name:
-            self._store.db.update(owner, name=self._owner_name)
+            self._db.update(owner, name=self._owner_name)
 
     def _key_of(self, name: str | None) -> str:
         return OWNER_KEY if name is None or self._names_user(name) else name.casefold()
 
+    def _holder_of(self, key: str) -> Node | None:
+        return self._db.find(Node, graph_uuid=self.graph.uuid, key=key)
+
     def _by_key(self, key: str) -> Node | None:
-        db, graph_uuid = self._store.db, self.graph.uuid
         twins = f"WHERE graph_uuid = ? AND key GLOB '{SPARE_KEY}*' AND casefold(name) = ?"
-        holder = db.find(Node, graph_uuid=graph_uuid, key=key)
-        return holder or db.first(Node, f"{twins} ORDER BY +position", graph_uuid, key)
+        holder = self._holder_of(key)
+        return holder or self._db.first(Node, f"{twins} ORDER BY +position", self.graph.uuid, key)
 
     def _add(self, key: str, name: str) -> Node:
-        tx, is_owner = self._store, key == OWNER_KEY
+        tx, is_owner = self._tx, key == OWNER_KEY
         uuid = tx.seed.uuid("zep node", self.graph.uuid, key)
         if tx.db.find(Node, uuid=uuid):  # it was renamed
             uuid = tx.new_uuid("zep node", self.graph.uuid, key)
@@ -121,13 +123,13 @@ class Nodes:
             attributes={},
             created_at=at,
         )
-        return self._store.db.insert(node)
+        return self._db.insert(node)
 
     def _names_user(self, name: str) -> bool:
         """The user goes by their id, their first name, and any name that starts with it."""
         if self.graph.kind == "standard":
             return False
-        owner = self._store.db.find(Node, graph_uuid=self.graph.uuid, key=OWNER_KEY)
+        owner = self._holder_of(OWNER_KEY)
         names = [owner.name if owner else self._owner_name]
         if self._user:
             names += [self._user.user_id or "", self._user.first_name or ""]

@@ -47,10 +47,6 @@ def sort_key(kind: type[Record], field: str) -> str:
     return _SORT_KEYS.get((kind, field), field)
 
 
-def degree(db: Database, node: Node) -> int:
-    return edges_of(db, node).count()
-
-
 def edges_of(db: Database, node: Node) -> Listing[Fact]:
     return Listing(db, Fact).where("source_node_uuid = ? OR target_node_uuid = ?", *[node.uuid] * 2)
 

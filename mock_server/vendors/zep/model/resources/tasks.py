@@ -1,8 +1,8 @@
 """Tasks: the records of work that Zep would do after its reply."""
 
-import uuid
 from collections.abc import Sequence
 from datetime import datetime
+from uuid import UUID, uuid5
 
 from memock.mock_server.vendor_api import Database, JsonObject, Listing, Transaction
 from memock.mock_server.vendors.zep.model.graph.walking import mentioned
@@ -68,7 +68,7 @@ def record_messages(tx: Transaction, thread: Thread, messages: Sequence[Message]
 def record_episode(tx: Transaction, episode: Episode) -> Task:
     """Its id follows from the episode's alone, so the demo world's is the same for every seed."""
     task = Task(
-        uuid=str(uuid.uuid5(uuid.UUID(episode.uuid), "task")),
+        uuid=str(uuid5(UUID(episode.uuid), "task")),
         type="graph.add",
         result={"episode_uuid": episode.uuid},
         created_at=episode.created_at,

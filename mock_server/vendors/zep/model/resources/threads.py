@@ -17,10 +17,11 @@ from memock.mock_server.vendors.zep.model.graph.metadata import merged, merged_w
 from memock.mock_server.vendors.zep.model.graph.summaries import summarise_thread
 from memock.mock_server.vendors.zep.records import Episode, Graph, Message, Summary, Thread, User
 
-_SORT_KEYS = {
+SORT_KEYS = {
     "session_id": "thread_id",
     "user_id": "(SELECT user_id FROM zep_user WHERE uuid = user_uuid)",
 }
+"""SQL for the fields that a list may be sorted by, and that are no columns."""
 
 
 def graph_for(tx: Transaction, user: User | None, thread_uuid: str) -> str:
@@ -74,10 +75,6 @@ def delete(tx: Transaction, thread: Thread, *, with_episodes: bool = False) -> N
 def listing(db: Database, user: User | None = None, *, for_v4: bool = False) -> Listing[Thread]:
     threads = Listing(db, Thread) if for_v4 else Listing(db, Thread, "thread_id NOTNULL")
     return threads.where("graph_uuid = ?", user.graph_uuid) if user else threads
-
-
-def sort_key(field: str) -> str:
-    return _SORT_KEYS.get(field, field)
 
 
 def summary_of(db: Database, thread: Thread) -> Summary:

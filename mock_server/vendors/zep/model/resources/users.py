@@ -23,7 +23,7 @@ def details(fields: JsonObject) -> dict[str, Any]:
     return {name: fields[name] for name in _DETAILS if fields.get(name) is not None}
 
 
-def graph_of(user: User) -> Graph:
+def new_graph(user: User) -> Graph:
     return Graph(uuid=user.graph_uuid, kind="user", user_uuid=user.uuid, created_at=user.created_at)
 
 
@@ -42,7 +42,8 @@ def create(tx: Transaction, fields: JsonObject, *, made_by_v4: bool = False) -> 
         **details(fields),
     )
     user = tx.db.insert(user)
-    Nodes(tx, tx.db.insert(graph_of(user)).uuid).named(None)
+    tx.db.insert(new_graph(user))
+    node_of(tx, user)
     return user
 
 

@@ -6,15 +6,13 @@ Zep's search is semantic, so it returns its best results even if none has a word
 import heapq
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TypeVar
 
 from memock.mock_server.memory.extraction import OWN_WORDS
 from memock.mock_server.memory.ranking import Corpus, Hit, best_matches
 from memock.mock_server.vendor_api import Listing, Transaction
 from memock.mock_server.vendors.zep.model.graph.filters import Filters, episodes_behind
+from memock.mock_server.vendors.zep.model.graph.walking import Item
 from memock.mock_server.vendors.zep.records import Fact, GraphItem, Input, Message, Summary, Thread
-
-Item = TypeVar("Item", bound=GraphItem)
 
 _FILL_SCORE = 0.25
 _BOOST = "CASE WHEN invalid_at NOTNULL OR is_aside THEN 0.5 ELSE 1 END"
@@ -29,7 +27,7 @@ def search(
     kind: type[Item],
     graph_uuids: Iterable[str],
     query: str,
-    keep: Callable[[Item], bool] = lambda item: True,
+    keep: Callable[[Item], bool],
     most_asides: int = _MOST_ASIDES,
 ) -> Iterator[Hit[Item]]:
     """Everything that `keep` passes, best first. Rows are read as they are asked for."""
