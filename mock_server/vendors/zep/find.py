@@ -56,11 +56,15 @@ def part(db: Database, kind: type[R], uuid: str, **within: str) -> R:
     """Any other kind of record. These are never made up."""
     if found := db.find(kind, uuid=uuid, **within):
         return found
-    noun = "edge" if kind is Fact else kind.__name__.lower()
     advice = "take its id from a list, or from the reply that added it"
     if kind in (Node, Fact) and db.first(Episode, "WHERE NOT processed"):
         advice += ", and wait for its ingestion"
-    raise NotFound(noun, uuid, advice)
+    raise NotFound(noun(kind), uuid, advice)
+
+
+def noun(kind: type[R]) -> str:
+    """What Zep calls it, in errors and in the names of path parameters."""
+    return "edge" if kind is Fact else kind.__name__.lower()
 
 
 def template(tx: Transaction, name: str, *, by: str = "name") -> Template:

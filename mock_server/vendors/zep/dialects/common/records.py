@@ -1,13 +1,7 @@
 """What a graph holds, as SDKs 2 and 3 read it."""
 
 from memock.mock_server.vendor_api import Database, JsonObject
-from memock.mock_server.vendors.zep.dialects.wire import (
-    edge_fields,
-    node_episodes,
-    pick,
-    summary_fields,
-    wire,
-)
+from memock.mock_server.vendors.zep.dialects import wire
 from memock.mock_server.vendors.zep.model.graph.filters import episode_uuids
 from memock.mock_server.vendors.zep.records import Episode, Fact, GraphItem, Node, Summary, Thread
 
@@ -15,17 +9,19 @@ from memock.mock_server.vendors.zep.records import Episode, Fact, GraphItem, Nod
 def render(db: Database, item: GraphItem) -> JsonObject:
     match item:
         case Fact():
-            return edge_fields(db, item) | {"episodes": list(episode_uuids(db, item))}
+            return wire.edge_fields(db, item) | {"episodes": list(episode_uuids(db, item))}
         case Node():
-            uuids, has_more = node_episodes(db, item)
+            uuids, has_more = wire.node_episodes(db, item)
             episodes = {"episodes": [] if has_more else uuids, "episodes_truncated": has_more}
-            return pick(item, "uuid name summary labels attributes created_at") | episodes
+            return wire.pick(item, "uuid name summary labels attributes created_at") | episodes
         case Summary():
             thread_id = db.get(Thread, uuid=item.thread_uuid).thread_id
-            return summary_fields(item) | {"name": thread_id or item.thread_uuid}
+            return wire.summary_fields(item) | {"name": thread_id or item.thread_uuid}
     assert isinstance(item, Episode)
     thread = db.find(Thread, uuid=item.thread_uuid)
-    return pick(item, "uuid content source source_description document_id metadata") | wire(
+    return wire.pick(
+        item,
+        "uuid content source source_description document_id metadata",
         created_at=item.happened_at,
         processed=item.processed,
         task_id=item.task_uuid,

@@ -4,16 +4,9 @@ from itertools import islice
 from typing import Any
 
 from memock.mock_server.vendor_api import Call, Handlers, JsonObject
+from memock.mock_server.vendors.zep.dialects import wire
 from memock.mock_server.vendors.zep.dialects.common.records import render
 from memock.mock_server.vendors.zep.dialects.common.shared import named_graph
-from memock.mock_server.vendors.zep.dialects.wire import (
-    list_filters,
-    metadata_group,
-    or_default,
-    ranked,
-    selected,
-    time_of,
-)
 from memock.mock_server.vendors.zep.model.graph.filters import Comparison, Filters, Group
 from memock.mock_server.vendors.zep.model.retrieval import recall
 from memock.mock_server.vendors.zep.model.retrieval.search import search
@@ -40,16 +33,16 @@ def search_graph(call: Call) -> JsonObject:
         return {scope: []}
     query, least = call.body["query"], call.body.get("min_score") or 0
     hits = search(call, _SCOPES[scope], [graph.uuid], query, lambda i: filters.keep(call.db, i))
-    best = (hit for hit in islice(hits, or_default(call, "limit")) if hit.score >= least)
-    return {scope: ranked(call, best, render)}
+    best = (hit for hit in islice(hits, wire.or_default(call, "limit")) if hit.score >= least)
+    return {scope: wire.ranked(call, best, render)}
 
 
 def _search_all_scopes(call: Call, graph: Graph, filters: Filters) -> JsonObject:
-    length = or_default(call, "max_characters")
+    length = wire.or_default(call, "max_characters")
     recalled = recall.for_query(call, graph, call.body["query"], filters, length)
     scopes = _SCOPES if call.body.get("return_raw_results") else {}
     results = {
-        name: selected(call.db, recalled.hits, kind, render) for name, kind in scopes.items()
+        name: wire.selected(call.db, recalled.hits, kind, render) for name, kind in scopes.items()
     }
     return {"context": recalled.text} | results
 
@@ -62,10 +55,10 @@ def read_filters(given: JsonObject | None, min_rating: float | None = None) -> F
         if given.get(name)
     ]
     return Filters(
-        **list_filters(given),
+        **wire.list_filters(given),
         dates=Group(dates),
         properties=Group([_test(test) for test in given.get("property_filters") or ()]),
-        metadata=metadata_group(given.get("episode_metadata_filters"), _test),
+        metadata=wire.metadata_group(given.get("episode_metadata_filters"), _test),
         min_rating=min_rating,
     )
 
@@ -75,7 +68,7 @@ def _test(given: JsonObject) -> Comparison:
 
 
 def _date_test(name: str, given: JsonObject) -> Comparison:
-    return _comparison(name, given, time_of(given.get("date")))
+    return _comparison(name, given, wire.time_of(given.get("date")))
 
 
 def _comparison(name: str, given: JsonObject, value: Any) -> Comparison:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import partial
 
-from memock.mock_server.vendor_api import Call, Handlers, JsonObject, Listing
+from memock.mock_server.vendor_api import Call, Handlers, JsonObject, Listing, R
 from memock.mock_server.vendors.zep import find
 from memock.mock_server.vendors.zep.dialects.common import shared
 from memock.mock_server.vendors.zep.dialects.common.paging import in_order, page_of
@@ -37,38 +37,38 @@ for _owner in ("User", "Group", "Graph"):
 
 @handlers.of("getNode")
 def get_node(call: Call) -> JsonObject:
-    return render(call.db, named_node(call))
+    return render(call.db, named_item(call, Node))
 
 
 @handlers.of("getNodeEdges")
 def get_node_edges(call: Call) -> list[JsonObject]:
-    return _rendered(call, walking.edges_of(call.db, named_node(call)))
+    return _rendered(call, walking.edges_of(call.db, named_item(call, Node)))
 
 
 @handlers.of("getNodeEpisodes")
 def get_node_episodes(call: Call) -> JsonObject:
-    return {"episodes": _rendered(call, walking.episodes_of(call.db, named_node(call)))}
+    return {"episodes": _rendered(call, walking.episodes_of(call.db, named_item(call, Node)))}
 
 
 @handlers.of("getEdge")
 def get_edge(call: Call) -> JsonObject:
-    return render(call.db, named_edge(call))
+    return render(call.db, named_item(call, Fact))
 
 
 @handlers.of("deleteEdge")
 def delete_edge(call: Call) -> JsonObject:
-    forgetting.delete_edge(call.db, named_edge(call))
+    forgetting.delete_edge(call.db, named_item(call, Fact))
     return shared.OK
 
 
 @handlers.of("getEpisode")
 def get_episode(call: Call) -> JsonObject:
-    return render(call.db, named_episode(call))
+    return render(call.db, named_item(call, Episode))
 
 
 @handlers.of("getEpisodeMentions")
 def get_episode_mentions(call: Call) -> JsonObject:
-    episode = named_episode(call)
+    episode = named_item(call, Episode)
     return {
         "nodes": _rendered(call, walking.mentioned(call.db, Node, episode)),
         "edges": _rendered(call, walking.mentioned(call.db, Fact, episode)),
@@ -77,21 +77,13 @@ def get_episode_mentions(call: Call) -> JsonObject:
 
 @handlers.of("deleteEpisode")
 def delete_episode(call: Call) -> JsonObject:
-    forgetting.delete_episode(call.db, named_episode(call))
+    forgetting.delete_episode(call.db, named_item(call, Episode))
     call.hints.append(STALE_SUMMARIES)
     return shared.OK
 
 
-def named_node(call: Call) -> Node:
-    return find.part(call.db, Node, call.parameters["node_uuid"])
-
-
-def named_edge(call: Call) -> Fact:
-    return find.part(call.db, Fact, call.parameters["edge_uuid"])
-
-
-def named_episode(call: Call) -> Episode:
-    return find.part(call.db, Episode, call.parameters["episode_uuid"])
+def named_item(call: Call, kind: type[R]) -> R:
+    return find.part(call.db, kind, call.parameters[f"{find.noun(kind)}_uuid"])
 
 
 def _rendered(call: Call, items: Iterable[GraphItem]) -> list[JsonObject]:

@@ -6,15 +6,11 @@ from memock.mock_server.vendors.zep.dialects.common import shared
 from memock.mock_server.vendors.zep.dialects.common.paging import page_of
 from memock.mock_server.vendors.zep.dialects.common.records import render
 from memock.mock_server.vendors.zep.dialects.common.search import read_filters
-from memock.mock_server.vendors.zep.dialects.common.walking import (
-    named_edge,
-    named_episode,
-    named_node,
-)
+from memock.mock_server.vendors.zep.dialects.common.walking import named_item
 from memock.mock_server.vendors.zep.dialects.wire import neighbor, or_default, pick
 from memock.mock_server.vendors.zep.model.graph import editing, forgetting, walking
 from memock.mock_server.vendors.zep.model.resources import graphs
-from memock.mock_server.vendors.zep.records import Episode, Graph
+from memock.mock_server.vendors.zep.records import Episode, Fact, Graph, Node
 
 handlers = Handlers()
 
@@ -71,7 +67,7 @@ def list_episodes(call: Call) -> list[JsonObject]:
 
 @handlers.of("updateEpisode")
 def update_episode(call: Call) -> JsonObject:
-    episode = editing.update_episode(call.db, named_episode(call), call.body["metadata"])
+    episode = editing.update_episode(call.db, named_item(call, Episode), call.body["metadata"])
     return render(call.db, episode)
 
 
@@ -83,27 +79,27 @@ def add_nodes(call: Call) -> JsonObject:
 
 @handlers.of("updateNode")
 def update_node(call: Call) -> JsonObject:
-    node = editing.update_node(call, named_node(call), call.body)
+    node = editing.update_node(call, named_item(call, Node), call.body)
     return render(call.db, node)
 
 
 @handlers.of("deleteNode")
 def delete_node(call: Call) -> JsonObject:
-    forgetting.delete_node(call.db, named_node(call))
+    forgetting.delete_node(call.db, named_item(call, Node))
     return shared.OK
 
 
 @handlers.of("listNeighbors")
 def list_neighbors(call: Call) -> list[JsonObject]:
     filters = read_filters(call.body.get("filters"))
-    around = walking.Neighbourhood(call.db, named_node(call), call.body["direction"], filters)
+    around = walking.Neighbourhood(call.db, named_item(call, Node), call.body["direction"], filters)
     page = page_of(call, around.nodes(), most=_MOST, direction="direction_sort")
     return [neighbor(call.db, around, render, node) for node in page]
 
 
 @handlers.of("updateEdge")
 def update_edge(call: Call) -> JsonObject:
-    return render(call.db, editing.update_edge(call.db, named_edge(call), call.body))
+    return render(call.db, editing.update_edge(call.db, named_item(call, Fact), call.body))
 
 
 def _graph(call: Call, graph: Graph) -> JsonObject:

@@ -63,7 +63,7 @@ def add_episode(call: Call) -> JsonObject:
 
 @handlers.of("getEpisodeV4")
 def get_episode(call: Call) -> JsonObject:
-    return render.item(call.db, named_item(call, Episode, "episode_uuid"))
+    return render.item(call.db, named_item(call, Episode))
 
 
 @handlers.of("listEpisodesV4")
@@ -74,17 +74,17 @@ def list_episodes(call: Call) -> JsonObject:
 
 @handlers.of("updateEpisodeV4")
 def update_episode(call: Call) -> JsonObject:
-    episode, changes = named_item(call, Episode, "episode_uuid"), call.body.get("metadata") or {}
+    episode, changes = named_item(call, Episode), call.body.get("metadata") or {}
     return render.item(call.db, editing.update_episode(call.db, episode, changes))
 
 
 @handlers.of("deleteEpisodeV4")
 def delete_episode(call: Call) -> JsonObject:
-    forgetting.delete_episode(call.db, episode := named_item(call, Episode, "episode_uuid"))
+    forgetting.delete_episode(call.db, episode := named_item(call, Episode))
     call.hints.append(STALE_SUMMARIES)
     return {"task": render.task(tasks.record_deletion(call, "graph.episode.delete", episode.uuid))}
 
 
-def named_item(call: Call, kind: type[R], parameter: str) -> R:
-    uuid = call.parameters[parameter]
+def named_item(call: Call, kind: type[R]) -> R:
+    uuid = call.parameters[f"{find.noun(kind)}_uuid"]
     return find.part(call.db, kind, uuid, graph_uuid=named_graph(call).uuid)

@@ -34,23 +34,23 @@ def add_nodes(call: Call) -> JsonObject:
 
 @handlers.of("getNodeV4")
 def get_node(call: Call) -> JsonObject:
-    return render.item(call.db, _named_node(call))
+    return render.item(call.db, named_item(call, Node))
 
 
 @handlers.of("updateNodeV4")
 def update_node(call: Call) -> JsonObject:
-    return render.item(call.db, editing.update_node(call, _named_node(call), call.body))
+    return render.item(call.db, editing.update_node(call, named_item(call, Node), call.body))
 
 
 @handlers.of("deleteNodeV4")
 def delete_node(call: Call) -> JsonObject:
-    forgetting.delete_node(call.db, node := _named_node(call))
+    forgetting.delete_node(call.db, node := named_item(call, Node))
     return {"task": render.task(tasks.record_deletion(call, "graph.node.delete", node.uuid))}
 
 
 @handlers.of("listNeighborsV4")
 def list_neighbors(call: Call) -> JsonObject:
-    node, direction = _named_node(call), call.body["direction"]
+    node, direction = named_item(call, Node), call.body["direction"]
     around = walking.Neighbourhood(call.db, node, direction, read_filters(call))
     show = partial(neighbor, call.db, around, render.item)
     return list_page(call, around.nodes(), show, counted=False)
@@ -68,26 +68,18 @@ def add_edges(call: Call) -> JsonObject:
 
 @handlers.of("getEdgeV4")
 def get_edge(call: Call) -> JsonObject:
-    return render.item(call.db, _named_edge(call))
+    return render.item(call.db, named_item(call, Fact))
 
 
 @handlers.of("updateEdgeV4")
 def update_edge(call: Call) -> JsonObject:
-    return render.item(call.db, editing.update_edge(call.db, _named_edge(call), call.body))
+    return render.item(call.db, editing.update_edge(call.db, named_item(call, Fact), call.body))
 
 
 @handlers.of("deleteEdgeV4")
 def delete_edge(call: Call) -> JsonObject:
-    forgetting.delete_edge(call.db, edge := _named_edge(call))
+    forgetting.delete_edge(call.db, edge := named_item(call, Fact))
     return {"task": render.task(tasks.record_deletion(call, "graph.edge.delete", edge.uuid))}
-
-
-def _named_node(call: Call) -> Node:
-    return named_item(call, Node, "node_uuid")
-
-
-def _named_edge(call: Call) -> Fact:
-    return named_item(call, Fact, "edge_uuid")
 
 
 def _edge(given: JsonObject) -> JsonObject:

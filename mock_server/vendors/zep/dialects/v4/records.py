@@ -1,43 +1,25 @@
 """Zep's records as v4 writes them."""
 
 from memock.mock_server.vendor_api import Database, JsonObject
-from memock.mock_server.vendors.zep.dialects.wire import (
-    edge_fields,
-    node_episodes,
-    pick,
-    summary_fields,
-    task_fields,
-    wire,
-)
+from memock.mock_server.vendors.zep import records
+from memock.mock_server.vendors.zep.dialects import wire
 from memock.mock_server.vendors.zep.model.graph.filters import episode_uuids
-from memock.mock_server.vendors.zep.records import (
-    Episode,
-    Fact,
-    Graph,
-    GraphItem,
-    Message,
-    Node,
-    Summary,
-    Task,
-    Thread,
-    User,
-)
 
 
-def user(user: User) -> JsonObject:
-    return pick(
+def user(user: records.User) -> JsonObject:
+    return wire.pick(
         user,
         "uuid graph_uuid user_id first_name last_name email metadata time_zone "
         "disable_default_ontology created_at",
     )
 
 
-def thread(thread: Thread) -> JsonObject:
-    return pick(thread, "uuid thread_id user_uuid graph_uuid created_at updated_at")
+def thread(thread: records.Thread) -> JsonObject:
+    return wire.pick(thread, "uuid thread_id user_uuid graph_uuid created_at updated_at")
 
 
-def graph(graph: Graph) -> JsonObject:
-    return pick(
+def graph(graph: records.Graph) -> JsonObject:
+    return wire.pick(
         graph,
         "uuid graph_id user_uuid name description time_zone created_at",
         type="user" if graph.user_uuid else "standard",
@@ -45,8 +27,8 @@ def graph(graph: Graph) -> JsonObject:
     )
 
 
-def message(message: Message) -> JsonObject:
-    return pick(
+def message(message: records.Message) -> JsonObject:
+    return wire.pick(
         message,
         "uuid thread_uuid name content metadata created_at",
         role=_role(message.role),
@@ -55,29 +37,30 @@ def message(message: Message) -> JsonObject:
     )
 
 
-def task(task: Task) -> JsonObject:
+def task(task: records.Task) -> JsonObject:
     result = task.result if task.completed_at else None
-    return pick(task, "uuid", result=result) | task_fields(task)
+    return wire.pick(task, "uuid", result=result) | wire.task_fields(task)
 
 
-def item(db: Database, item: GraphItem) -> JsonObject:
-    if isinstance(item, Summary):
-        return summary_fields(item) | pick(item, "graph_uuid thread_uuid")
-    home = pick(item, "uuid graph_uuid", user_uuid=db.get(Graph, uuid=item.graph_uuid).user_uuid)
-    if isinstance(item, Fact):
-        return home | edge_fields(db, item) | {"episode_uuids": list(episode_uuids(db, item))}
-    if isinstance(item, Node):
-        uuids, has_more = node_episodes(db, item)
+def item(db: Database, item: records.GraphItem) -> JsonObject:
+    if isinstance(item, records.Summary):
+        return wire.summary_fields(item) | wire.pick(item, "graph_uuid thread_uuid")
+    user_uuid = db.get(records.Graph, uuid=item.graph_uuid).user_uuid
+    home = wire.pick(item, "uuid graph_uuid", user_uuid=user_uuid)
+    if isinstance(item, records.Fact):
+        return home | wire.edge_fields(db, item) | {"episode_uuids": list(episode_uuids(db, item))}
+    if isinstance(item, records.Node):
+        uuids, has_more = wire.node_episodes(db, item)
         episodes = {"episode_uuids": uuids, "episode_uuids_truncated": has_more}
-        return home | pick(item, "name summary labels attributes created_at") | episodes
-    assert isinstance(item, Episode)
-    return (
-        home
-        | pick(
-            item, "thread_uuid content source source_description document_id metadata created_at"
-        )
-        | wire(role=_role(item.role), role_name=item.name)
-        | wire(reference_time=item.happened_at, processed=item.processed)
+        return home | wire.pick(item, "name summary labels attributes created_at") | episodes
+    assert isinstance(item, records.Episode)
+    return home | wire.pick(
+        item,
+        "thread_uuid content source source_description document_id metadata created_at",
+        role=_role(item.role),
+        role_name=item.name,
+        reference_time=item.happened_at,
+        processed=item.processed,
     )
 
 
