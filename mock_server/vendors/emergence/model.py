@@ -39,7 +39,7 @@ def copy_originals(db: Database, caller: Caller) -> None:
 
 def packs(db: Database, caller: Caller, status: str, pack_type: str | None) -> Listing[Pack]:
     found = Listing(db, Pack).where(_OWNED_BY, *caller.owner.values()).where("status = ?", status)
-    return found.where("pack_type = ?", pack_type) if pack_type else found
+    return found.having("pack_type", pack_type)
 
 
 def find_pack(tx: Transaction, caller: Caller, name: str) -> Pack:
@@ -83,10 +83,13 @@ def delete_pack(tx: Transaction, caller: Caller, pack: Pack) -> Pack:
     return tx.db.update(pack, status="deleted", updated_by=caller.user_id, **times)
 
 
-def memories(db: Database, pack: Pack, status: str, memory_type: str | None) -> Listing[Memory]:
+def all_memories(db: Database, pack: Pack) -> Listing[Memory]:
     found = Listing(db, Memory).where(_OWNED_BY, *pack.owner.values())
-    found = found.where("context_pack_id = ? AND status = ?", pack.id, status)
-    return found.where("memory_type = ?", memory_type) if memory_type else found
+    return found.where("context_pack_id = ?", pack.id)
+
+
+def memories(db: Database, pack: Pack, status: str, memory_type: str | None) -> Listing[Memory]:
+    return all_memories(db, pack).where("status = ?", status).having("memory_type", memory_type)
 
 
 def find_memory(tx: Transaction, pack: Pack, name: str) -> Memory:

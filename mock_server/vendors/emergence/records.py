@@ -14,7 +14,9 @@ DEFAULT_PROJECT = "default"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Owned(Record):
+class Owned:
+    """What belongs to a project of an organisation."""
+
     organization_id: str
     project_id: str
 
@@ -24,7 +26,7 @@ class Owned(Record):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Pack(Owned):
+class Pack(Owned, Record):
     table: ClassVar[str] = "emergence_pack"
     id: str
     name: str
@@ -39,7 +41,7 @@ class Pack(Owned):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Memory(Owned):
+class Memory(Owned, Record):
     table: ClassVar[str] = "emergence_memory"
     id: str
     name: str

@@ -3,32 +3,25 @@
 import base64
 import re
 from dataclasses import dataclass
-from typing import Any
 
 from memock.mock_server.vendor_api import Call, parse_json
-from memock.mock_server.vendors.emergence.records import DEFAULT_PROJECT
+from memock.mock_server.vendors.emergence.records import DEFAULT_PROJECT, Owned
 
 
-@dataclass(frozen=True)
-class Caller:
-    organization_id: str
-    project_id: str
+@dataclass(frozen=True, kw_only=True)
+class Caller(Owned):
     user_id: str
-
-    @property
-    def owner(self) -> dict[str, Any]:
-        return {"organization_id": self.organization_id, "project_id": self.project_id}
 
 
 def caller_of(call: Call) -> Caller:
     claims = _claims(call.credential)
     realm = re.search(r"/realms/([^/]+)", claims.get("iss", ""))
     return Caller(
-        claims.get("org_id")
+        organization_id=claims.get("org_id")
         or call.parameters["X-Org-Id"]
         or (realm[1] if realm else call.seed.uuid("emergence organisation")),
-        call.parameters["X-Project-ID"] or DEFAULT_PROJECT,
-        claims.get("sub") or call.seed.uuid("emergence user"),
+        project_id=call.parameters["X-Project-ID"] or DEFAULT_PROJECT,
+        user_id=claims.get("sub") or call.seed.uuid("emergence user"),
     )
 
 

@@ -11,6 +11,7 @@ from memock.mock_server.vendor_api import (
     first_of,
     picked,
 )
+from memock.mock_server.vendors.emergence.model import all_memories
 from memock.mock_server.vendors.emergence.records import EVERY, Memory, Pack
 
 _IS_COPIED = """EXISTS (SELECT 1 FROM emergence_pack AS copy
@@ -36,8 +37,7 @@ def _memories(tx: Transaction, query: Query) -> JsonObject:
         shown = picked(memory, "name memory_type status pinned version updated_at")
         return shown | {"content": content}
 
-    found = Listing(tx.db, Memory).where("context_pack_id = ?", pack.id)
-    found = found.where("organization_id = ? AND project_id = ?", *pack.owner.values())
+    found = all_memories(tx.db, pack)
     found = found.holding(query["text"], "name", "memory_type", "status", "content")
     return first_of(found.by("pinned", descending=True), query, row)
 
