@@ -20,7 +20,7 @@ def typed(
     """A strict episode teaches nothing about what gets no entity type."""
     if ontology.edge_types:
         statements = [_with_relation(statement, ontology.edge_types) for statement in statements]
-    types = [kind for kind in ontology.entity_types if kind["name"]]
+    types = [type_ for type_ in ontology.entity_types if type_["name"]]
     if not types:
         yield from statements
         return
@@ -40,7 +40,7 @@ def typed(
 
 def _with_relation(statement: Statement, edge_types: list[JsonObject]) -> Statement:
     """A rule's relation is renamed in all its facts alike, so that they still end each other."""
-    names = [kind["name"] for kind in edge_types if kind["name"]]
+    names = [type_["name"] for type_ in edge_types if type_["name"]]
     if statement.relation in names or not statement.target:
         return statement
     is_plain = statement.relation == OWN_WORDS and not _DENIAL.search(statement.sentence)
@@ -58,12 +58,12 @@ def _with_relation(statement: Statement, edge_types: list[JsonObject]) -> Statem
 def _named(types: list[JsonObject], clues: Clues) -> str | None:
     """The type that the episode calls the node by, or whose properties its JSON has."""
     for words in clues.descriptions:
-        matches = [kind["name"] for kind in types if _words(kind)[-1] in words]
+        matches = [type_["name"] for type_ in types if _words(type_)[-1] in words]
         if matches:
             return str(max(matches, key=lambda name: len(words.intersection(_split(name)))))
     shared = {
-        kind["name"]: sum(field["name"] in clues.fields for field in kind.get("properties", []))
-        for kind in types
+        type_["name"]: sum(field["name"] in clues.fields for field in type_.get("properties", []))
+        for type_ in types
     }
     return max(shared, key=shared.__getitem__) if any(shared.values()) else None
 
@@ -74,12 +74,12 @@ def _allowed(
     """Those that the node's declared edges may have at its end."""
     names = {
         pair.get(end)
-        for kind in edge_types
-        for pair in kind.get("source_targets", [])
+        for type_ in edge_types
+        for pair in type_.get("source_targets", [])
         for end in ("source", "target")
-        if (kind["name"], end) in clues.ends
+        if (type_["name"], end) in clues.ends
     }
-    return [kind for kind in types if kind["name"] in names]
+    return [type_ for type_ in types if type_["name"] in names]
 
 
 def _guessed(types: list[JsonObject], clues: Clues, must_choose: bool) -> str | None:
@@ -98,20 +98,20 @@ def _of_kind(types: list[JsonObject], wanted: str | None) -> str | None:
     """The most general one: Person before Student. None stands for any other thing."""
     general = KINDS[wanted] if wanted else THINGS
 
-    def rank(kind: JsonObject) -> int:
-        return general.index(word) if (word := _words(kind)[-1]) in general else len(general)
+    def rank(type_: JsonObject) -> int:
+        return general.index(word) if (word := _words(type_)[-1]) in general else len(general)
 
-    alike = [kind for kind in types if _kind(kind) == wanted]
+    alike = [type_ for type_ in types if _kind_of_type(type_) == wanted]
     return str(min(alike, key=rank)["name"]) if alike else None
 
 
-def _kind(kind: JsonObject) -> str | None:
+def _kind_of_type(type_: JsonObject) -> str | None:
     # Later words of a description tell of other things, as in "A product that a customer buys".
-    return kind_of(_words(kind)[-1:]) or kind_of(stems(kind["description"])[:3])
+    return kind_of(_words(type_)[-1:]) or kind_of(stems(type_["description"])[:3])
 
 
-def _words(kind: JsonObject) -> list[str]:
-    return _split(kind["name"])
+def _words(type_: JsonObject) -> list[str]:
+    return _split(type_["name"])
 
 
 def _split(name: str) -> list[str]:
