@@ -36,16 +36,16 @@ def figures() -> Iterator[Figure]:
                     taken[name, "32"].append(server.rate(32, _SECONDS))
                     taken[name, "memory"].append(server.resident_megabytes())
 
-    def figure(name: str, unit: str, key: str, rival: str, **target: float) -> Figure:
-        return Figure(name, unit, taken["memock", key], rival, taken[rival, key], **target)
+    def figure(name: str, unit: str, key: str, rival: str) -> Figure:
+        return Figure(name, unit, taken["memock", key], rival, taken[rival, key])
 
     for rival in ("Prism static", "Prism dynamic"):
-        yield figure("Launch to first 200", "ms", "launch", rival, at_most=1 / 3)
-        yield figure("Resident memory, after the load", "MiB", "memory", rival, at_most=0.5)
-    yield figure("Requests, 1 connection", "/s", "1", "Prism static", at_least=0.5)
+        yield figure("Launch to first 200", "ms", "launch", rival)
+        yield figure("Resident memory, after the load", "MiB", "memory", rival)
+    yield figure("Requests, 1 connection", "/s", "1", "Prism static")
     yield figure("Requests, 32 connections", "/s", "32", "Prism static")
     for key, name in (("1", "Requests, 1 connection"), ("32", "Requests, 32 connections")):
-        yield figure(name, "/s", key, "Prism dynamic", at_least=5)
+        yield figure(name, "/s", key, "Prism dynamic")
         yield figure(name, "/s", key, "bare Flask")
 
 

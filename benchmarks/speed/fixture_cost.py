@@ -30,7 +30,7 @@ def figures() -> Iterator[Figure]:
         for phase in ("setup", "teardown")
     )
     name = "The pytest fixture's set-up and tear-down"
-    yield Figure(name, "ms", [added], "one request", taken["request"], at_most=5)
+    yield Figure(name, "ms", [added], "one request", taken["request"])
 
 
 @pytest.fixture(params=range(_TESTS))

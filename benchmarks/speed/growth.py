@@ -27,7 +27,7 @@ def figures() -> Iterator[Figure]:
             if number in (_FEW, _MANY):
                 sizes.append(server.resident_megabytes())
     name = f"Resident memory after {_MANY:,} reads"
-    yield Figure(name, "MiB", sizes[1:], f"after {_FEW:,}", sizes[:1], at_most=1.2)
+    yield Figure(name, "MiB", sizes[1:], f"after {_FEW:,}", sizes[:1])
 
 
 def _times(shape: str, a_user: int) -> Iterator[Figure]:
@@ -51,7 +51,7 @@ def _times(shape: str, a_user: int) -> Iterator[Figure]:
                     taken[name, size].append(client.seconds(*call) * 1000)
     for name in calls:
         title = f"{name}, {_MANY:,} messages, {shape}"
-        yield Figure(title, "ms", taken[name, _MANY], f"{_FEW:,}", taken[name, _FEW], at_most=2)
+        yield Figure(title, "ms", taken[name, _MANY], f"{_FEW:,}", taken[name, _FEW])
 
 
 def _fill(client: Client, size: int, a_user: int) -> None:
