@@ -16,6 +16,7 @@ from memock.mock_server.refusals import BadBody, BadCommand, NotFound
 from memock.mock_server.storage.clock import Clock, parse_clock
 from memock.mock_server.storage.ingestion import Ingestion
 from memock.mock_server.storage.storable import parse_json
+from memock.mock_server.vendor_api.views import picked
 from memock.mock_server.workspace.throttle import Throttle
 from memock.mock_server.workspace.workspace import Workspace
 from memock.schemas.bundle import JsonObject
@@ -67,10 +68,8 @@ def _get_health(command: Command) -> JsonObject:
 
 
 def _get_contract(command: Command) -> JsonObject:
-    name, apis = (
-        command.parameters["api"],
-        {**command.pipeline.catalog.apis, CONTROL: load_control_api()},
-    )
+    name = command.parameters["api"]
+    apis = {**command.pipeline.catalog.apis, CONTROL: load_control_api()}
     if name not in apis:
         raise NotFound("API", name, f"choose from {', '.join(apis)}")
     # A tool that is pointed at this file must call the mock, not the vendor's cloud.
@@ -86,11 +85,7 @@ def _list_requests(command: Command) -> JsonObject:
     if name := command.parameters["operation"]:
         wanted = command.pipeline.catalog.full_ids(name)
         entries = [entry for entry in entries if entry.full_id in wanted]
-    requests = [
-        {"time": format_time(entry.time)}
-        | {name: getattr(entry, name) for name in _JOURNAL_FIELDS.split()}
-        for entry in entries
-    ]
+    requests = [{"time": format_time(e.time)} | picked(e, _JOURNAL_FIELDS) for e in entries]
     return {"requests": requests, "dropped": dropped}
 
 

@@ -6,12 +6,7 @@ from typing import Any
 
 import click
 
-from memock.commands.file_options import (
-    FILE,
-    report_files,
-    report_options,
-    spec_option,
-)
+from memock.commands.file_options import FILE, report_files, report_options, spec_option
 from memock.contract_tests.checks.traffic.files import validate_files
 from memock.contract_tests.findings.reports import text
 from memock.contract_tests.findings.reports.filing import check_files, write_reports

@@ -1,1 +1,1 @@
-"""A translation for each generation of Zep's API. None holds a rule or any SQL."""
+"""Translates each generation of Zep's API to and from the model."""

@@ -78,7 +78,6 @@ def proxy(upstream: str, port: int, record: Path | None, spec: Path | None) -> N
 
     For example: memock proxy https://api.example.com --record calls.har
     """
-
     apis = contracts(spec)
     watcher = _Watcher(Audit(Catalog(apis)))
     forwarder = Forwarder(upstream, [api.base_path for api in apis.values()], watcher)

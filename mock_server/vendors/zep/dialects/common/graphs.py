@@ -2,8 +2,8 @@
 
 from memock.mock_server.vendor_api import Call, Handlers, JsonObject
 from memock.mock_server.vendors.zep.dialects import additions
-from memock.mock_server.vendors.zep.dialects.common import shared
-from memock.mock_server.vendors.zep.dialects.common.records import render
+from memock.mock_server.vendors.zep.dialects.common import naming
+from memock.mock_server.vendors.zep.dialects.common.rendering import OK, render
 from memock.mock_server.vendors.zep.dialects.wire import time_of
 from memock.mock_server.vendors.zep.model.configuration import ontology
 from memock.mock_server.vendors.zep.model.resources import cloning, graphs, tasks
@@ -14,13 +14,13 @@ handlers = Handlers()
 
 @handlers.of("addEpisode")
 def add_episode(call: Call) -> JsonObject:
-    graph, time = shared.named_graph(call), time_of(call.body.get("created_at"))
+    graph, time = naming.named_graph(call), time_of(call.body.get("created_at"))
     return render(call.db, graphs.add_episode(call, graph, call.body, time))
 
 
 @handlers.of("addEpisodes")
 def add_episodes(call: Call) -> list[JsonObject]:
-    graph = shared.named_graph(call)
+    graph = naming.named_graph(call)
     task = tasks.record(call, "graph.add", graph.uuid)
     alike = {name: call.body.get(name) for name in ("document_id", "strict_ontology")}
     added = [
@@ -37,7 +37,7 @@ def add_triple(call: Call) -> JsonObject:
         names = ("uuid", "name", "summary", "labels", "attributes")
         given[end] = {name: given.get(f"{end}_{name}") for name in names}
     _, task = additions.add_edges(
-        call, shared.named_graph(call), [given], merges=True, task_type="graph.add_fact_triple"
+        call, naming.named_graph(call), [given], merges=True, task_type="graph.add_fact_triple"
     )
     if not task.result:
         return {"task_id": task.uuid}
@@ -51,7 +51,7 @@ def add_triple(call: Call) -> JsonObject:
 
 @handlers.of("cloneGraph")
 def clone_graph(call: Call) -> JsonObject:
-    source = shared.graph_in(call, call.body, "source_")
+    source = naming.graph_in(call, call.body, "source_")
     assert source
     if user_id := call.body.get("target_user_id"):
         return {"user_id": user_id, "task_id": cloning.to_user(call, source, user_id).uuid}
@@ -62,7 +62,7 @@ def clone_graph(call: Call) -> JsonObject:
 
 @handlers.of("getOntology")
 def get_ontology(call: Call) -> JsonObject:
-    declared = ontology.ontology_of(call.db, shared.graph_in(call, dict(call.parameters)))
+    declared = ontology.ontology_of(call.db, naming.graph_in(call, dict(call.parameters)))
     return {
         "entity_types": [_type(kind) for kind in declared.entity_types],
         "edge_types": [_type(kind) for kind in declared.edge_types],
@@ -71,9 +71,9 @@ def get_ontology(call: Call) -> JsonObject:
 
 @handlers.of("setOntology")
 def set_ontology(call: Call) -> JsonObject:
-    for graph in shared.listed_graphs(call):
+    for graph in naming.listed_graphs(call):
         ontology.declare(call.db, graph, call.body)
-    return shared.OK
+    return OK
 
 
 def _type(kind: JsonObject) -> JsonObject:

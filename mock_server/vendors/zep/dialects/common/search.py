@@ -5,8 +5,8 @@ from typing import Any
 
 from memock.mock_server.vendor_api import Call, Handlers, JsonObject
 from memock.mock_server.vendors.zep.dialects import wire
-from memock.mock_server.vendors.zep.dialects.common.records import render
-from memock.mock_server.vendors.zep.dialects.common.shared import named_graph
+from memock.mock_server.vendors.zep.dialects.common.naming import named_graph
+from memock.mock_server.vendors.zep.dialects.common.rendering import render
 from memock.mock_server.vendors.zep.model.graph.filters import Comparison, Filters, Group
 from memock.mock_server.vendors.zep.model.retrieval import recall
 from memock.mock_server.vendors.zep.model.retrieval.search import search

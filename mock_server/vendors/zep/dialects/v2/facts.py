@@ -2,7 +2,8 @@
 
 from memock.mock_server.vendor_api import Call, Handlers, JsonObject
 from memock.mock_server.vendors.zep import find
-from memock.mock_server.vendors.zep.dialects.common import shared
+from memock.mock_server.vendors.zep.dialects.common import naming
+from memock.mock_server.vendors.zep.dialects.common.rendering import OK
 from memock.mock_server.vendors.zep.dialects.v2 import sessions
 from memock.mock_server.vendors.zep.model.extraction import written_facts
 from memock.mock_server.vendors.zep.model.graph import forgetting, walking
@@ -15,7 +16,7 @@ handlers = Handlers()
 @handlers.of("getUserFacts")
 @handlers.of("getGroupFacts")
 def get_graph_facts(call: Call) -> JsonObject:
-    facts = walking.items(call.db, Fact, shared.named_graph(call), Filters())
+    facts = walking.items(call.db, Fact, naming.named_graph(call), Filters())
     return {"facts": [sessions.render_fact(fact) for fact in facts]}
 
 
@@ -30,7 +31,7 @@ def get_session_facts(call: Call) -> JsonObject:
 def add_session_facts(call: Call) -> JsonObject:
     texts = [given["fact"] for given in call.body["facts"]]
     written_facts.add_to_thread(call, sessions.named_session(call), texts)
-    return shared.OK
+    return OK
 
 
 @handlers.of("getFact")
@@ -41,7 +42,7 @@ def get_fact(call: Call) -> JsonObject:
 @handlers.of("deleteFact")
 def delete_fact(call: Call) -> JsonObject:
     forgetting.delete_edge(call.db, _named_fact(call))
-    return shared.OK
+    return OK
 
 
 def _named_fact(call: Call) -> Fact:

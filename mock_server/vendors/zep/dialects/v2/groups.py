@@ -1,7 +1,8 @@
 """Groups, which is what zep-cloud 2 calls standalone graphs."""
 
 from memock.mock_server.vendor_api import Call, Handlers, JsonObject
-from memock.mock_server.vendors.zep.dialects.common import shared
+from memock.mock_server.vendors.zep.dialects.common import naming
+from memock.mock_server.vendors.zep.dialects.common.rendering import OK, graph_fields
 from memock.mock_server.vendors.zep.dialects.wire import pick
 from memock.mock_server.vendors.zep.model.resources import graphs
 from memock.mock_server.vendors.zep.records import Graph
@@ -16,18 +17,18 @@ def add_group(call: Call) -> JsonObject:
 
 @handlers.of("getGroup")
 def get_group(call: Call) -> JsonObject:
-    return _group(call, shared.named_graph(call))
+    return _group(call, naming.named_graph(call))
 
 
 @handlers.of("updateGroup")
 def update_group(call: Call) -> JsonObject:
-    return _group(call, graphs.update(call, shared.named_graph(call), call.body))
+    return _group(call, graphs.update(call, naming.named_graph(call), call.body))
 
 
 @handlers.of("deleteGroup")
 def delete_group(call: Call) -> JsonObject:
-    graphs.delete(call, shared.named_graph(call))
-    return shared.OK
+    graphs.delete(call, naming.named_graph(call))
+    return OK
 
 
 @handlers.of("listGroups")
@@ -40,4 +41,4 @@ def list_groups(call: Call) -> JsonObject:
 
 def _group(call: Call, graph: Graph) -> JsonObject:
     ids = {"group_id": graph.graph_id, "external_id": graph.graph_id}
-    return shared.graph_fields(call, graph) | pick(graph, "fact_rating_instruction", **ids)
+    return graph_fields(call, graph) | pick(graph, "fact_rating_instruction", **ids)

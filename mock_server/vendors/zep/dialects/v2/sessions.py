@@ -4,7 +4,8 @@ import math
 
 from memock.mock_server.vendor_api import Call, Handlers, JsonObject
 from memock.mock_server.vendors.zep import find
-from memock.mock_server.vendors.zep.dialects.common import shared
+from memock.mock_server.vendors.zep.dialects.common import conversations, naming
+from memock.mock_server.vendors.zep.dialects.common.rendering import OK
 from memock.mock_server.vendors.zep.dialects.wire import or_default, pick, wire
 from memock.mock_server.vendors.zep.model.configuration import project
 from memock.mock_server.vendors.zep.model.resources import threads
@@ -16,7 +17,7 @@ handlers = Handlers()
 
 @handlers.of("addSession")
 def add_session(call: Call) -> JsonObject:
-    return _session(call, shared.new_thread(call, call.body["session_id"]))
+    return _session(call, conversations.new_thread(call, call.body["session_id"]))
 
 
 @handlers.of("getSession")
@@ -32,18 +33,18 @@ def update_session(call: Call) -> JsonObject:
 @handlers.of("deleteSession")
 def delete_session(call: Call) -> JsonObject:
     threads.delete(call, named_session(call))
-    return shared.OK
+    return OK
 
 
 @handlers.of("listSessions")
 def list_sessions(call: Call) -> JsonObject:
-    page, counts = shared.page_of_threads(call)
+    page, counts = conversations.page_of_threads(call)
     return {"sessions": [_session(call, thread) for thread in page]} | counts
 
 
 @handlers.of("listUserSessions")
 def list_user_sessions(call: Call) -> list[JsonObject]:
-    return [_session(call, t) for t in threads.listing(call.db, shared.named_user(call)).page()]
+    return [_session(call, t) for t in threads.listing(call.db, naming.named_user(call)).page()]
 
 
 @handlers.of("getSessionMemory")
@@ -65,7 +66,7 @@ def get_session_memory(call: Call) -> JsonObject:
 @handlers.of("addSessionMemory")
 def add_session_memory(call: Call) -> JsonObject:
     thread = threads.find_or_create(call, call.parameters["sessionId"])
-    shared.add_messages(call, thread, role_key="role_type", name_key="role")
+    conversations.add_messages(call, thread, role_key="role_type", name_key="role")
     if not call.body.get("return_context"):
         return {}
     return {"context": context.of_session(recall.relevant_facts(call, thread))}
@@ -73,7 +74,7 @@ def add_session_memory(call: Call) -> JsonObject:
 
 @handlers.of("listSessionMessages")
 def list_session_messages(call: Call) -> JsonObject:
-    page, counts = shared.page_of_messages(call, named_session(call))
+    page, counts = conversations.page_of_messages(call, named_session(call))
     return {"messages": [render_message(message) for message in page]} | counts
 
 

@@ -5,7 +5,8 @@ from functools import partial
 
 from memock.mock_server.vendor_api import Call, Database, Handlers, JsonObject, Listing, R
 from memock.mock_server.vendors.zep import find
-from memock.mock_server.vendors.zep.dialects.common import shared
+from memock.mock_server.vendors.zep.dialects.common import naming
+from memock.mock_server.vendors.zep.dialects.common.rendering import OK
 from memock.mock_server.vendors.zep.dialects.wire import (
     or_default,
     pick,
@@ -34,7 +35,7 @@ def get_batch(call: Call) -> JsonObject:
 @handlers.of("deleteBatch")
 def delete_batch(call: Call) -> JsonObject:
     batches.delete(call.db, _named_batch(call))
-    return shared.OK
+    return OK
 
 
 @handlers.of("processBatch")
@@ -78,7 +79,7 @@ def _named_batch(call: Call) -> Batch:
 
 
 def _home(call: Call, given: JsonObject) -> Graph | Thread:
-    graph = shared.graph_in(call, given) if given["type"] == "graph_episode" else None
+    graph = naming.graph_in(call, given) if given["type"] == "graph_episode" else None
     return graph or find.thread(call, given["thread_id"])
 
 

@@ -2,11 +2,11 @@
 
 from memock.mock_server.vendor_api import Call, Handlers, JsonObject
 from memock.mock_server.vendors.zep.dialects import additions
-from memock.mock_server.vendors.zep.dialects.common import shared
+from memock.mock_server.vendors.zep.dialects.common import naming
+from memock.mock_server.vendors.zep.dialects.common.items import named_item
 from memock.mock_server.vendors.zep.dialects.common.paging import page_of
-from memock.mock_server.vendors.zep.dialects.common.records import render
+from memock.mock_server.vendors.zep.dialects.common.rendering import OK, graph_fields, render
 from memock.mock_server.vendors.zep.dialects.common.search import read_filters
-from memock.mock_server.vendors.zep.dialects.common.walking import named_item
 from memock.mock_server.vendors.zep.dialects.wire import neighbor, or_default, pick
 from memock.mock_server.vendors.zep.model.graph import editing, forgetting, walking
 from memock.mock_server.vendors.zep.model.resources import graphs
@@ -24,24 +24,24 @@ def create_graph(call: Call) -> JsonObject:
 
 @handlers.of("getGraph")
 def get_graph(call: Call) -> JsonObject:
-    return _graph(call, shared.named_graph(call))
+    return _graph(call, naming.named_graph(call))
 
 
 @handlers.of("updateGraph")
 def update_graph(call: Call) -> JsonObject:
-    return _graph(call, graphs.update(call, shared.named_graph(call), call.body))
+    return _graph(call, graphs.update(call, naming.named_graph(call), call.body))
 
 
 @handlers.of("deleteGraph")
 def delete_graph(call: Call) -> JsonObject:
-    graphs.delete(call, shared.named_graph(call))
-    return shared.OK
+    graphs.delete(call, naming.named_graph(call))
+    return OK
 
 
 @handlers.of("warmGraph")
 def warm_graph(call: Call) -> JsonObject:
-    shared.named_graph(call)
-    return shared.OK
+    naming.named_graph(call)
+    return OK
 
 
 @handlers.of("listGraphs")
@@ -61,7 +61,7 @@ def list_graphs(call: Call) -> JsonObject:
 def list_episodes(call: Call) -> list[JsonObject]:
     names = ("mentioned_node_uuids", "episode_metadata_filters")
     filters = read_filters({name: call.body.get(name) for name in names})
-    found = walking.items(call.db, Episode, shared.named_graph(call), filters)
+    found = walking.items(call.db, Episode, naming.named_graph(call), filters)
     return [render(call.db, episode) for episode in page_of(call, found, most=_MOST)]
 
 
@@ -73,7 +73,7 @@ def update_episode(call: Call) -> JsonObject:
 
 @handlers.of("addNodes")
 def add_nodes(call: Call) -> JsonObject:
-    nodes, task = additions.add_nodes(call, shared.named_graph(call), call.body["nodes"])
+    nodes, task = additions.add_nodes(call, naming.named_graph(call), call.body["nodes"])
     return {"nodes": nodes, "task_id": task.uuid}
 
 
@@ -86,7 +86,7 @@ def update_node(call: Call) -> JsonObject:
 @handlers.of("deleteNode")
 def delete_node(call: Call) -> JsonObject:
     forgetting.delete_node(call.db, named_item(call, Node))
-    return shared.OK
+    return OK
 
 
 @handlers.of("listNeighbors")
@@ -103,7 +103,7 @@ def update_edge(call: Call) -> JsonObject:
 
 
 def _graph(call: Call, graph: Graph) -> JsonObject:
-    return shared.graph_fields(call, graph) | pick(
+    return graph_fields(call, graph) | pick(
         graph,
         "graph_id time_zone",
         canonical_graph_uuid=graph.uuid,

@@ -2,7 +2,8 @@
 
 from memock.mock_server.vendor_api import Call, Handlers, JsonObject
 from memock.mock_server.vendors.zep import find
-from memock.mock_server.vendors.zep.dialects.common import shared
+from memock.mock_server.vendors.zep.dialects.common import naming
+from memock.mock_server.vendors.zep.dialects.common.rendering import OK
 from memock.mock_server.vendors.zep.dialects.wire import wire
 from memock.mock_server.vendors.zep.model.configuration import instructions, project, templates
 from memock.mock_server.vendors.zep.records import Template
@@ -25,22 +26,22 @@ def update_project(call: Call) -> JsonObject:
 
 @handlers.of("listInstructions")
 def list_instructions(call: Call) -> JsonObject:
-    graph = shared.graph_in(call, dict(call.parameters))
+    graph = naming.graph_in(call, dict(call.parameters))
     return {"instructions": instructions.in_effect(call.db, graph)}
 
 
 @handlers.of("addInstructions")
 def add_instructions(call: Call) -> JsonObject:
-    for graph in shared.listed_graphs(call):
+    for graph in naming.listed_graphs(call):
         instructions.add(call.db, graph, call.body["instructions"])
-    return shared.OK
+    return OK
 
 
 @handlers.of("deleteInstructions")
 def delete_instructions(call: Call) -> JsonObject:
-    for graph in shared.listed_graphs(call):
+    for graph in naming.listed_graphs(call):
         instructions.remove(call.db, graph, call.body.get("instruction_names") or ())
-    return shared.OK
+    return OK
 
 
 @handlers.of("createTemplate")
@@ -61,7 +62,7 @@ def update_template(call: Call) -> JsonObject:
 @handlers.of("deleteTemplate")
 def delete_template(call: Call) -> JsonObject:
     templates.delete(call, _named_template(call))
-    return shared.OK
+    return OK
 
 
 @handlers.of("listTemplates")

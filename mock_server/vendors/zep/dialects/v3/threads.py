@@ -2,8 +2,8 @@
 
 from memock.mock_server.vendor_api import Call, Handlers, JsonObject
 from memock.mock_server.vendors.zep import find
-from memock.mock_server.vendors.zep.dialects.common import shared
-from memock.mock_server.vendors.zep.dialects.common.records import render
+from memock.mock_server.vendors.zep.dialects.common import conversations, naming
+from memock.mock_server.vendors.zep.dialects.common.rendering import OK, render
 from memock.mock_server.vendors.zep.dialects.wire import pick, summary_fields, template_of, wire
 from memock.mock_server.vendors.zep.model.configuration import project
 from memock.mock_server.vendors.zep.model.graph import walking
@@ -16,24 +16,24 @@ handlers = Handlers()
 
 @handlers.of("createThread")
 def create_thread(call: Call) -> JsonObject:
-    return _thread(call, shared.new_thread(call, call.body["thread_id"]))
+    return _thread(call, conversations.new_thread(call, call.body["thread_id"]))
 
 
 @handlers.of("listThreads")
 def list_threads(call: Call) -> JsonObject:
-    page, counts = shared.page_of_threads(call)
+    page, counts = conversations.page_of_threads(call)
     return {"threads": [_thread(call, thread) for thread in page]} | counts
 
 
 @handlers.of("listUserThreads")
 def list_user_threads(call: Call) -> list[JsonObject]:
-    return [_thread(call, t) for t in threads.listing(call.db, shared.named_user(call)).page()]
+    return [_thread(call, t) for t in threads.listing(call.db, naming.named_user(call)).page()]
 
 
 @handlers.of("deleteThread")
 def delete_thread(call: Call) -> JsonObject:
     threads.delete(call, _named_thread(call), with_episodes=True)
-    return shared.OK
+    return OK
 
 
 @handlers.of("addThreadMessagesBatch")
@@ -45,7 +45,7 @@ def add_thread_messages_batch(call: Call) -> JsonObject:
 @handlers.of("addThreadMessages")
 def add_thread_messages(call: Call) -> JsonObject:
     thread = _named_thread(call)
-    added = shared.add_messages(call, thread, role_key="role", name_key="name")
+    added = conversations.add_messages(call, thread, role_key="role", name_key="name")
     return wire(
         message_uuids=[message.uuid for message in added],
         context=recall.for_thread(call, thread) if call.body.get("return_context") else None,
@@ -56,7 +56,7 @@ def add_thread_messages(call: Call) -> JsonObject:
 def list_thread_messages(call: Call) -> JsonObject:
     thread = _named_thread(call)
     user = threads.user_of(call.db, thread)
-    page, counts = shared.page_of_messages(call, thread)
+    page, counts = conversations.page_of_messages(call, thread)
     return wire(
         messages=[_message(message) for message in page],
         **counts,
@@ -92,8 +92,8 @@ def update_message(call: Call) -> JsonObject:
 
 @handlers.of("warmUser")
 def warm_user(call: Call) -> JsonObject:
-    shared.named_user(call)
-    return shared.OK
+    naming.named_user(call)
+    return OK
 
 
 def _named_thread(call: Call) -> Thread:

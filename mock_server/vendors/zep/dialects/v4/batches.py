@@ -4,7 +4,7 @@ from functools import partial
 
 from memock.mock_server.vendor_api import Call, Handlers, JsonObject, NotFound
 from memock.mock_server.vendors.zep import find
-from memock.mock_server.vendors.zep.dialects.v4 import records as render
+from memock.mock_server.vendors.zep.dialects.v4 import render
 from memock.mock_server.vendors.zep.dialects.v4.paging import list_page
 from memock.mock_server.vendors.zep.dialects.wire import pick, time_of, wire
 from memock.mock_server.vendors.zep.model.resources import batches, tasks

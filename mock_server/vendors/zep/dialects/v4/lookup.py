@@ -5,7 +5,7 @@ from functools import partial
 
 from memock.mock_server.vendor_api import Call, Handlers, JsonObject, NotFound
 from memock.mock_server.vendors.zep import find
-from memock.mock_server.vendors.zep.dialects.v4 import records as render
+from memock.mock_server.vendors.zep.dialects.v4 import render
 from memock.mock_server.vendors.zep.dialects.v4.threads import user_by_uuid
 from memock.mock_server.vendors.zep.dialects.wire import wire
 from memock.mock_server.vendors.zep.records import Graph, Thread, User

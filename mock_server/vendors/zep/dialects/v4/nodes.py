@@ -4,7 +4,7 @@ from functools import partial
 
 from memock.mock_server.vendor_api import Call, Handlers, JsonObject
 from memock.mock_server.vendors.zep.dialects import additions
-from memock.mock_server.vendors.zep.dialects.v4 import records as render
+from memock.mock_server.vendors.zep.dialects.v4 import render
 from memock.mock_server.vendors.zep.dialects.v4.graphs import named_item
 from memock.mock_server.vendors.zep.dialects.v4.paging import list_page
 from memock.mock_server.vendors.zep.dialects.v4.search import named_graph, read_filters

@@ -5,9 +5,9 @@ from functools import partial
 
 from memock.mock_server.vendor_api import Call, Handlers, JsonObject, Listing, R
 from memock.mock_server.vendors.zep import find
-from memock.mock_server.vendors.zep.dialects.common import shared
+from memock.mock_server.vendors.zep.dialects.common import naming
 from memock.mock_server.vendors.zep.dialects.common.paging import in_order, page_of
-from memock.mock_server.vendors.zep.dialects.common.records import render
+from memock.mock_server.vendors.zep.dialects.common.rendering import OK, render
 from memock.mock_server.vendors.zep.dialects.common.search import read_filters
 from memock.mock_server.vendors.zep.dialects.wire import STALE_SUMMARIES, listed
 from memock.mock_server.vendors.zep.model.graph import forgetting, walking
@@ -17,13 +17,13 @@ from memock.mock_server.vendors.zep.records import Episode, Fact, GraphItem, Nod
 
 def _list(kind: type[Node] | type[Fact], call: Call) -> list[JsonObject]:
     found: Listing[GraphItem] = walking.items(
-        call.db, kind, shared.named_graph(call), read_filters(call.body.get("filters"))
+        call.db, kind, naming.named_graph(call), read_filters(call.body.get("filters"))
     )
     return [listed(call.db, item, call.body["order_by"], render) for item in page_of(call, found)]
 
 
 def _newest_episodes(call: Call) -> JsonObject:
-    found = walking.items(call.db, Episode, shared.named_graph(call), Filters())
+    found = walking.items(call.db, Episode, naming.named_graph(call), Filters())
     newest = in_order(found, "created_at", descending=True).page(size=call.parameters["lastn"])
     return {"episodes": _rendered(call, reversed(newest))}
 
@@ -58,7 +58,7 @@ def get_edge(call: Call) -> JsonObject:
 @handlers.of("deleteEdge")
 def delete_edge(call: Call) -> JsonObject:
     forgetting.delete_edge(call.db, named_item(call, Fact))
-    return shared.OK
+    return OK
 
 
 @handlers.of("getEpisode")
@@ -79,7 +79,7 @@ def get_episode_mentions(call: Call) -> JsonObject:
 def delete_episode(call: Call) -> JsonObject:
     forgetting.delete_episode(call.db, named_item(call, Episode))
     call.hints.append(STALE_SUMMARIES)
-    return shared.OK
+    return OK
 
 
 def named_item(call: Call, kind: type[R]) -> R:

@@ -1,9 +1,21 @@
 """What a graph holds, as SDKs 2 and 3 read it."""
 
-from memock.mock_server.vendor_api import Database, JsonObject
+from memock.mock_server.vendor_api import Call, Database, JsonObject
 from memock.mock_server.vendors.zep.dialects import wire
+from memock.mock_server.vendors.zep.dialects.wire import pick
+from memock.mock_server.vendors.zep.model.configuration import project
 from memock.mock_server.vendors.zep.model.graph.filters import episode_uuids
-from memock.mock_server.vendors.zep.records import Episode, Fact, GraphItem, Node, Summary, Thread
+from memock.mock_server.vendors.zep.records import (
+    Episode,
+    Fact,
+    Graph,
+    GraphItem,
+    Node,
+    Summary,
+    Thread,
+)
+
+OK = {"message": "OK"}
 
 
 def render(db: Database, item: GraphItem) -> JsonObject:
@@ -29,4 +41,16 @@ def render(db: Database, item: GraphItem) -> JsonObject:
         role_type=item.role,
         session_id=thread and thread.thread_id,
         thread_id=thread and thread.thread_id,
+    )
+
+
+def graph_fields(call: Call, graph: Graph) -> JsonObject:
+    """What a group and a v3 graph have alike."""
+    return pick(
+        graph,
+        "name description created_at",
+        # As at Zep, code that takes this uuid to v4 finds nothing there.
+        uuid=call.seed.uuid("zep group", graph.uuid),
+        id=graph.position,
+        project_uuid=project.uuid_of(call),
     )
