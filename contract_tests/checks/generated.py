@@ -30,15 +30,11 @@ _SERVICE_ROUND = 3
 
 def check(client: Client, operation: Operation, ids: Ids) -> None:
     """Every request uses the operation's own method. Only a private mock may be sent a write."""
-    target = client.target
-    has_query = any(parameter.location == "query" for parameter in operation.parameters.values())
-    if target.kind is Kind.SERVICE and not has_query:
-        return
     try:
         _send_rounds(client, operation, ids)
     except (HypothesisException, SchemathesisError):
         # schemathesis cannot meet every schema that a user's file may have.
-        if not target.options.spec:
+        if not client.target.options.spec:
             raise
         client.seen(operation).undecided.add(Rule("accepts-generated", operation.evidence))
 
