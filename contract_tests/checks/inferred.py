@@ -36,4 +36,4 @@ def _sources(listing: Operation, name: str) -> Iterator[IdSource]:
 
 
 def _send_example(operation: Operation, client: Client) -> None:
-    client.require_success(client.write(operation.id, operation.subjects))
+    client.write(operation.id, operation.subjects)

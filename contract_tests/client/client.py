@@ -100,6 +100,10 @@ class Client:
         return self.expect(_ACCEPTED, reply.succeeded, reply, "", "success", seen)
 
     def write(self, name: str, ids: Ids, /, **values: Any) -> Exchange:
+        """As `try_write`, for a write without which the story cannot go on."""
+        return self.require_success(self.try_write(name, ids, **values))
+
+    def try_write(self, name: str, ids: Ids, /, **values: Any) -> Exchange:
         """As `call`. An operation's first write is tried without the credential beforehand."""
         is_tried = any(
             reply.purpose.lacks_credential for reply in self.seen(self.operations[name]).exchanges

@@ -62,6 +62,10 @@ class OwnObject:
         doubt = "" if self.is_confirmed else ", if it was made"
         return f"{self.resource.noun} {name}{doubt}: {self.trouble}"
 
+    def read(self) -> Exchange:
+        assert self.resource.read
+        return self.client.call(self.resource.read, self.ids)
+
     def discard(self) -> None:
         client, resource = self.client, self.resource
         if not self.id:
@@ -90,7 +94,7 @@ def create(
     with interruptions.put_off():
         client.ledger.objects.append(own)
         try:
-            reply = client.write(resource.create, ids, **values)
+            reply = client.try_write(resource.create, ids, **values)
         except UnavailableError as error:
             _settle(client, own, error.status)
             raise
@@ -102,7 +106,7 @@ def create(
             _take_id(client, own, reply)
     if resource.read:
         # What follows needs the object, which may take a moment to reach every replica.
-        read_back(client, Written(reply), partial(client.call, resource.read, own.ids), {})
+        read_back(client, Written(reply), own.read, {})
     return own, reply
 
 
@@ -137,7 +141,7 @@ def change(
 ) -> tuple[Exchange, Exchange]:
     """Change an object, and find the new values at `at`. Returns the reads before and after."""
     before, wanted = client.ok(read, ids), fields(values, at)
-    changed = client.require_success(client.write(write, ids, **values))
+    changed = client.write(write, ids, **values)
     echoes(client, changed, wanted)
     after = read_back(client, Written(changed), partial(client.call, read, ids), wanted, before)
     keeps_creation_time(client, after, before)
@@ -156,7 +160,7 @@ def adopt(client: Client, reply: Exchange, items: str, field: str, mark: str) ->
 def remove(client: Client, own: OwnObject, evidence: str | None = None) -> Exchange:
     """Delete an object, and check that it is gone."""
     resource = own.resource
-    reply = client.require_success(client.write(resource.delete, own.ids))
+    reply = client.write(resource.delete, own.ids)
     if resource.read:
         deletion = Written(reply, partial(resource.is_finished, client, reply), evidence)
         check_gone(client, deletion, resource.read, own.ids)
@@ -166,7 +170,7 @@ def remove(client: Client, own: OwnObject, evidence: str | None = None) -> Excha
 
 def remove_part(client: Client, delete: str, read: str, ids: Ids) -> None:
     """As `remove`, for what is not in the ledger, since it goes with its owner."""
-    check_gone(client, Written(client.require_success(client.write(delete, ids))), read, ids)
+    check_gone(client, Written(client.write(delete, ids)), read, ids)
 
 
 def check_gone(client: Client, deletion: Written, read: str, ids: Ids) -> None:

@@ -70,17 +70,16 @@ def _memory(client: Client) -> None:
     given = _DETAILS | {"name": name}
     memory, made = create(client, _MEMORY, {**pack.ids, "memory_name": name}, **given)
     echoes(client, made, fields(given))
-    read = partial(client.call, "getMemoryByName", memory.ids)
-    now = read_back(client, Written(made), read, fields(given))
+    now = read_back(client, Written(made), memory.read, fields(given))
     listed = partial(client.call, "listMemories", pack.ids)
     read_back(client, Written(made), listed, {"$.data[*].name": [name]})
     for changes in (_PINNING, _ARCHIVING):
         # The paths that undo are assumed, and a wrong guess must not cost the rest their check.
         with suppress(StopError):
             for operation, state, time in changes:
-                changed = client.require_success(client.write(operation, memory.ids))
+                changed = client.write(operation, memory.ids)
                 written = Written(changed, evidence="assumed")
-                now = read_back(client, written, read, state, now)
+                now = read_back(client, written, memory.read, state, now)
                 keeps_creation_time(client, now, made)
                 echoes(client, changed, state)
                 for reply in (changed, now):

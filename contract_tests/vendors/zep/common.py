@@ -102,7 +102,7 @@ def _episode(client: Client) -> None:
     search = partial(client.call, "searchGraph", user.ids, query=EPISODE, scope="episodes")
     # These show a baseline how the deployment writes that it found nothing.
     nothing = {scope: search(scope=scope) for scope in _SCOPES}
-    added = client.require_success(client.write("addEpisode", user.ids, type="text", data=EPISODE))
+    added = client.write("addEpisode", user.ids, type="text", data=EPISODE)
     echoes(client, added, {"$.content": EPISODE, "$.source": "text"})
     written = Written(added, lambda: added.value("$.processed") is True, "assumed")
     read_back(client, written, search, {"$.episodes[*].content": [EPISODE]}, nothing["episodes"])

@@ -73,7 +73,7 @@ def with_task(client: Client, write: Exchange) -> Written:
             and client.call("getTask", {"task_id": task_id}).value("$.status") not in UNFINISHED
         )
 
-    return Written(client.require_success(write), is_finished)
+    return Written(write, is_finished)
 
 
 def new_user(client: Client, resource: Resource = USER) -> tuple[OwnObject, Exchange]:
@@ -81,17 +81,15 @@ def new_user(client: Client, resource: Resource = USER) -> tuple[OwnObject, Exch
 
 
 def tell_of_user(client: Client, resource: Resource, update: str) -> None:
-    assert resource.read
     given: JsonObject = {**PROFILE, "user_id": client.ledger.new_name(), "metadata": METADATA}
     given |= {"time_zone": "Europe/Lisbon", "disable_default_ontology": True}
     user, made = create(client, resource, {}, **given)
     echoes(client, made, fields(given))
-    read = partial(client.call, resource.read, user.ids)
-    before = read_back(client, Written(made), read, fields(given))
+    before = read_back(client, Written(made), user.read, fields(given))
     changes = {"last_name": "Changed", "metadata": {"changed": True}}
-    changed = client.require_success(client.write(update, user.ids, **changes))
+    changed = client.write(update, user.ids, **changes)
     echoes(client, changed, fields(changes))
-    after = read_back(client, Written(changed), read, fields(changes), before)
+    after = read_back(client, Written(changed), user.read, fields(changes), before)
     keeps_creation_time(client, after, made)
     remove(client, user)
 
@@ -115,15 +113,12 @@ def tell_of_template(
 
 def process(client: Client, batch: OwnObject, operation: str) -> None:
     """A processed batch cannot be deleted, so this is for a private mock alone."""
-    assert batch.resource.read
-    read = partial(client.call, batch.resource.read, batch.ids)
-    before = read()
-    started = client.require_success(client.write(operation, batch.ids))
+    before = batch.read()
+    started = client.write(operation, batch.ids)
     client.ledger.objects.remove(batch)
-    written = Written(started, lambda: read().value("$.status") not in UNFINISHED)
-    read_back(
-        client, written, read, {"$.status": "succeeded", "$.progress.succeeded_items": 1}, before
-    )
+    written = Written(started, lambda: batch.read().value("$.status") not in UNFINISHED)
+    wanted = {"$.status": "succeeded", "$.progress.succeeded_items": 1}
+    read_back(client, written, batch.read, wanted, before)
 
 
 def set_and_see(
@@ -131,7 +126,7 @@ def set_and_see(
 ) -> None:
     """For a setting, which can be read before it is written."""
     before = client.ok(read, ids)
-    written = Written(client.require_success(client.write(write, ids, **values)))
+    written = Written(client.write(write, ids, **values))
     read_back(client, written, partial(client.call, read, ids), wanted, before)
 
 

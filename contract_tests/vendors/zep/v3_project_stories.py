@@ -60,7 +60,7 @@ def _processing(client: Client) -> None:
 def _template(client: Client) -> None:
     thread = new_thread(client)
     said = [{"role": "user", "content": stories.LINES[0]}]
-    client.require_success(client.write("addThreadMessages", thread.ids, messages=said))
+    client.write("addThreadMessages", thread.ids, messages=said)
 
     def context(template_id: str) -> Exchange:
         return client.call("getThreadContext", thread.ids, template_id=template_id)
@@ -82,7 +82,7 @@ def _settings(client: Client) -> None:
         instructions=stories.INSTRUCTIONS,
     )
     before = client.ok("listInstructions", {})
-    deleted = client.require_success(client.write("deleteInstructions", {}))
+    deleted = client.write("deleteInstructions", {})
     holds, rule = client.ok("listInstructions", {}).body != before.body, Written(deleted).rule
     client.expect(rule, holds, deleted, "", "the instructions to go", "no change")
 

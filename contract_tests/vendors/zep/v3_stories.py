@@ -49,17 +49,16 @@ def _thread(client: Client) -> None:
     echoes(client, made, fields(given))
     owners = {"user_uuid": owner.value("$.uuid"), "graph_uuid": owner.value("$.graph_uuid")}
     echoes(client, made, fields(owners), "assumed")
-    read = partial(client.call, "listThreadMessages", thread.ids)
-    before = read_back(client, Written(made), read, {"$.user_id": user.id})
+    before = read_back(client, Written(made), thread.read, {"$.user_id": user.id})
     echoes(client, before, fields({"user_uuid": owners["user_uuid"]}), "assumed")
     listed = partial(client.call, "listUserThreads", user.ids)
     read_back(client, Written(made), listed, {"$[*].thread_id": [thread.id]})
     messages, wanted = stories.conversation("role", "name")
     added = client.write("addThreadMessages", thread.ids, messages=messages, return_context=True)
-    read_back(client, Written(client.require_success(added)), read, under(MESSAGES, wanted), before)
+    read_back(client, Written(added), thread.read, under(MESSAGES, wanted), before)
     stories.check_newest(client, "listThreadMessages", thread.ids)
     client.call("getThreadContext", thread.ids)
-    stories.find_messages_by_search(client, added, read, user, thread_id=thread.id)
+    stories.find_messages_by_search(client, added, thread.read, user, thread_id=thread.id)
     remove(client, thread)
 
 
@@ -68,7 +67,7 @@ def _graph(client: Client) -> None:
     given = stories.GRAPH | {"graph_id": client.ledger.new_name(), "name": "Handbook"}
     graph, made = create(client, GRAPH, {}, **given)
     echoes(client, made, fields(given))
-    read_back(client, Written(made), partial(client.call, "getGraph", graph.ids), fields(given))
+    read_back(client, Written(made), graph.read, fields(given))
     change(client, "updateGraph", "getGraph", graph.ids, name="Changed")
     client.call("warmGraph", graph.ids)
     remove(client, graph)
@@ -79,7 +78,7 @@ def _episode(client: Client) -> None:
     graph, _ = create(client, GRAPH, {}, graph_id=client.ledger.new_name())
     given = stories.EPISODE_DETAILS
     added = client.write("addEpisode", graph.ids, type="text", data=EPISODE, **given)
-    uuid = stories.id_at(client.require_success(added), "$.uuid")
+    uuid = stories.id_at(added, "$.uuid")
     read = partial(client.call, "getEpisode", {"episode_uuid": uuid})
     read_back(client, Written(added), read, fields(given | {"content": EPISODE, "source": "text"}))
     search = partial(client.call, "searchGraph", graph.ids, query=EPISODE, scope="episodes")
@@ -90,21 +89,17 @@ def _episode(client: Client) -> None:
 @story("addThreadMessagesBatch updateMessage getTask warmUser getThreadEpisodes getThreadSummary")
 def _message(client: Client) -> None:
     thread, mark = new_thread(client), client.ledger.new_name()
-    read = partial(client.call, "listThreadMessages", thread.ids)
-    before, message = read(), {"role": "user", "content": f"I like {mark}."}
-    written = stories.with_task(
-        client, client.write("addThreadMessagesBatch", thread.ids, messages=[message])
-    )
+    before, message = thread.read(), {"role": "user", "content": f"I like {mark}."}
+    added = client.write("addThreadMessagesBatch", thread.ids, messages=[message])
+    written = stories.with_task(client, added)
     written.is_finished()  # even if no wait is needed, so that the task's shape is seen
-    listed = read_back(
-        client, written, read, {f"{MESSAGES}[*].content": [message["content"]]}, before
-    )
+    wanted = {f"{MESSAGES}[*].content": [message["content"]]}
+    listed = read_back(client, written, thread.read, wanted, before)
     ids = {"message_uuid": adopt(client, listed, f"{MESSAGES}[*]", "content", mark)}
-    changed = client.require_success(client.write("updateMessage", ids, metadata=stories.METADATA))
+    changed = client.write("updateMessage", ids, metadata=stories.METADATA)
     echoes(client, changed, fields({"metadata": stories.METADATA}))
-    read_back(
-        client, Written(changed), read, {f"{MESSAGES}[*].metadata.made_by": ["memock"]}, listed
-    )
+    wanted = {f"{MESSAGES}[*].metadata.made_by": ["memock"]}
+    read_back(client, Written(changed), thread.read, wanted, listed)
     for name in ("warmUser", "getThreadEpisodes", "getThreadSummary"):
         client.call(name, thread.ids)
 

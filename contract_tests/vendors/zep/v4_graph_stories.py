@@ -63,7 +63,7 @@ def _episode(client: Client) -> None:
 @story("cloneGraphV4")
 def _clone(client: Client) -> None:
     graph, _ = create(client, GRAPH, {}, name=client.ledger.new_name())
-    client.require_success(client.write("addEpisodeV4", graph.ids, data=EPISODE))
+    client.write("addEpisodeV4", graph.ids, data=EPISODE)
     written = with_task(client, client.write("cloneGraphV4", graph.ids))
     copy = {"graph_uuid": stories.id_at(written.reply, "$.graph.uuid")}
     listed = partial(client.call, "listEpisodesV4", copy)

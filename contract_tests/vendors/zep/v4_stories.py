@@ -65,7 +65,7 @@ GRAPH = Resource(
 
 
 def with_task(client: Client, reply: Exchange) -> Written:
-    return Written(client.require_success(reply), partial(_is_task_finished, client, reply))
+    return Written(reply, partial(_is_task_finished, client, reply))
 
 
 @story("createUserV4 getUserV4 updateUserV4 deleteUserV4")
@@ -83,8 +83,7 @@ def _thread(client: Client) -> None:
     found = client.call("lookUpManyV4", {}, users=[user.mark], threads=[], graphs=[])
     echoes(client, found, {f"{ITEMS}[*].uuid": [user.id], f"{ITEMS}[*].found": [True]})
     thread, made = create(client, THREAD, user.ids)
-    read = partial(client.call, "getThreadV4", thread.ids)
-    read_back(client, Written(made), read, {"$.user_uuid": user.id})
+    read_back(client, Written(made), thread.read, {"$.user_uuid": user.id})
     messages, wanted = stories.conversation("role", "name")
     listed = partial(client.call, "listMessagesV4", thread.ids)
     before = listed()
@@ -115,9 +114,9 @@ def _graph(client: Client) -> None:
     given = stories.GRAPH | {"name": client.ledger.new_name()}
     graph, made = create(client, GRAPH, {}, **given)
     echoes(client, made, fields(given))
-    read_back(client, Written(made), partial(client.call, "getGraphV4", graph.ids), fields(given))
+    read_back(client, Written(made), graph.read, fields(given))
     change(client, "updateGraphV4", "getGraphV4", graph.ids, description="Changed")
-    client.require_success(client.write("warmGraphV4", graph.ids))
+    client.write("warmGraphV4", graph.ids)
     remove(client, graph)
 
 
