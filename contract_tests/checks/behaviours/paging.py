@@ -1,6 +1,6 @@
 """Lists that are read a page at a time."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from memock.contract_tests.client.client import Client, StopError, UndecidedError
@@ -12,12 +12,13 @@ _PAGES = 3
 _FAR_PAGE = 1000
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Paging:
     """A few small pages hold just what one large page does."""
 
     operation: str
     items: str
+    _: KW_ONLY
     key: str | None = "uuid"
     """The field that tells items apart. Without one, only the size is checked."""
     size: str

@@ -16,8 +16,8 @@ _CHANGES = ("pinMemory", "unpinMemory", "archiveMemory", "reactivateMemory", "de
 def _listed(operation: str, kind: str, evidence: str) -> list[ReadCheck]:
     return [
         Paging(
-            operation=operation,
-            items=_DATA,
+            operation,
+            _DATA,
             key="id",
             size="page_size",
             size_evidence=evidence,

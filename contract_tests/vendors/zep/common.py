@@ -23,8 +23,8 @@ _SCOPES = ("nodes", "episodes", "thread_summaries")
 def message_pages(operation: str) -> list[ReadCheck]:
     return [
         Paging(
-            operation=operation,
-            items=MESSAGES,
+            operation,
+            MESSAGES,
             size="limit",
             size_evidence="sdk",
             number="cursor",
@@ -37,9 +37,7 @@ def message_pages(operation: str) -> list[ReadCheck]:
 
 def sdk_pages(operation: str, items: str, size: str = "limit", **more: Any) -> Paging:
     """Paging that the SDK describes."""
-    return Paging(
-        operation=operation, items=items, size=size, size_evidence="sdk", evidence="sdk", **more
-    )
+    return Paging(operation, items, size=size, size_evidence="sdk", evidence="sdk", **more)
 
 
 def numbered_pages(operation: str, items: str, size: str, number: str, id_: str) -> list[ReadCheck]:
@@ -74,19 +72,13 @@ def graph_reads(owner: str) -> list[ReadCheck]:
         *(sdk_pages(name, "$", cursor=("uuid_cursor", "$[*].uuid")) for name in lists),
         *(Order(name, "$", "uuid", True, "assumed") for name in lists),
         Order(f"get{owner}Episodes", "$.episodes", "created_at", False, "assumed"),
-        Paging(
-            operation=f"get{owner}Episodes",
-            items="$.episodes",
-            key=None,
-            size="lastn",
-            size_evidence="sdk",
-        ),
+        Paging(f"get{owner}Episodes", "$.episodes", key=None, size="lastn", size_evidence="sdk"),
     ]
 
 
 def best_few(operation: str, items: str) -> list[ReadCheck]:
     return [
-        Paging(operation=operation, items=items, key=None, size="limit", size_evidence="sdk"),
+        Paging(operation, items, key=None, size="limit", size_evidence="sdk"),
         Order(operation, items, "score", True, "assumed"),
     ]
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from memock.contract_tests.checks.behaviours.lifecycle import adopt, create, remove_part
-from memock.contract_tests.checks.behaviours.read_back import echoes, read_back
+from memock.contract_tests.checks.behaviours.read_back import Written, echoes, read_back
 from memock.contract_tests.checks.plan import story
 from memock.contract_tests.client.client import Client
 from memock.contract_tests.findings.exchange import Ids
@@ -32,12 +32,10 @@ def add_triple(client: Client, graph: Ids, owner: str) -> Ids:
 def add_episodes(client: Client, graph: Ids) -> Ids:
     mark = client.ledger.new_name()
     episode = {"type": "text", "data": f"Acme is based in Porto, says {mark}."}
-    written = stories.with_task(client, client.write("addEpisodes", graph, episodes=[episode]))
-    ids = {"episode_uuid": adopt(client, written.reply, "$[*]", "content", mark)}
+    added = client.write("addEpisodes", graph, episodes=[episode])
+    ids = {"episode_uuid": adopt(client, added, "$[*]", "content", mark)}
     read = partial(client.call, "getEpisode", ids)
-    read_back(
-        client, replace(written, is_finished=lambda: True), read, {"$.content": episode["data"]}
-    )
+    read_back(client, Written(added), read, {"$.content": episode["data"]})
     return ids
 
 
@@ -71,9 +69,7 @@ def _episodes(client: Client) -> None:
 
 @story("setOntology")
 def _ontology(client: Client) -> None:
-    stories.set_and_see(
-        client, "setOntology", "getOntology", {}, stories.TYPE_NAMES, **stories.ONTOLOGY
-    )
+    stories.set_ontology(client, "setOntology", "getOntology", {})
     client.ok("setOntology", {})
 
 

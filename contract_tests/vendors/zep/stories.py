@@ -34,25 +34,28 @@ NAMES = ["Memock", "Assistant", "Memock"]
 EPISODE = "Acme is based in Porto."
 METADATA = {"made_by": "memock"}
 PROFILE = {"first_name": "Memock", "last_name": "Check", "email": "check@example.com"}
-GRAPH = {"description": "Made by memock check", "time_zone": "Europe/Lisbon"}
+GRAPH_DETAILS = {"description": "Made by memock check", "time_zone": "Europe/Lisbon"}
 EPISODE_DETAILS: JsonObject = {"source_description": "memock check", "metadata": METADATA}
 UNFINISHED = ("pending", "queued", "processing")
 PERSON = {"name": "Person", "description": "A human being."}
 KNOWS = {"name": "KNOWS", "description": "One person has met another."}
-ONTOLOGY: JsonObject = {"entity_types": [PERSON], "edge_types": [KNOWS]}
-TYPE_NAMES = {"$.entity_types[*].name": ["Person"], "$.edge_types[*].name": ["KNOWS"]}
-INSTRUCTIONS = [{"name": "diet", "text": "What does the user eat?"}]
-INSTRUCTION_NAMES = {"$.instructions[*].name": ["diet"]}
 
-USER = Resource(
-    noun="user",
-    create="addUser",
-    delete="deleteUser",
-    read="getUser",
-    id_name="user_id",
-    id_field="user_id",
-    mark_field="user_id",
-)
+
+def resource_before_v4(kind: str, *, create: str) -> Resource:
+    """As a rule, the caller chooses its id, and the other names follow from its kind."""
+    id_name = f"{kind.lower()}_id"
+    return Resource(
+        noun=kind.lower(),
+        create=create,
+        delete=f"delete{kind}",
+        read=f"get{kind}",
+        id_name=id_name,
+        id_field=id_name,
+        mark_field=id_name,
+    )
+
+
+USER = resource_before_v4("User", create="addUser")
 
 
 def id_at(reply: Exchange, path: str) -> str:
@@ -128,6 +131,16 @@ def set_and_see(
     before = client.ok(read, ids)
     written = Written(client.write(write, ids, **values))
     read_back(client, written, partial(client.call, read, ids), wanted, before)
+
+
+def set_ontology(client: Client, write: str, read: str, ids: Ids) -> None:
+    wanted = {"$.entity_types[*].name": ["Person"], "$.edge_types[*].name": ["KNOWS"]}
+    set_and_see(client, write, read, ids, wanted, entity_types=[PERSON], edge_types=[KNOWS])
+
+
+def set_instructions(client: Client, write: str, read: str, ids: Ids) -> None:
+    given = [{"name": "diet", "text": "What does the user eat?"}]
+    set_and_see(client, write, read, ids, {"$.instructions[*].name": ["diet"]}, instructions=given)
 
 
 def conversation(role_key: str, name_key: str) -> tuple[list[dict[str, object]], Wanted]:

@@ -1,43 +1,22 @@
 """The sessions API."""
 
+from dataclasses import replace
 from functools import partial
 
-from memock.contract_tests.checks.behaviours.lifecycle import (
-    Resource,
-    change,
-    create,
-    remove,
-    remove_part,
-)
+from memock.contract_tests.checks.behaviours.lifecycle import change, create, remove, remove_part
 from memock.contract_tests.checks.behaviours.listing import Order, Variant
 from memock.contract_tests.checks.behaviours.read_back import Written, echoes, fields, read_back
 from memock.contract_tests.checks.behaviours.replies import Subjects, keeps_creation_time, stamped
 from memock.contract_tests.checks.plan import IdSource, Plan, story
 from memock.contract_tests.client.client import Client, StopError
-from memock.contract_tests.findings.exchange import Exchange, Ids, is_id
+from memock.contract_tests.findings.exchange import Exchange, is_id
 from memock.contract_tests.vendors.zep import common, graph_stories, stories
 from memock.contract_tests.vendors.zep.reads import MESSAGES, LastN, MinRating
-from memock.contract_tests.vendors.zep.stories import LINES, METADATA, under
+from memock.contract_tests.vendors.zep.stories import LINES, METADATA, resource_before_v4, under
 from memock.schemas.bundle import JsonObject
 
-_SESSION = Resource(
-    noun="session",
-    create="addSession",
-    delete="deleteSession",
-    read="getSession",
-    id_name="sessionId",
-    id_field="session_id",
-    mark_field="session_id",
-)
-_GROUP = Resource(
-    noun="group",
-    create="addGroup",
-    delete="deleteGroup",
-    read="getGroup",
-    id_name="group_id",
-    id_field="group_id",
-    mark_field="group_id",
-)
+_SESSION = replace(resource_before_v4("Session", create="addSession"), id_name="sessionId")
+_GROUP = resource_before_v4("Group", create="addGroup")
 _CHANGES: JsonObject = {"metadata": {"changed": True}}
 
 
@@ -75,7 +54,9 @@ def _messages(client: Client) -> None:
     client.call("searchSession", session.ids, text=LINES[0])
     client.call("searchSessions", user.ids, text=LINES[0])
     stories.find_messages_by_search(client, added, read, user, session_id=session.id)
-    _change_message(client, {**session.ids, "message_uuid": _own_message(client, listed)})
+    ids = {**session.ids, "message_uuid": _own_message(client, listed)}
+    before, after = change(client, "updateSessionMessage", "getSessionMessage", ids, **_CHANGES)
+    stamped(client, after, "$.updated_at", before)
 
 
 def _own_message(client: Client, listed: Exchange) -> str:
@@ -86,11 +67,6 @@ def _own_message(client: Client, listed: Exchange) -> str:
                 client.ledger.adopt(uuid)
                 return uuid
     raise StopError("listSessionMessages gave no id of a message that is surely the run's")
-
-
-def _change_message(client: Client, ids: Ids) -> None:
-    before, after = change(client, "updateSessionMessage", "getSessionMessage", ids, **_CHANGES)
-    stamped(client, after, "$.updated_at", before)
 
 
 @story("addSessionFacts getSessionFacts getUserFacts")

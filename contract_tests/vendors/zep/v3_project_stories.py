@@ -1,44 +1,22 @@
 """The threads API: batches, templates and the project's settings."""
 
-from functools import partial
+from dataclasses import replace
 
-from memock.contract_tests.checks.behaviours.lifecycle import (
-    OwnObject,
-    Resource,
-    change,
-    create,
-    remove,
-)
+from memock.contract_tests.checks.behaviours.lifecycle import OwnObject, change, create, remove
 from memock.contract_tests.checks.behaviours.read_back import Written
 from memock.contract_tests.checks.plan import story
 from memock.contract_tests.client.client import Client
 from memock.contract_tests.findings.exchange import Exchange
 from memock.contract_tests.vendors.zep import stories
-from memock.contract_tests.vendors.zep.stories import EPISODE
-from memock.contract_tests.vendors.zep.v3_stories import GRAPH, new_thread
+from memock.contract_tests.vendors.zep.stories import EPISODE, resource_before_v4
+from memock.contract_tests.vendors.zep.v3_stories import new_graph, new_thread
 
-_BATCH = Resource(
-    noun="batch",
-    create="createBatch",
-    delete="deleteBatch",
-    read="getBatch",
-    id_name="batch_id",
-    id_field="batch_id",
-    mark_field="metadata.name",
-)
-_TEMPLATE = Resource(
-    noun="template",
-    create="createTemplate",
-    delete="deleteTemplate",
-    read="getTemplate",
-    id_name="template_id",
-    id_field="template_id",
-    mark_field="template_id",
-)
+_BATCH = replace(resource_before_v4("Batch", create="createBatch"), mark_field="metadata.name")
+_TEMPLATE = resource_before_v4("Template", create="createTemplate")
 
 
 def _draft(client: Client) -> OwnObject:
-    graph, _ = create(client, GRAPH, {}, graph_id=client.ledger.new_name())
+    graph = new_graph(client)
     batch, _ = create(client, _BATCH, {}, metadata={"name": client.ledger.new_name()})
     item = {"type": "graph_episode", "data": EPISODE, "data_type": "text", **graph.ids}
     wanted = {"$.items[*].graph_id": [graph.id], "$.items[*].kind": ["graph_episode"]}
@@ -73,14 +51,7 @@ def _settings(client: Client) -> None:
     change(
         client, "updateProject", "getProject", {}, at="$.project", default_time_zone="Europe/Lisbon"
     )
-    see = partial(stories.set_and_see, client)
-    see(
-        "addInstructions",
-        "listInstructions",
-        {},
-        stories.INSTRUCTION_NAMES,
-        instructions=stories.INSTRUCTIONS,
-    )
+    stories.set_instructions(client, "addInstructions", "listInstructions", {})
     before = client.ok("listInstructions", {})
     deleted = client.write("deleteInstructions", {})
     holds, rule = client.ok("listInstructions", {}).body != before.body, Written(deleted).rule

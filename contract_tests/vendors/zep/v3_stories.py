@@ -1,10 +1,10 @@
 """The threads API: its writes to threads and graphs."""
 
+from dataclasses import replace
 from functools import partial
 
 from memock.contract_tests.checks.behaviours.lifecycle import (
     OwnObject,
-    Resource,
     adopt,
     change,
     create,
@@ -16,26 +16,10 @@ from memock.contract_tests.checks.plan import story
 from memock.contract_tests.client.client import Client
 from memock.contract_tests.vendors.zep import graph_stories, stories
 from memock.contract_tests.vendors.zep.reads import MESSAGES
-from memock.contract_tests.vendors.zep.stories import EPISODE, under
+from memock.contract_tests.vendors.zep.stories import EPISODE, resource_before_v4, under
 
-THREAD = Resource(
-    noun="thread",
-    create="createThread",
-    delete="deleteThread",
-    read="listThreadMessages",
-    id_name="thread_id",
-    id_field="thread_id",
-    mark_field="thread_id",
-)
-GRAPH = Resource(
-    noun="graph",
-    create="createGraph",
-    delete="deleteGraph",
-    read="getGraph",
-    id_name="graph_id",
-    id_field="graph_id",
-    mark_field="graph_id",
-)
+_THREAD = replace(resource_before_v4("Thread", create="createThread"), read="listThreadMessages")
+_GRAPH = resource_before_v4("Graph", create="createGraph")
 
 
 @story(
@@ -45,7 +29,7 @@ GRAPH = Resource(
 def _thread(client: Client) -> None:
     user, owner = stories.new_user(client)
     given = {"thread_id": client.ledger.new_name(), "user_id": user.id}
-    thread, made = create(client, THREAD, {}, **given)
+    thread, made = create(client, _THREAD, {}, **given)
     echoes(client, made, fields(given))
     owners = {"user_uuid": owner.value("$.uuid"), "graph_uuid": owner.value("$.graph_uuid")}
     echoes(client, made, fields(owners), "assumed")
@@ -64,8 +48,8 @@ def _thread(client: Client) -> None:
 
 @story("createGraph getGraph updateGraph warmGraph deleteGraph")
 def _graph(client: Client) -> None:
-    given = stories.GRAPH | {"graph_id": client.ledger.new_name(), "name": "Handbook"}
-    graph, made = create(client, GRAPH, {}, **given)
+    given = stories.GRAPH_DETAILS | {"graph_id": client.ledger.new_name(), "name": "Handbook"}
+    graph, made = create(client, _GRAPH, {}, **given)
     echoes(client, made, fields(given))
     read_back(client, Written(made), graph.read, fields(given))
     change(client, "updateGraph", "getGraph", graph.ids, name="Changed")
@@ -75,7 +59,7 @@ def _graph(client: Client) -> None:
 
 @story("addEpisode getEpisode searchGraph")
 def _episode(client: Client) -> None:
-    graph, _ = create(client, GRAPH, {}, graph_id=client.ledger.new_name())
+    graph = new_graph(client)
     given = stories.EPISODE_DETAILS
     added = client.write("addEpisode", graph.ids, type="text", data=EPISODE, **given)
     uuid = stories.id_at(added, "$.uuid")
@@ -109,7 +93,7 @@ def _message(client: Client) -> None:
     "listGraphEdges getGraphEpisodes listGraphEpisodes"
 )
 def _nodes(client: Client) -> None:
-    graph, _ = create(client, GRAPH, {}, graph_id=client.ledger.new_name())
+    graph = new_graph(client)
     node = {"name": client.ledger.new_name(), "label": "Person", "summary": "Made up."}
     written = stories.with_task(client, client.write("addNodes", graph.ids, nodes=[node]))
     ids = {"node_uuid": adopt(client, written.reply, "$.nodes[*]", "name", node["name"])}
@@ -124,9 +108,13 @@ def _nodes(client: Client) -> None:
     change(client, "updateEpisode", "getEpisode", episode, metadata={"changed": True})
 
 
+def new_graph(client: Client) -> OwnObject:
+    return create(client, _GRAPH, {}, graph_id=client.ledger.new_name())[0]
+
+
 def new_thread(client: Client) -> OwnObject:
     user, _ = stories.new_user(client)
-    return create(client, THREAD, user.ids, thread_id=client.ledger.new_name())[0]
+    return create(client, _THREAD, user.ids, thread_id=client.ledger.new_name())[0]
 
 
 STORIES = [_thread, _graph, _episode, _message, _nodes]

@@ -11,6 +11,7 @@ from memock.contract_tests.vendors.zep.common import NO_EDGES, NO_NODES, QUERIES
 from memock.contract_tests.vendors.zep.reads import MalformedUuid
 from memock.contract_tests.vendors.zep.v4_stories import ITEMS, SEARCHES, STORIES
 
+_WAYS = ("asc", "desc")
 _BY_UUID = ("Episode", "Message", "Node", "Edge", "Batch", "Task", "Template")
 _UNSORTED = ("ThreadEpisodes", "Batches", "BatchItems", "Tasks", "Templates")
 _NEWEST_FIRST = (
@@ -25,8 +26,8 @@ def _source(operation: str, id_field: str) -> IdSource:
 
 def _paged(operation: str, key: str = "uuid") -> ReadCheck:
     return Paging(
-        operation=operation,
-        items=ITEMS,
+        operation,
+        ITEMS,
         key=key,
         size="page_size",
         size_evidence="documented",
@@ -35,15 +36,14 @@ def _paged(operation: str, key: str = "uuid") -> ReadCheck:
     )
 
 
+def _sorted(operation: str, by: str, way: str, at: str = "") -> ReadCheck:
+    """`at` leads from an item to the object that has the field."""
+    return Order(operation, ITEMS, at + by, way == "desc", "sdk", {"order_by": by, "order": way})
+
+
 def _listed(operation: str, *, by_uuid: bool = True) -> list[ReadCheck]:
-    by_time = {"order_by": "created_at"}
-    checks: list[ReadCheck] = [
-        _paged(operation),
-        Order(operation, ITEMS, "created_at", False, "sdk", by_time | {"order": "asc"}),
-        Order(operation, ITEMS, "created_at", True, "sdk", by_time | {"order": "desc"}),
-    ]
-    uuid_order = Order(operation, ITEMS, "uuid", False, "sdk", {"order_by": "uuid", "order": "asc"})
-    return [*checks, uuid_order] if by_uuid else checks
+    checks = [_paged(operation), *(_sorted(operation, "created_at", way) for way in _WAYS)]
+    return [*checks, _sorted(operation, "uuid", "asc")] if by_uuid else checks
 
 
 def _finished_task_has_its_times(client: Client, reply: Exchange) -> None:
@@ -54,14 +54,7 @@ def _finished_task_has_its_times(client: Client, reply: Exchange) -> None:
 
 def _ranked(operation: str) -> list[ReadCheck]:
     return [
-        Paging(
-            operation=operation,
-            items=ITEMS,
-            size="page_size",
-            size_evidence="sdk",
-            evidence="assumed",
-            is_ranked=True,
-        ),
+        Paging(operation, ITEMS, size="page_size", size_evidence="sdk", is_ranked=True),
         Order(operation, ITEMS, "score", True, "assumed"),
     ]
 
@@ -115,17 +108,7 @@ PLAN = Plan(
         _paged("listNeighborsV4", "node.uuid"),
         *(Order(f"list{kind}V4", ITEMS, "created_at", True, "assumed") for kind in _NEWEST_FIRST),
         *(Order(f"list{kind}V4", ITEMS, "uuid", True, "sdk") for kind in ("Nodes", "Edges")),
-        *(
-            Order(
-                "listNeighborsV4",
-                ITEMS,
-                "node.uuid",
-                way == "desc",
-                "sdk",
-                {"order_by": "uuid", "order": way},
-            )
-            for way in ("asc", "desc")
-        ),
+        *(_sorted("listNeighborsV4", "uuid", way, at="node.") for way in _WAYS),
         Order("listBatchItemsV4", ITEMS, "sequence_index", False, "assumed"),
         NoMatch("listNodesV4", ITEMS, "filters", NO_NODES, "sdk"),
         NoMatch("listEdgesV4", ITEMS, "filters", NO_EDGES, "sdk"),

@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from memock.contract_tests.checks.behaviours.lifecycle import adopt, change, check_gone, create
+from memock.contract_tests.checks.behaviours.lifecycle import adopt, change, check_gone
 from memock.contract_tests.checks.behaviours.read_back import read_back
 from memock.contract_tests.checks.plan import story
 from memock.contract_tests.client.client import Client
 from memock.contract_tests.findings.exchange import Ids
 from memock.contract_tests.vendors.zep import stories
 from memock.contract_tests.vendors.zep.stories import EPISODE
-from memock.contract_tests.vendors.zep.v4_stories import GRAPH, ITEMS, with_task
+from memock.contract_tests.vendors.zep.v4_stories import ITEMS, new_graph, with_task
 
 
 def _delete(client: Client, kind: str, ids: Ids) -> None:
@@ -21,7 +21,7 @@ def _delete(client: Client, kind: str, ids: Ids) -> None:
     "addEdgesV4 getEdgeV4 updateEdgeV4 deleteEdgeV4 listEdgesV4"
 )
 def _nodes_and_edges(client: Client) -> None:
-    graph, _ = create(client, GRAPH, {}, name=client.ledger.new_name())
+    graph = new_graph(client)
     name = client.ledger.new_name()
     node = {"name": name, "label": "Person", "summary": "Made up."}
     written = with_task(client, client.write("addNodesV4", graph.ids, nodes=[node]))
@@ -45,16 +45,11 @@ def _nodes_and_edges(client: Client) -> None:
 
 @story("updateEpisodeV4 deleteEpisodeV4 setGraphOntologyV4 getGraphOntologyV4")
 def _episode(client: Client) -> None:
-    graph, _ = create(client, GRAPH, {}, name=client.ledger.new_name())
-    write, read = "setGraphOntologyV4", "getGraphOntologyV4"
-    stories.set_and_see(client, write, read, graph.ids, stories.TYPE_NAMES, **stories.ONTOLOGY)
-    written = with_task(
-        client, client.write("addEpisodeV4", graph.ids, data=f"I like {graph.mark}.")
-    )
-    ids = {
-        **graph.ids,
-        "episode_uuid": adopt(client, written.reply, "$.episode", "content", graph.mark),
-    }
+    graph = new_graph(client)
+    stories.set_ontology(client, "setGraphOntologyV4", "getGraphOntologyV4", graph.ids)
+    added = client.write("addEpisodeV4", graph.ids, data=f"I like {graph.mark}.")
+    written = with_task(client, added)
+    ids = {**graph.ids, "episode_uuid": adopt(client, added, "$.episode", "content", graph.mark)}
     read_back(client, written, partial(client.call, "getEpisodeV4", ids), {"$.processed": True})
     change(client, "updateEpisodeV4", "getEpisodeV4", ids, metadata={"changed": True})
     _delete(client, "Episode", ids)
@@ -62,7 +57,7 @@ def _episode(client: Client) -> None:
 
 @story("cloneGraphV4")
 def _clone(client: Client) -> None:
-    graph, _ = create(client, GRAPH, {}, name=client.ledger.new_name())
+    graph = new_graph(client)
     client.write("addEpisodeV4", graph.ids, data=EPISODE)
     written = with_task(client, client.write("cloneGraphV4", graph.ids))
     copy = {"graph_uuid": stories.id_at(written.reply, "$.graph.uuid")}

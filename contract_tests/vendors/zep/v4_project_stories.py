@@ -1,41 +1,19 @@
 """Zep's v4 API: batches, templates and the project's settings."""
 
-from memock.contract_tests.checks.behaviours.lifecycle import (
-    OwnObject,
-    Resource,
-    change,
-    create,
-    remove,
-)
+from memock.contract_tests.checks.behaviours.lifecycle import OwnObject, change, create, remove
 from memock.contract_tests.checks.plan import story
 from memock.contract_tests.client.client import Client
 from memock.contract_tests.findings.exchange import Exchange
 from memock.contract_tests.vendors.zep import stories
 from memock.contract_tests.vendors.zep.stories import EPISODE
-from memock.contract_tests.vendors.zep.v4_stories import GRAPH, ITEMS, new_thread
+from memock.contract_tests.vendors.zep.v4_stories import ITEMS, new_graph, new_message, v4_resource
 
-_BATCH = Resource(
-    noun="batch",
-    create="createBatchV4",
-    delete="deleteBatchV4",
-    read="getBatchV4",
-    id_name="batch_uuid",
-    id_field="uuid",
-    mark_field="metadata.name",
-)
-_TEMPLATE = Resource(
-    noun="template",
-    create="createTemplateV4",
-    delete="deleteTemplateV4",
-    read="getTemplateV4",
-    id_name="template_uuid",
-    id_field="uuid",
-    mark_field="name",
-)
+_BATCH = v4_resource("Batch", mark_field="metadata.name")
+_TEMPLATE = v4_resource("Template", mark_field="name")
 
 
 def _draft(client: Client) -> OwnObject:
-    graph, _ = create(client, GRAPH, {}, name=client.ledger.new_name())
+    graph = new_graph(client)
     batch, _ = create(client, _BATCH, {}, metadata={"name": client.ledger.new_name()})
     item = {"type": "graph_episode", "data": EPISODE, "data_type": "text", **graph.ids}
     wanted = {f"{ITEMS}[*].graph_uuid": [graph.id], f"{ITEMS}[*].type": ["graph_episode"]}
@@ -57,10 +35,10 @@ def _processing(client: Client) -> None:
 
 @story("createTemplateV4 getTemplateV4 updateTemplateV4 deleteTemplateV4")
 def _template(client: Client) -> None:
-    thread, _ = new_thread(client)
+    ids = new_message(client)
 
     def context(uuid: str) -> Exchange:
-        return client.call("getThreadContextV4", thread.ids, template_uuid=uuid)
+        return client.call("getThreadContextV4", ids, template_uuid=uuid)
 
     stories.tell_of_template(client, _TEMPLATE, "updateTemplateV4", context)
 
@@ -68,14 +46,10 @@ def _template(client: Client) -> None:
 @story("updateProjectV4 setProjectOntologyV4 setProjectInstructionsV4")
 def _settings(client: Client) -> None:
     change(client, "updateProjectV4", "getProjectV4", {}, default_time_zone="Asia/Tokyo")
-    for name, wanted, values in (
-        ("Ontology", stories.TYPE_NAMES, stories.ONTOLOGY),
-        ("Instructions", stories.INSTRUCTION_NAMES, {"instructions": stories.INSTRUCTIONS}),
-    ):
-        stories.set_and_see(
-            client, f"setProject{name}V4", f"getProject{name}V4", {}, wanted, **values
-        )
-        client.ok(f"setProject{name}V4", {})
+    stories.set_ontology(client, "setProjectOntologyV4", "getProjectOntologyV4", {})
+    client.ok("setProjectOntologyV4", {})
+    stories.set_instructions(client, "setProjectInstructionsV4", "getProjectInstructionsV4", {})
+    client.ok("setProjectInstructionsV4", {})
 
 
 STORIES = [_batch, _processing, _template, _settings]

@@ -1,6 +1,7 @@
 """Zep's v4 API: its writes. The server makes the ids, and a task says when a write is over."""
 
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from memock.contract_tests.checks.behaviours.lifecycle import (
@@ -14,7 +15,7 @@ from memock.contract_tests.checks.behaviours.lifecycle import (
 from memock.contract_tests.checks.behaviours.read_back import Written, echoes, fields, read_back
 from memock.contract_tests.checks.plan import story
 from memock.contract_tests.client.client import Client, StopError
-from memock.contract_tests.findings.exchange import Exchange, is_id
+from memock.contract_tests.findings.exchange import Exchange, Ids, is_id
 from memock.contract_tests.vendors.zep import stories
 from memock.contract_tests.vendors.zep.stories import EPISODE, NAMES, ROLES, under
 
@@ -32,36 +33,22 @@ def _is_task_finished(client: Client, write: Exchange) -> bool:
     return task.value("$.status") not in stories.UNFINISHED
 
 
-USER = Resource(
-    noun="user",
-    create="createUserV4",
-    delete="deleteUserV4",
-    read="getUserV4",
-    id_name="user_uuid",
-    id_field="uuid",
-    mark_field="user_id",
-    is_finished=_is_task_finished,
-)
-THREAD = Resource(
-    noun="thread",
-    create="createThreadV4",
-    delete="deleteThreadV4",
-    read="getThreadV4",
-    id_name="thread_uuid",
-    id_field="uuid",
-    mark_field="user_uuid",
-    is_finished=_is_task_finished,
-)
-GRAPH = Resource(
-    noun="graph",
-    create="createGraphV4",
-    delete="deleteGraphV4",
-    read="getGraphV4",
-    id_name="graph_uuid",
-    id_field="uuid",
-    mark_field="name",
-    is_finished=_is_task_finished,
-)
+def v4_resource(kind: str, *, mark_field: str) -> Resource:
+    """The names of its operations and of its id follow from its kind."""
+    return Resource(
+        noun=kind.lower(),
+        create=f"create{kind}V4",
+        delete=f"delete{kind}V4",
+        read=f"get{kind}V4",
+        id_name=f"{kind.lower()}_uuid",
+        id_field="uuid",
+        mark_field=mark_field,
+    )
+
+
+_USER = replace(v4_resource("User", mark_field="user_id"), is_finished=_is_task_finished)
+_THREAD = replace(v4_resource("Thread", mark_field="user_uuid"), is_finished=_is_task_finished)
+_GRAPH = replace(v4_resource("Graph", mark_field="name"), is_finished=_is_task_finished)
 
 
 def with_task(client: Client, reply: Exchange) -> Written:
@@ -70,7 +57,7 @@ def with_task(client: Client, reply: Exchange) -> Written:
 
 @story("createUserV4 getUserV4 updateUserV4 deleteUserV4")
 def _user(client: Client) -> None:
-    stories.tell_of_user(client, USER, "updateUserV4")
+    stories.tell_of_user(client, _USER, "updateUserV4")
 
 
 @story(
@@ -78,11 +65,11 @@ def _user(client: Client) -> None:
     "getTaskV4 lookUpUserV4 lookUpManyV4 getGraphV4 listEpisodesV4"
 )
 def _thread(client: Client) -> None:
-    user, owner = stories.new_user(client, USER)
+    user, owner = stories.new_user(client, _USER)
     client.call("lookUpUserV4", {"user_id": user.mark})
     found = client.call("lookUpManyV4", {}, users=[user.mark], threads=[], graphs=[])
     echoes(client, found, {f"{ITEMS}[*].uuid": [user.id], f"{ITEMS}[*].found": [True]})
-    thread, made = create(client, THREAD, user.ids)
+    thread, made = create(client, _THREAD, user.ids)
     read_back(client, Written(made), thread.read, {"$.user_uuid": user.id})
     messages, wanted = stories.conversation("role", "name")
     listed = partial(client.call, "listMessagesV4", thread.ids)
@@ -111,8 +98,8 @@ def _thread(client: Client) -> None:
 
 @story("createGraphV4 getGraphV4 updateGraphV4 warmGraphV4 deleteGraphV4")
 def _graph(client: Client) -> None:
-    given = stories.GRAPH | {"name": client.ledger.new_name()}
-    graph, made = create(client, GRAPH, {}, **given)
+    given = stories.GRAPH_DETAILS | {"name": client.ledger.new_name()}
+    graph, made = create(client, _GRAPH, {}, **given)
     echoes(client, made, fields(given))
     read_back(client, Written(made), graph.read, fields(given))
     change(client, "updateGraphV4", "getGraphV4", graph.ids, description="Changed")
@@ -125,7 +112,7 @@ def _graph(client: Client) -> None:
     "searchEpisodesV4 searchObservationsV4 searchThreadSummariesV4"
 )
 def _episode(client: Client) -> None:
-    graph, _ = create(client, GRAPH, {}, name=client.ledger.new_name())
+    graph = new_graph(client)
     for name in SEARCHES:
         # Shows a baseline how the deployment writes that it found nothing.
         client.call(name, graph.ids, query=EPISODE)
@@ -149,31 +136,27 @@ def _episode(client: Client) -> None:
     "getUserInstructionsV4 setUserInstructionsV4"
 )
 def _message(client: Client) -> None:
-    thread, message_uuid = new_thread(client)
-    ids = {**thread.ids, "message_uuid": message_uuid}
+    ids = new_message(client)
     change(client, "updateMessageV4", "getMessageV4", ids, metadata={"changed": True})
     for name in ("listThreadEpisodesV4", "getThreadSummaryV4", "getUserNodeV4"):
         client.call(name, ids)
-    write, read = "setUserInstructionsV4", "getUserInstructionsV4"
-    stories.set_and_see(
-        client, write, read, ids, stories.INSTRUCTION_NAMES, instructions=stories.INSTRUCTIONS
-    )
+    stories.set_instructions(client, "setUserInstructionsV4", "getUserInstructionsV4", ids)
 
 
-def new_thread(client: Client) -> tuple[OwnObject, str]:
-    """It has one message, whose id is returned too."""
-    user, _ = stories.new_user(client, USER)
-    thread, _ = create(client, THREAD, user.ids)
+def new_graph(client: Client) -> OwnObject:
+    return create(client, _GRAPH, {}, name=client.ledger.new_name())[0]
+
+
+def new_message(client: Client) -> Ids:
+    """The only one of a new thread. Returns its id, with those of the thread and the user."""
+    user, _ = stories.new_user(client, _USER)
+    thread, _ = create(client, _THREAD, user.ids)
     message = {"role": "user", "content": f"I like {user.mark}."}
     written = with_task(client, client.write("addMessagesV4", thread.ids, messages=[message]))
     uuid = adopt(client, written.reply, "$.messages[*]", "content", user.mark)
-    read_back(
-        client,
-        written,
-        partial(client.call, "getMessageV4", {**thread.ids, "message_uuid": uuid}),
-        {},
-    )
-    return thread, uuid
+    ids = {**thread.ids, "message_uuid": uuid}
+    read_back(client, written, partial(client.call, "getMessageV4", ids), {})
+    return ids
 
 
 STORIES = [_user, _thread, _graph, _episode, _message]
