@@ -36,14 +36,13 @@ class Suite:
         scales = Scales(target.kind is Kind.SERVICE, target.redact, target.secret_headers)
         self.baseline = Baseline(options.baseline, options.update_baseline, scales, known)
         self._client = Client(target, inspect=self._inspect, tell=tell)
-        is_private = target.kind is Kind.PRIVATE_MOCK
         self._plans = {
-            name: inferred_plan(api, is_private=is_private) if api.is_spec else plan_of(api)
+            name: inferred_plan(api, is_private=target.is_private) if api.is_spec else plan_of(api)
             for name, api in target.apis.items()
         }
         self._clients = {name: self._client.within(api) for name, api in target.apis.items()}
         self._finders = {name: Finder(self._clients[name], p) for name, p in self._plans.items()}
-        self._told: set[Story] = set()
+        self._stories_run: set[Story] = set()
         self._seconds: dict[str, float] = {}
         self._given: dict[str, Result] = {}
         self._obstacles: dict[str, None] = {}
@@ -51,7 +50,7 @@ class Suite:
         """Why nothing more is sent to a vendor."""
 
     def check(self, name: str) -> Result:
-        """Run every check that bears on an operation. A story that several share is told once."""
+        """Run every check that bears on an operation. A story that several share is run once."""
         if name not in self._seconds:
             start = time.monotonic()
             self._run_checks(self.target.operations[name])
@@ -68,14 +67,12 @@ class Suite:
 
     @property
     def leftovers(self) -> tuple[str, ...]:
-        return tuple(one_line(self.target.redact(str(e))) for e in self._client.ledger.objects)
+        return tuple(self._shown(str(own)) for own in self._client.ledger.objects)
 
     def report(self, *obstacles: str) -> Report:
         """The results are weighed afresh, since a later story may have used an operation again."""
-        redact = self.target.redact
-        is_private = self.target.kind is Kind.PRIVATE_MOCK
         return Report(
-            target="a private mock" if is_private else one_line(redact(self.target.url)),
+            target="a private mock" if self.target.is_private else self._shown(self.target.url),
             results=tuple(map(self._result, self._seconds)),
             obstacles=(*self._obstacles, *obstacles),
             leftovers=self.leftovers,
@@ -99,17 +96,16 @@ class Suite:
         if operation.effect == "read":
             plan, finder = self._plans[api.name], self._finders[api.name]
             self._attempt(api, partial(check_read, client, operation, plan, finder), [operation])
-        elif self.target.kind is Kind.PRIVATE_MOCK:
+        elif self.target.is_private:
             fuzz = partial(check_generated, client, operation, operation.example_ids)
             self._attempt(api, fuzz, [operation])
         for name, plan in self._plans.items() if self.target.may_write else ():
+            known = self._clients[name].operations
             for story in plan.stories:
-                told_of = list(
-                    filter(None, map(self._clients[name].operations.get, story.operations))
-                )
-                if story not in self._told and any(other is operation for other in told_of):
-                    self._told.add(story)
-                    self._attempt(api, partial(story.tell, self._clients[name]), told_of)
+                covered = [known[id_] for id_ in story.operations if id_ in known]
+                if story not in self._stories_run and any(other is operation for other in covered):
+                    self._stories_run.add(story)
+                    self._attempt(api, partial(story.run, self._clients[name]), covered)
                     if api.vendor not in self._halts:
                         clean_up(client)
 
@@ -121,7 +117,7 @@ class Suite:
                 raise UnavailableError(self._halts[api.vendor])
             step()
         except UnavailableError as error:
-            obstacle = one_line(self.target.redact(str(error)))
+            obstacle = self._shown(str(error))
             self._obstacles[obstacle] = None
             is_hopeless = self._client.transport.failures_in_a_row >= _MOST_FAILURES_IN_A_ROW
             if error.status in (401, 429) or is_hopeless:
@@ -140,7 +136,7 @@ class Suite:
 
     def _result(self, name: str) -> Result:
         operation = self.target.operations[name]
-        seen, redact = self._client.seen(operation), self.target.redact
+        seen = self._client.seen(operation)
         held = {rule.name for rule, _ in seen.always_held}
         return Result.of(
             operation,
@@ -149,10 +145,13 @@ class Suite:
             held=tuple(sorted(held)),
             unchecked=tuple(sorted({rule.name for rule in seen.undecided} - held)),
             findings=self.baseline.findings(operation, seen),
-            reason=one_line(redact(_reason(seen))),
+            reason=self._shown(_reason(seen)),
             is_beyond_account=seen.is_beyond_account and not seen.obstacle,
             seconds=self._seconds[name],
         )
+
+    def _shown(self, text: str) -> str:
+        return one_line(self.target.redact(text))
 
 
 def _reason(seen: Observations) -> str:

@@ -2,7 +2,6 @@
 
 import pytest
 
-from memock.contract_tests.client.target import Kind
 from memock.contract_tests.findings.reports.text import describe
 from memock.contract_tests.findings.results import Verdict
 from memock.contract_tests.suite import Suite
@@ -21,7 +20,7 @@ def test_operation_conforms(_memock_suite: Suite, api: str, operation: str) -> N
     if name not in _memock_suite.selected:
         pytest.skip(f"it {_memock_suite.target.why_left_out(name)}".replace(" --", " --memock-"))
     result = _memock_suite.check(name)
-    is_private = _memock_suite.target.kind is Kind.PRIVATE_MOCK
+    is_private = _memock_suite.target.is_private
     if result.verdict is Verdict.NOT_EXERCISED and result.is_beyond_account and not is_private:
         pytest.skip(result.reason.replace(" --", " --memock-"))
     if result.verdict is not Verdict.CONFORMS:

@@ -37,13 +37,13 @@ class IdSource:
 class Story:
     """Makes objects, changes them, reads them back and removes them."""
 
-    tell: Callable[[Client], None]
+    run: Callable[[Client], None]
     operations: Sequence[str]
     """Those whose verdict waits for it."""
 
 
 def story(operations: str) -> Callable[[Callable[[Client], None]], Story]:
-    return lambda tell: Story(tell, tuple(operations.split()))
+    return lambda run: Story(run, tuple(operations.split()))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,7 +11,7 @@ import requests
 
 from memock.contract_tests.client.guard import ForbiddenError, Guard
 from memock.contract_tests.client.ledger import Ledger
-from memock.contract_tests.client.target import Headers, Kind, Target
+from memock.contract_tests.client.target import Headers, Target
 from memock.contract_tests.client.transport import Transport, UnavailableError
 from memock.contract_tests.findings import judge
 from memock.contract_tests.findings.exchange import Exchange, Ids, Purpose
@@ -121,7 +121,7 @@ class Client:
         declared = operation.response(401)
         rule = Rule("credential", declared.evidence if declared else "assumed")
         purposes = [Purpose.NO_CREDENTIAL]
-        if self.target.kind is Kind.PRIVATE_MOCK:
+        if self.target.is_private:
             purposes.append(Purpose.WRONG_CREDENTIAL)
         for purpose in purposes:
             reply = self.call(name, ids, purpose, **values)

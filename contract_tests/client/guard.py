@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import requests
 
-from memock.contract_tests.client.target import Kind, Target
+from memock.contract_tests.client.target import Target
 from memock.schemas.contract import Operation
 from memock.schemas.routes import Routes
 
@@ -27,7 +27,7 @@ class Guard:
         url = urlsplit(request.url or "")
         if url[:2] != self._origin:
             raise ForbiddenError("a request for another host was held back")
-        if self._target.kind is Kind.PRIVATE_MOCK:
+        if self._target.is_private:
             return
         operation, ids = self._match(request.method or "", url.path)
         if operation.effect == "read":

@@ -47,8 +47,12 @@ class Target:
     extra_headers: Mapping[str, str] = field(repr=False)
 
     @property
+    def is_private(self) -> bool:
+        return self.kind is Kind.PRIVATE_MOCK
+
+    @property
     def may_write(self) -> bool:
-        return self.options.write or self.kind is Kind.PRIVATE_MOCK
+        return self.options.write or self.is_private
 
     @property
     def rate(self) -> float | None:
@@ -68,9 +72,8 @@ class Target:
         """The names of the operations to check, and of those left out because they write."""
         named = list(dict.fromkeys(map(self._name, self.options.operations)))
         allowed = ("read", "owned") if self.may_write else ("read",)
-        effects = {name: operation.effect for name, operation in self.operations.items()}
-        is_private = self.kind is Kind.PRIVATE_MOCK
-        left_out = [name for name in effects if not (is_private or effects[name] in allowed)]
+        beyond = [name for name, o in self.operations.items() if o.effect not in allowed]
+        left_out = [] if self.is_private else beyond
         for name in named:
             if name in left_out:
                 raise UsageError(f"{name} {self.why_left_out(name)}")

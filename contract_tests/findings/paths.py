@@ -4,7 +4,7 @@ import re
 from collections.abc import Hashable
 from typing import Any
 
-from memock.schemas.phrasing import Place
+from memock.schemas.phrasing import Place, show_place
 from memock.schemas.validation import Schema
 
 _EVERY = "[*]"
@@ -22,7 +22,7 @@ def values_at(body: Any, path: str) -> list[Any]:
 
 
 def exact(place: Place) -> str:
-    return "$" + "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in place)
+    return show_place(("$", *place))
 
 
 def general(schema: Schema, place: Place) -> str:

@@ -99,10 +99,11 @@ class Scrubber:
     def _by_place(self, message: HttpMessage) -> HttpMessage:
         headers = []
         for name, value in message.headers:
-            if not self.is_secret(name):
+            if self.is_secret(name):
+                for secret, shortest in _secrets_in(name, value):
+                    self._remember(secret, shortest)
+            else:
                 headers.append((name, self._field("", value)))
-            for secret, shortest in _secrets_in(name, value) if self.is_secret(name) else ():
-                self._remember(secret, shortest)
         form = _FORMS.get(message.media_type)
         body = _edited(message.body, self._field, lambda t: self._pairs(t, form) if form else t)
         return HttpMessage(headers, body)

@@ -102,7 +102,8 @@ def create(
             client.ledger.objects.remove(own)
             raise
         _settle(client, own, reply.status)
-        if client.require_success(reply) and not chosen:
+        client.require_success(reply)
+        if not chosen:
             _take_id(client, own, reply)
     if resource.read:
         # What follows needs the object, which may take a moment to reach every replica.

@@ -38,7 +38,7 @@ _FIXED_START = re.compile("/[^/{]+/[^/{]+(/|$)")
 
 
 @dataclass
-class _Tally:
+class _Totals:
     statuses: Counter[int] = field(default_factory=Counter)
     findings: dict[Hashable, Finding] = field(default_factory=dict)
     is_exercised: bool = False
@@ -64,7 +64,7 @@ class Audit:
         self._catalog, self._only = catalog, only
         self.scrubber = Scrubber(catalog.apis.values())
         self._routes = Routes(catalog.operations)
-        self._tallies: dict[str, _Tally] = defaultdict(_Tally)
+        self._totals: dict[str, _Totals] = defaultdict(_Totals)
         self._skipped: Counter[str] = Counter()
         self._examples: dict[str, str] = {}
 
@@ -84,7 +84,7 @@ class Audit:
             for at, v in request_violations(call, operation, ids, self.scrubber.is_secret)
         ]
         if reason := _why_unjudged(call, reply):
-            self._tallies[operation.full_id].excuse = self._skip(route, reason)
+            self._totals[operation.full_id].excuse = self._skip(route, reason)
         else:
             differences += self._judge(reply)
         return Ruling(
@@ -100,13 +100,13 @@ class Audit:
 
     def report(self, command: str, target: str) -> Report:
         results = []
-        for name, tally in self._tallies.items():
+        for name, totals in self._totals.items():
             result = Result.of(
                 self._catalog.by_full_id[name],
                 self._catalog,
-                statuses=dict(sorted(tally.statuses.items())),
-                findings=tuple(tally.findings.values()),
-                reason="" if tally.is_exercised else tally.excuse,
+                statuses=dict(sorted(totals.statuses.items())),
+                findings=tuple(totals.findings.values()),
+                reason="" if totals.is_exercised else totals.excuse,
             )
             results.append(result)
         skipped = {f"{why} (as in {self._examples[why]})": n for why, n in self._skipped.items()}
@@ -130,14 +130,14 @@ class Audit:
         return reason
 
     def _judge(self, reply: Exchange) -> list[Difference]:
-        self._tallies[reply.operation.full_id].is_exercised |= reply.succeeded or bool(reply.schema)
+        self._totals[reply.operation.full_id].is_exercised |= reply.succeeded or bool(reply.schema)
         return [*judge.differences(reply), *new_fields(BaselineRecord(), survey([reply]))]
 
     def _keep(
         self, reply: Exchange, differences: Iterable[Difference], where: str
     ) -> tuple[Finding, ...]:
-        tally = self._tallies[reply.operation.full_id]
-        tally.statuses.update(filter(None, [reply.status]))
+        totals = self._totals[reply.operation.full_id]
+        totals.statuses.update(filter(None, [reply.status]))
         fresh: dict[Hashable, Finding] = {}
         for difference in differences:
             # A value that a recording hides no longer has its format, but still has its type.
@@ -145,7 +145,7 @@ class Audit:
                 continue
             finding = self._finding(difference, where)
             key = (_without_indexes(difference.key), finding.level)
-            if tally.findings.setdefault(key, finding) is finding or finding.level is Level.DRIFT:
+            if totals.findings.setdefault(key, finding) is finding or finding.level is Level.DRIFT:
                 fresh.setdefault(key, finding)
         return tuple(fresh.values())
 

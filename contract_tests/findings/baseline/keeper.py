@@ -27,7 +27,7 @@ class Baseline:
     def __init__(self, path: Path | None, is_updated: bool, scales: Scales, known: Catalog) -> None:
         """`known` has the APIs that the run leaves out too, so that no key depends on --api."""
         self._path, self._is_updated, self._scales, self._known = path, is_updated, scales, known
-        self._records = read_baseline(self._path, may_be_new=self._is_updated) if self._path else {}
+        self._records = read_baseline(path, may_be_new=is_updated) if path else {}
 
     def findings(self, operation: Operation, seen: Observations) -> tuple[Finding, ...]:
         """All of an operation's, weighed by its record."""
@@ -35,10 +35,9 @@ class Baseline:
         if self._is_updated:
             self._update(name, seen)
         record = self._records.get(name, BaselineRecord())
-        differences = [*seen.differences, *self._changes(name, record, seen)]
-        return replace(self._scales, accepted=record.accepted, held=record.held).findings(
-            differences
-        )
+        differences = [*seen.differences, *self._changes(record, seen)]
+        scales = replace(self._scales, accepted=record.accepted, held=record.held)
+        return scales.findings(differences)
 
     def save(self) -> None:
         """An operation that this run did not reach keeps the record that it had."""
@@ -62,9 +61,7 @@ class Baseline:
             old = self._records.get(name, BaselineRecord())
             self._records[name] = BaselineRecord(old.replies, old.held, frozenset(failed))
 
-    def _changes(
-        self, name: str, record: BaselineRecord, seen: Observations
-    ) -> Iterator[Difference]:
+    def _changes(self, record: BaselineRecord, seen: Observations) -> Iterator[Difference]:
         surveys = survey(seen.exchanges)
         yield from changes.changes(record, surveys, self._scales.redact)
         yield from changes.new_fields(record, surveys)

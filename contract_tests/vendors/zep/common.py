@@ -11,7 +11,7 @@ from memock.contract_tests.checks.plan import IdSource, Plan, ReadCheck, story
 from memock.contract_tests.client.client import Client
 from memock.contract_tests.vendors.zep import graph_stories
 from memock.contract_tests.vendors.zep.reads import MESSAGES, Scope
-from memock.contract_tests.vendors.zep.stories import EPISODE, USER, new_user, tell_of_user
+from memock.contract_tests.vendors.zep.stories import EPISODE, USER, check_user, new_user
 
 QUERIES = ("plans", "Where does the user live and work?")
 NO_EDGES = {"edge_types": ["MEMOCK_NO_SUCH_TYPE"]}
@@ -85,7 +85,7 @@ def best_few(operation: str, items: str) -> list[ReadCheck]:
 
 @story("addUser getUser updateUser deleteUser")
 def _user(client: Client) -> None:
-    tell_of_user(client, USER, "updateUser")
+    check_user(client, USER, "updateUser")
 
 
 @story("addEpisode searchGraph")

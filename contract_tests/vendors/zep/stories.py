@@ -83,7 +83,7 @@ def new_user(client: Client, resource: Resource = USER) -> tuple[OwnObject, Exch
     return create(client, resource, {}, user_id=client.ledger.new_name(), **PROFILE)
 
 
-def tell_of_user(client: Client, resource: Resource, update: str) -> None:
+def check_user(client: Client, resource: Resource, update: str) -> None:
     given: JsonObject = {**PROFILE, "user_id": client.ledger.new_name(), "metadata": METADATA}
     given |= {"time_zone": "Europe/Lisbon", "disable_default_ontology": True}
     user, made = create(client, resource, {}, **given)
@@ -97,7 +97,7 @@ def tell_of_user(client: Client, resource: Resource, update: str) -> None:
     remove(client, user)
 
 
-def tell_of_template(
+def check_template(
     client: Client, resource: Resource, update: str, context: Callable[[str], Exchange]
 ) -> None:
     """`context` reads the context of a thread that has a message, in the template of this id."""

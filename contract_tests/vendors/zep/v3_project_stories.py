@@ -43,7 +43,7 @@ def _template(client: Client) -> None:
     def context(template_id: str) -> Exchange:
         return client.call("getThreadContext", thread.ids, template_id=template_id)
 
-    stories.tell_of_template(client, _TEMPLATE, "updateTemplate", context)
+    stories.check_template(client, _TEMPLATE, "updateTemplate", context)
 
 
 @story("updateProject addInstructions deleteInstructions")

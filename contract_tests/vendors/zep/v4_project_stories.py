@@ -40,7 +40,7 @@ def _template(client: Client) -> None:
     def context(uuid: str) -> Exchange:
         return client.call("getThreadContextV4", ids, template_uuid=uuid)
 
-    stories.tell_of_template(client, _TEMPLATE, "updateTemplateV4", context)
+    stories.check_template(client, _TEMPLATE, "updateTemplateV4", context)
 
 
 @story("updateProjectV4 setProjectOntologyV4 setProjectInstructionsV4")

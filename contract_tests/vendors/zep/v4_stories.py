@@ -57,7 +57,7 @@ def with_task(client: Client, reply: Exchange) -> Written:
 
 @story("createUserV4 getUserV4 updateUserV4 deleteUserV4")
 def _user(client: Client) -> None:
-    stories.tell_of_user(client, _USER, "updateUserV4")
+    stories.check_user(client, _USER, "updateUserV4")
 
 
 @story(
