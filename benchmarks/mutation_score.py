@@ -33,7 +33,7 @@ from memock.fixtures.vendors.emergence import demo as emergence_demo
 from memock.fixtures.vendors.zep import demo as zep_demo
 from memock.schemas.contract import load_apis
 
-APIS = load_apis()
+APIS = {name: api for name, api in load_apis().items() if api.vendor in ("zep", "emergence")}
 MODES = {
     "--write --baseline": (True, True),
     "--baseline": (False, True),

@@ -1,19 +1,22 @@
 import functools
+import gc
 import itertools
-import math
 import os
 import re
 import shutil
 import signal
 import subprocess
 import sys
+from collections import defaultdict
 from contextlib import ExitStack, closing
 from pathlib import Path
+from zlib import crc32
 
 import guide_vendor
 import loopback_guard  # noqa: F401
 import pytest
 import requests
+from forked import Forked
 from loopback_environment import guarded_environment
 
 import memock
@@ -23,22 +26,43 @@ from memock.mock_server.workspace.settings import Settings
 
 WORKSPACE_NAMES = itertools.count()
 
+gc.set_threshold(20_000)  # at the default, a tenth of the time goes to the collector
+
 # A shell's background job ignores SIGINT, and so would the children that the tests interrupt.
 if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
     signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
-def pytest_collection_modifyitems(items):
-    """Space the long tests evenly, from the start.
+def pytest_addoption(parser):
+    parser.addoption("--exhaustive", action="store_true", help="run all of what is only sampled")
 
-    Each worker begins with one stretch of the list. Side by side, they would all fall to one
-    worker, and the others would be idle at the end.
-    """
-    long = [item for item in items if item.get_closest_marker("long")]
-    count = len(items)
-    items[:] = [item for item in items if item not in long]
-    for index, item in enumerate(long):
-        items.insert(math.ceil(index * count / len(long)), item)
+
+@pytest.hookimpl(trylast=True)  # after -k, so that a case can be asked for
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("exhaustive"):
+        left_out = beyond_samples(items)
+        config.hook.pytest_deselected(items=list(left_out))
+        items[:] = [item for item in items if item not in left_out]
+
+
+def beyond_samples(items):
+    """The cases of each `sampled` test, less those that a fixed seed picks."""
+    by_test = defaultdict(list)
+    for item in items:
+        if item.originalname == "test_operation_conforms":  # users run it too, so it has no marker
+            item.add_marker(pytest.mark.sampled(20))
+        if marker := item.get_closest_marker("sampled"):
+            by_test[item.function, marker.args[0]].append(item)
+    ranked = (
+        (sorted(cases, key=lambda c: crc32(c.name.encode())), n)
+        for (_, n), cases in by_test.items()
+    )
+    return {case for cases, size in ranked for case in cases[size:]}
+
+
+@pytest.fixture(scope="session")
+def exhaustive(pytestconfig):
+    return pytestconfig.getoption("exhaustive")
 
 
 class Client:
@@ -89,6 +113,8 @@ def clean_environment(monkeypatch, pytestconfig):
     for name in os.environ.keys() - guarded.keys():
         monkeypatch.delenv(name)
     monkeypatch.setenv("PYTHONPATH", guarded["PYTHONPATH"])
+    # A child's pytest needs none of these plugins, which take a second to load.
+    monkeypatch.setenv("PYTEST_ADDOPTS", "-p no:schemathesis -p no:faker -p no:hypothesispytest")
     # Hypothesis keeps tables there that would take each child seconds to build.
     monkeypatch.setenv("HYPOTHESIS_STORAGE_DIRECTORY", str(pytestconfig.rootpath / ".hypothesis"))
 
@@ -141,33 +167,56 @@ def start_with(start, write):
 
 
 @pytest.fixture
-def run(tmp_path):
+def launch(tmp_path, exhaustive):
+    """Start `memock` in another process and an empty folder, after the Python code in `prelude`.
+
+    It is a fork, unless the test needs a new interpreter: to see what that imports, or because
+    it sets a variable that Python reads as it starts.
+    """
+
+    def launch(*args, prelude="", is_fresh=False, **env):
+        (cwd := tmp_path / "cwd").mkdir(exist_ok=True)
+        args, env = list(map(str, args)), os.environ | env
+        changed = {name for name, _ in env.items() - guarded_environment().items()}
+        if not (exhaustive or is_fresh or changed & {"PYTHONPATH", "PYTHONHASHSEED", "TZ"}):
+            return Forked(args, prelude=prelude, env=env, cwd=cwd)
+        start = (
+            ["-c", f"{prelude}\nimport memock.cli; memock.cli.main()"]
+            if prelude
+            else ["-m", "memock"]
+        )
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        return subprocess.Popen([sys.executable, *start, *args], env=env, cwd=cwd, **pipes)
+
+    return launch
+
+
+@pytest.fixture
+def run(tmp_path, launch):
     """Run a Python module to its end, in a folder of its own."""
 
-    def run(*args, timeout=120, **env):
-        folder = tmp_path / "cwd"
-        folder.mkdir(exist_ok=True)
-        command = [sys.executable, "-m", *map(str, args)]
+    def run(module, *args, timeout=120, **env):
+        if module == "memock":
+            with launch(*args, **env) as process:
+                try:
+                    texts = process.communicate(timeout=timeout)
+                finally:
+                    process.kill()
+            return subprocess.CompletedProcess(args, process.returncode, *texts)
+        (cwd := tmp_path / "cwd").mkdir(exist_ok=True)
+        command = [sys.executable, "-m", module, *map(str, args)]
         options = {"capture_output": True, "text": True, "timeout": timeout}
-        return subprocess.run(command, env=os.environ | env, cwd=folder, **options)
+        return subprocess.run(command, env=os.environ | env, cwd=cwd, **options)
 
     return run
 
 
 @pytest.fixture
-def serve(stack):
-    """Run `memock serve` in another process, after the Python code in `prelude`."""
+def serve(stack, launch):
+    """Run `memock serve` in another process."""
 
-    def serve(*args, prelude="", command="serve", **env):
-        program = f"{prelude}\nfrom memock.cli import main; main()"
-        process = subprocess.Popen(
-            [sys.executable, "-c", program, command, *map(str, args)],
-            env=os.environ | {"MEMOCK_PORT": "0"} | env,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            text=True,
-        )
-        stack.enter_context(process)
+    def serve(*args, command="serve", **env):
+        process = stack.enter_context(launch(command, *args, **{"MEMOCK_PORT": "0"} | env))
         stack.callback(process.terminate)
         first_line = process.stdout.readline()
         assert first_line, process.stderr.read()

@@ -58,8 +58,10 @@ def test_it_has_state_a_fixture_section_and_ids_that_emergence_has_too(acme, ser
 def test_it_is_checked_beside_a_baseline_from_before(acme, run, tmp_path):
     baseline, report = tmp_path / "baseline.json", tmp_path / "report.json"
     before = json.loads(shutil.copy(RELEASED / "baseline.json", baseline).read_text())
-    both = ("--api=acme", "--api=emergence", "--require-all", f"--json={report}")
-    done = run("memock", "check", *both, f"--baseline={baseline}", "--update-baseline")
+    names = ["listMemories", "acme:listMemories", "acme:addMemory", "acme:deleteMemory"]
+    chosen = (f"--operation={name}" for name in [*names, "getMemory", "searchMemories"])
+    recording = (f"--baseline={baseline}", "--update-baseline", f"--json={report}")
+    done = run("memock", "check", "--require-all", *chosen, *recording)
     assert done.returncode == 0, done.stdout
     results = json.loads(report.read_text())["operations"]
     assert [r["verdict"] for r in results if r["api"] == "acme"] == ["conforms"] * 5

@@ -8,12 +8,22 @@ import click
 
 from memock.commands.errors import plain_errors
 
-_COMMANDS = ["check", "proxy", "run", "serve", "validate"]
+_COMMANDS = {
+    "check": "Hold the deployment at URL, or a private mock, against the contracts.",
+    "proxy": "Forward calls to UPSTREAM, and print where they break the contracts.",
+    "run": "Run COMMAND with its Python clients redirected to a mock, and exit as it does.",
+    "serve": "Run the mock until it is interrupted.",
+    "validate": "Hold HAR files, vcrpy cassettes or JSON bodies against the contracts.",
+}
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return _COMMANDS
+        return list(_COMMANDS)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(_COMMANDS.items()))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:

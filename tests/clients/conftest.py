@@ -1,8 +1,10 @@
-import functools
+import hashlib
 import os
 import subprocess
 import sys
+import tempfile
 import tomllib
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -31,15 +33,39 @@ def install():
 
 
 @pytest.fixture(scope="session")
-def python_of(pins, install, tmp_path_factory):
-    @functools.cache
-    def python_of(client):
-        folder, uv = tmp_path_factory.mktemp(client), find_uv_bin()
-        install(uv, "venv", "--no-project", "--python", sys.executable, folder)
-        install(uv, "pip", "install", "--python", folder, "pytest", *pins["python"][client])
-        return folder / ("Scripts" if os.name == "nt" else "bin") / "python"
+def installed(exhaustive, tmp_path_factory):
+    """The folder that `fill` has installed these packages in. It is kept for later runs."""
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "memock-tests")
+    root = tmp_path_factory.mktemp("clients") if exhaustive else cache
 
-    return python_of
+    def installed(packages, fill):
+        name = hashlib.sha256(repr([packages, sys.base_prefix, sys.version]).encode()).hexdigest()
+        if not (folder := root / name[:16]).exists():
+            root.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=root) as scratch:
+                fill(draft := Path(scratch, "draft"))
+                with suppress(OSError):  # another worker was quicker
+                    draft.rename(folder)
+        return folder
+
+    return installed
+
+
+@pytest.fixture(scope="session")
+def python_with(install, installed):
+    def python_with(*packages):
+        def fill(folder):
+            install(find_uv_bin(), "venv", "--no-project", "--python", sys.executable, folder)
+            install(find_uv_bin(), "pip", "install", "--python", folder, "pytest", *packages)
+
+        return installed(packages, fill) / ("Scripts" if os.name == "nt" else "bin") / "python"
+
+    return python_with
+
+
+@pytest.fixture(scope="session")
+def python_of(pins, python_with):
+    return lambda client: python_with(*pins["python"][client])
 
 
 @pytest.fixture(scope="session")

@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -23,13 +24,17 @@ def examples(page):
 
 
 @pytest.fixture(scope="session")
-def project(install, pins, tmp_path_factory):
+def project(install, pins, python_with, tmp_path_factory):
     """Runs a program of the project's environment, and returns what it printed."""
     folder, uv = tmp_path_factory.mktemp("project"), find_uv_bin()
     install(uv, "build", "--wheel", "--python", sys.executable, "--out-dir", folder, ROOT)
     install(uv, "venv", "--no-project", "--python", sys.executable, folder / ".venv")
-    wanted = [*folder.glob("*.whl"), "pytest", *pins["python"]["sdk4"]]
-    install(uv, "pip", "install", "--python", folder / ".venv", *wanted)
+    install(uv, "pip", "install", "--python", folder / ".venv", "--no-deps", *folder.glob("*.whl"))
+    # What the wheel requires is installed apart, so that it is kept from run to run.
+    required = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    others = python_with(*required, *pins["python"]["sdk4"]).parents[1]
+    [own_site], [other_site] = (v.glob("lib/*/site-packages") for v in (folder / ".venv", others))
+    (own_site / "others.pth").write_text(str(other_site))
     (folder / "agent.py").write_text(AGENT)
     (folder / "test_agent.py").write_text("import agent\ndef test_it(memock): agent.main()")
     (folder / "test_guide.py").write_text("\n".join(examples("docs/guides/testing.md")))
@@ -47,7 +52,7 @@ def project(install, pins, tmp_path_factory):
 
 
 def test_an_unmodified_agent_and_the_documented_tests_pass(project, python_of):
-    output = project("pytest", "-v", "-W", "error::pytest.PytestWarning")
+    output = project("python", "-m", "pytest", "-v", "-W", "error::pytest.PytestWarning")
     files = set(re.findall(r"(?m)^test_(\w+)\.py::.* PASSED", output))
     assert files == {"agent", "guide", "readme", "cases"}
     # This Python has the SDK, and no memock.

@@ -61,8 +61,10 @@ def node(need, tmp_path):
     return node
 
 
-def test_the_javascript_sdk_recalls(mock, node, need, install, pins, tmp_path):
-    install(need("npm"), "install", "--ignore-scripts", "--prefix", tmp_path, *pins["node"]["sdk3"])
+def test_the_javascript_sdk_recalls(mock, node, need, install, installed, pins, tmp_path):
+    npm, packages = (need("npm"), "install", "--ignore-scripts"), pins["node"]["sdk3"]
+    folder = installed(packages, lambda folder: install(*npm, "--prefix", folder, *packages))
+    (tmp_path / "node_modules").symlink_to(folder / "node_modules")
     done = node(shutil.copy(PROGRAMS / "drive_sdk3.mjs", tmp_path), MOCK_URL=mock.url)
     assert (done.returncode, done.stdout) == (0, "recalled\n"), done.stderr
 

@@ -21,14 +21,10 @@ FIXTURE, SPEC, VALIDATE = "serve --port=0 --fixture", "serve --port=0 --spec", "
 
 
 @pytest.fixture
-def capped(tmp_path):
-    def capped(command, path, prelude="", stdin=""):
-        program = f"{CAPS}\n{prelude}\nfrom memock.cli import main; main()"
-        words = [sys.executable, "-c", program, *command.split(), str(path)]
-        options = {"capture_output": True, "text": True, "timeout": 60}
-        return subprocess.run(words, cwd=tmp_path, input=stdin, **options)
-
-    return capped
+def capped(run):
+    return lambda command, path, prelude="": run(
+        "memock", *command.split(), path, prelude=f"{CAPS}\n{prelude}", is_fresh=bool(prelude)
+    )
 
 
 def refusal(done):
@@ -80,9 +76,11 @@ def test_a_file_that_the_memory_cannot_hold_is_refused(capped):
     assert "too large for the memory" in refusal(capped("check --baseline", "/dev/zero"))
 
 
-def test_a_pipe_is_read_to_its_end(capped):
+def test_a_pipe_is_read_to_its_end():
     text = " " * 3 * 2**20 + '{"user_id": 7}'
-    done = capped("validate --operation=getUser", "/dev/stdin", stdin=text)
+    program = f"{CAPS}\nfrom memock.cli import main; main()"
+    words = [sys.executable, "-c", program, "validate", "--operation=getUser", "/dev/stdin"]
+    done = subprocess.run(words, input=text, capture_output=True, text=True, timeout=60)
     assert (done.returncode, done.stderr) == (1, "")
     assert "user_id" in done.stdout
 

@@ -22,16 +22,26 @@ OPTIONS = {
     # The shared routes are defined once, and the run for zep-v3 has them.
     "zep-v2": [*ZEP, *(f"--exclude-operation-id={name}" for name in SHARED)],
 }
+SAMPLES = {
+    "zep-v4": "createUserV4 getUserV4",
+    "emergence": "createPack deletePack",
+    "zep-v3": "createThread getThreadContext",
+    "zep-v2": "addSession getSessionMemory",
+}
+"""Each has a link from one operation to the other, for the stateful phase to follow."""
 
 
-@pytest.mark.long
+@pytest.mark.sampled(2)
 @pytest.mark.parametrize("api", OPTIONS)
-def test_schemathesis_finds_nothing_with_every_check_and_phase_on(start, run, api, tmp_path):
+def test_schemathesis_finds_nothing_with_every_check_and_phase_on(
+    start, run, api, tmp_path, exhaustive
+):
+    only = [] if exhaustive else [f"--include-operation-id={o}" for o in SAMPLES[api].split()]
     # Without --generate, most made-up ids would get no further than a 404.
     url = start(api_keys=("k",), generate=True).url
     done = run(
         *("schemathesis.cli", "run", f"{url}/_memock/openapi/{api}.json"),
-        *("--checks=all", "--seed=1", "--max-examples=10", *OPTIONS[api]),
+        *("--checks=all", "--seed=1", "--max-examples=10", *OPTIONS[api], *only),
         f"--generation-database={tmp_path}",
         timeout=120 + 10 * len(APIS[api].operations),
         # Otherwise requests searches the whole environment for a proxy, at each request.

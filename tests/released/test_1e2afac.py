@@ -52,10 +52,11 @@ def test_the_recording_gives_the_same_report(tmp_path, monkeypatch):
     assert json.loads(report.read_text()) == stored("recording-report.json")
 
 
-def test_the_baseline_is_read_whole_and_still_holds(tmp_path, run):
+def test_the_baseline_is_read_whole_and_still_holds(tmp_path, run, exhaustive):
     write_baseline(
         tmp_path / "again.json", read_baseline(FILES / "baseline.json", may_be_new=False)
     )
     assert json.loads((tmp_path / "again.json").read_text()) == stored("baseline.json")
-    done = run("memock", "check", "--api=emergence", "--baseline", FILES / "baseline.json")
+    chosen = "--api=emergence" if exhaustive else "--operation=listMemories"
+    done = run("memock", "check", chosen, "--baseline", FILES / "baseline.json")
     assert (done.returncode, "note:" in done.stdout) == (0, False), done.stdout

@@ -12,6 +12,7 @@ from memock.schemas.bundle import ContractError
 from memock.schemas.contract import load_apis
 
 APIS = load_apis()
+RELEASED = [api for api in APIS.values() if "x-since" in api.document]
 
 
 def test_every_shipped_schema_compiles(tmp_path):
@@ -33,7 +34,7 @@ def documented_example(vendor):
     )
 
 
-@pytest.mark.parametrize("api", [*APIS.values(), load_control_api()], ids=lambda api: api.name)
+@pytest.mark.parametrize("api", [*RELEASED, load_control_api()], ids=lambda api: api.name)
 def test_contract_is_valid_openapi_with_evidence_and_effects(api):
     openapi_spec_validator.validate(api.document)
     for model in api.document["components"]["schemas"].values():
@@ -109,12 +110,21 @@ def test_emergences_memory_matches_the_vendors_field_table():
     assert statuses == ["active", "superseded", "archived", "deleted"]
 
 
-def test_an_operation_id_names_one_route_and_every_route_has_a_handler():
-    operations = [(api, operation) for api in APIS.values() for operation in api.operations]
-    assert len({o.id for _, o in operations}) == len({(o.method, o.path) for _, o in operations})
-    for vendor in ("zep", "emergence"):
-        ids = {operation.id for api, operation in operations if api.vendor == vendor}
-        assert find_vendor(vendor).handlers.keys() == ids
+@pytest.mark.parametrize("name", sorted({api.vendor for api in RELEASED}))
+def test_every_operation_has_a_handler_and_every_handler_an_operation(name):
+    vendor = find_vendor(name)
+    operations = [o for api in APIS.values() if api.vendor == name for o in api.operations]
+    assert [o.full_id for o in operations if not vendor.handler_of(o)] == []
+    assert vendor.handlers.keys() <= {name for o in operations for name in (o.id, o.full_id)}
+
+
+def test_two_operations_of_one_api_cannot_share_an_id(tmp_path):
+    path = shutil.copytree(files("memock.schemas") / "emergence", tmp_path / "e") / "openapi.json"
+    path.write_text(
+        path.read_text().replace('"operationId": "unpinMemory"', '"operationId": "pinMemory"')
+    )
+    with pytest.raises(ContractError, match="both have the id e:pinMemory"):
+        load_apis(tmp_path)
 
 
 @pytest.mark.parametrize(

@@ -16,8 +16,7 @@ def add_user(user_id, host="api.getzep.com"):
 def run_tests(run, write):
     def run_tests(source, *args):
         path = write(PRELUDE + source, "test_it.py")
-        others = ("-p", "no:schemathesis", "-p", "no:faker")
-        return run("pytest", *others, "-rA", "--tb=short", path, *args).stdout
+        return run("pytest", "-rA", "--tb=short", path, *args).stdout
 
     return run_tests
 

@@ -90,7 +90,7 @@ def check(**given: Any) -> None:
         check_files(files.values(), read=[options.spec, options.baseline])
     with tempfile.TemporaryDirectory() as scratch:
         # Hypothesis would otherwise leave its caches in the working folder.
-        os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = scratch
+        os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", scratch)
         try:
             with open_target(options) as target:
                 report = _run(Suite(target, _tell))

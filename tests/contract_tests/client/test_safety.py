@@ -18,7 +18,7 @@ from memock.contract_tests.findings.results import UsageError
 from memock.schemas.contract import load_apis
 
 APIS = "emergence zep-v2 zep-v3 zep-v4"
-EFFECTS = {op.id: op.effect for api in load_apis().values() for op in api.operations}
+EFFECTS = {op.id: op.effect for api in APIS.split() for op in load_apis()[api].operations}
 LISTS = (
     "POST /v4/users/list",
     "GET /v4/threads",
@@ -56,10 +56,12 @@ def account(service, write):
     return deployment
 
 
-@pytest.mark.parametrize(("is_mock", "apis"), [(False, APIS), (True, "emergence zep-v3")])
-def test_the_request_log_of_a_read_only_run_holds_only_reads(service, check, is_mock, apis):
-    served = []
-    checked = check(service(on_served=served.append, is_mock=is_mock), apis, "")
+@pytest.mark.parametrize("is_mock", [False, True])
+def test_the_request_log_of_a_read_only_run_holds_only_reads(service, check, is_mock, exhaustive):
+    # A mock gets many more generated requests than a service.
+    served, apis = [], "emergence zep-v3" if is_mock else APIS
+    only = "listPacks listMemories listUsers searchGraph" if is_mock and not exhaustive else ""
+    checked = check(service(on_served=served.append, is_mock=is_mock), apis, only)
     assert checked.code == 0
     calls = [request for request in served if request.target != "/_memock/health"]
     assert {EFFECTS.get(request.operation) for request in calls} == {"read"}

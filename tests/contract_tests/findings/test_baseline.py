@@ -127,6 +127,7 @@ def test_one_sample_gives_a_note_unless_it_is_of_a_named_object(
     assert ("too few" in checked.report.causes[0].finding.seen) == (level is Level.NOTE)
 
 
+@pytest.mark.sampled(1)
 @pytest.mark.parametrize("api", ["zep-v2", "zep-v3", "zep-v4"])
 @pytest.mark.parametrize("nothing", ["left out", "null"])
 def test_other_data_passes_on_a_server_that_does_not_send_empty_lists(
@@ -169,6 +170,7 @@ def test_an_accepted_missing_route_is_not_exercised_and_passes_nothing_by_itself
     assert check(deployment, baseline=path).code == 3
 
 
+@pytest.mark.sampled(1)
 @pytest.mark.parametrize("api", ["emergence", "zep-v2", "zep-v4"])
 def test_the_file_is_the_same_from_run_to_run_and_holds_no_data(service, check, write, path, api):
     texts = set()

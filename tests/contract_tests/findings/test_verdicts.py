@@ -16,7 +16,7 @@ JSON = "application/json"
 def test_the_private_mock_conforms_writes_included_and_no_file_is_left(run, tmp_path, monkeypatch):
     monkeypatch.delenv("HYPOTHESIS_STORAGE_DIRECTORY")
     unused = {"ZEP_API_KEY": "not the private mock's", "MEMOCK_EMPTY": "1"}
-    done = run("memock", "check", "--api=emergence", "--require-all", **unused)
+    done = run("memock", "check", "--api=emergence", "--require-all", is_fresh=True, **unused)
     assert (done.returncode, done.stderr) == (0, "")
     assert "[11/11] conforms      emergence deleteMemory" in done.stdout
     assert "conforms: 11, drift: 0, not exercised: 0" in done.stdout
@@ -264,7 +264,7 @@ def test_an_unreachable_url_is_inconclusive_and_is_reported(run, tmp_path):
         ({"url": "localhost:8765"}, "must look like http"),
         ({"url": "http://localhost:port"}, "must look like http"),
         ({"url": "http://me:s3cr3t@localhost"}, "base URL alone"),
-        ({"apis": ["zep"]}, "choose from emergence, zep-v2"),
+        ({"apis": ["zep"]}, "choose from .*zep-v2, zep-v3"),
         ({"operations": ["getUsers"]}, "takes one of listPacks"),
         ({"operations": ["deleteUser"]}, "deleteUser writes, so it needs --write"),
         ({"ids": ["session=x"]}, "one of name, memory_name, sessionId, user_id"),

@@ -10,6 +10,9 @@ from memock.mock_server.app import build_pipeline, create_app
 from memock.mock_server.vendors.zep.model.retrieval import recall
 from memock.mock_server.vendors.zep.records import Thread
 from memock.mock_server.workspace.settings import Settings
+from memock.schemas.contract import load_apis
+
+APIS = list(load_apis())
 
 
 @pytest.fixture
@@ -61,17 +64,18 @@ def test_api_key_names_the_only_valid_credentials(start):
 def test_health_needs_no_key_and_shows_the_clock(start):
     mock = start(api_keys=("k",), clock=datetime(2030, 6, 1, tzinfo=UTC))
     reply = mock.get("/_memock/health")
+    assert {"emergence", "zep-v2", "zep-v3", "zep-v4"} <= set(APIS)
     assert reply.json() == {
         "status": "ok",
         "service": "memock",
         "version": version("memock"),
-        "apis": ["emergence", "zep-v2", "zep-v3", "zep-v4"],
+        "apis": APIS,
         "now": "2030-06-01T00:00:00Z",
     }
     assert reply.headers["Date"] == "Sat, 01 Jun 2030 00:00:00 GMT"
 
 
-@pytest.mark.parametrize("api", ["zep-v2", "zep-v3", "zep-v4", "emergence", "control"])
+@pytest.mark.parametrize("api", [*APIS, "control"])
 def test_a_served_contract_stands_alone_and_points_at_the_mock(mock, api):
     workspace = mock.workspace("a")
     document = workspace.get(f"/_memock/openapi/{api}.json").json()
@@ -92,9 +96,7 @@ def test_contracts_need_a_key_only_under_api_key(start):
 def test_an_unknown_contract_lists_the_known_ones(mock):
     reply = mock.get("/_memock/openapi/zep.json")
     assert reply.status_code == 404
-    assert reply.json() == {
-        "error": 'no API "zep"; choose from emergence, zep-v2, zep-v3, zep-v4, control'
-    }
+    assert reply.json() == {"error": f'no API "zep"; choose from {", ".join(APIS)}, control'}
 
 
 @pytest.mark.parametrize("session_id", ["a%0D%0AX-Evil:%201", "%1B[31m%E2%80%AE%C2%85", "x" * 9000])

@@ -74,7 +74,8 @@ def test_a_probability_is_seeded(start):
 @pytest.mark.parametrize("status", [400, 401, 403, 404, 409, 418, 422, 429, 500, 503, 599])
 def test_any_status_has_the_shape_that_the_contract_gives_it(mock, fail, status):
     fail(status=status)
-    for name, api in load_apis().items():
+    for name in ("emergence", "zep-v2", "zep-v3", "zep-v4"):
+        api = load_apis()[name]
         operation = next(o for o in api.operations if o.method == "GET" and "{" in o.path)
         path = operation.path.format_map(operation.example_ids).removeprefix("/api")
         reply = mock.call(f"GET {path}")
