@@ -18,9 +18,6 @@ _COMMANDS = {
 
 
 class _Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_COMMANDS)
-
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
             formatter.write_dl(list(_COMMANDS.items()))
@@ -39,6 +36,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
+    commands=[click.Command(name) for name in _COMMANDS],  # for click to list and suggest
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="memock")

@@ -17,3 +17,7 @@ def test_help_waits_for_no_library_that_it_does_not_need(run):
     for args, unwanted in [(["--help"], "flask"), (["check", "--help"], "schemathesis")]:
         loaded = run("memock", *args, prelude=PRINT_MODULES, is_fresh=True).stdout.split()
         assert ("memock.cli" in loaded, unwanted in loaded) == (True, False)
+
+
+def test_a_mistyped_command_gets_a_suggestion():
+    assert "Did you mean 'check'?" in CliRunner().invoke(main, ["chek"]).stderr
