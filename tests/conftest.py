@@ -18,6 +18,7 @@ import pytest
 import requests
 from forked import Forked
 from loopback_environment import guarded_environment
+from shared_start import share_starting_states
 
 import memock
 from memock.mock_server.app import build_pipeline, create_app
@@ -25,6 +26,12 @@ from memock.mock_server.http.server import serving
 from memock.mock_server.workspace.settings import Settings
 
 WORKSPACE_NAMES = itertools.count()
+QUICK_PYTEST = (
+    # A child's pytest needs none of these plugins, which take a second to load and to end.
+    "-p no:schemathesis -p no:faker -p no:hypothesispytest -p no:unraisableexception "
+    # A fork has imported the plugins before its pytest could rewrite them.
+    "-W ignore::pytest.PytestAssertRewriteWarning"
+)
 
 gc.set_threshold(20_000)  # at the default, a tenth of the time goes to the collector
 
@@ -35,6 +42,11 @@ if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
 
 def pytest_addoption(parser):
     parser.addoption("--exhaustive", action="store_true", help="run all of what is only sampled")
+
+
+def pytest_configure(config):
+    if not config.getoption("exhaustive"):
+        share_starting_states()
 
 
 @pytest.hookimpl(trylast=True)  # after -k, so that a case can be asked for
@@ -50,7 +62,7 @@ def beyond_samples(items):
     by_test = defaultdict(list)
     for item in items:
         if item.originalname == "test_operation_conforms":  # users run it too, so it has no marker
-            item.add_marker(pytest.mark.sampled(20))
+            item.add_marker(pytest.mark.sampled(10))
         if marker := item.get_closest_marker("sampled"):
             by_test[item.function, marker.args[0]].append(item)
     ranked = (
@@ -108,13 +120,14 @@ class Client:
 
 
 @pytest.fixture(autouse=True)
-def clean_environment(monkeypatch, pytestconfig):
+def clean_environment(monkeypatch, pytestconfig, exhaustive):
     guarded = guarded_environment()
     for name in os.environ.keys() - guarded.keys():
         monkeypatch.delenv(name)
-    monkeypatch.setenv("PYTHONPATH", guarded["PYTHONPATH"])
-    # A child's pytest needs none of these plugins, which take a second to load.
-    monkeypatch.setenv("PYTEST_ADDOPTS", "-p no:schemathesis -p no:faker -p no:hypothesispytest")
+    for name in ("PYTHONPATH", "SSL_CERT_DIR"):
+        monkeypatch.setenv(name, guarded[name])
+    if not exhaustive:
+        monkeypatch.setenv("PYTEST_ADDOPTS", QUICK_PYTEST)
     # Hypothesis keeps tables there that would take each child seconds to build.
     monkeypatch.setenv("HYPOTHESIS_STORAGE_DIRECTORY", str(pytestconfig.rootpath / ".hypothesis"))
 
@@ -168,23 +181,20 @@ def start_with(start, write):
 
 @pytest.fixture
 def launch(tmp_path, exhaustive):
-    """Start `memock` in another process and an empty folder, after the Python code in `prelude`.
+    """Start a Python module in another process and an empty folder, after the code in `prelude`.
 
     It is a fork, unless the test needs a new interpreter: to see what that imports, or because
     it sets a variable that Python reads as it starts.
     """
 
-    def launch(*args, prelude="", is_fresh=False, **env):
+    def launch(module, *args, prelude="", is_fresh=False, **env):
         (cwd := tmp_path / "cwd").mkdir(exist_ok=True)
+        is_fresh |= exhaustive or bool(env.keys() & {"PYTHONHASHSEED", "TZ"})
         args, env = list(map(str, args)), os.environ | env
-        changed = {name for name, _ in env.items() - guarded_environment().items()}
-        if not (exhaustive or is_fresh or changed & {"PYTHONPATH", "PYTHONHASHSEED", "TZ"}):
-            return Forked(args, prelude=prelude, env=env, cwd=cwd)
-        start = (
-            ["-c", f"{prelude}\nimport memock.cli; memock.cli.main()"]
-            if prelude
-            else ["-m", "memock"]
-        )
+        if not is_fresh:
+            return Forked([module, *args], prelude=prelude, env=env, cwd=cwd)
+        main = f"import runpy; runpy.run_module({module!r}, run_name='__main__', alter_sys=True)"
+        start = ["-c", f"{prelude}\n{main}"] if prelude else ["-m", module]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         return subprocess.Popen([sys.executable, *start, *args], env=env, cwd=cwd, **pipes)
 
@@ -192,21 +202,16 @@ def launch(tmp_path, exhaustive):
 
 
 @pytest.fixture
-def run(tmp_path, launch):
-    """Run a Python module to its end, in a folder of its own."""
+def run(launch):
+    """As `launch`, and wait for its end."""
 
-    def run(module, *args, timeout=120, **env):
-        if module == "memock":
-            with launch(*args, **env) as process:
-                try:
-                    texts = process.communicate(timeout=timeout)
-                finally:
-                    process.kill()
-            return subprocess.CompletedProcess(args, process.returncode, *texts)
-        (cwd := tmp_path / "cwd").mkdir(exist_ok=True)
-        command = [sys.executable, "-m", module, *map(str, args)]
-        options = {"capture_output": True, "text": True, "timeout": timeout}
-        return subprocess.run(command, env=os.environ | env, cwd=cwd, **options)
+    def run(*args, timeout=120, **options):
+        with launch(*args, **options) as process:
+            try:
+                texts = process.communicate(timeout=timeout)
+            finally:
+                process.kill()
+        return subprocess.CompletedProcess(args, process.returncode, *texts)
 
     return run
 
@@ -216,7 +221,8 @@ def serve(stack, launch):
     """Run `memock serve` in another process."""
 
     def serve(*args, command="serve", **env):
-        process = stack.enter_context(launch(command, *args, **{"MEMOCK_PORT": "0"} | env))
+        env = {"MEMOCK_PORT": "0"} | env
+        process = stack.enter_context(launch("memock", command, *args, **env))
         stack.callback(process.terminate)
         first_line = process.stdout.readline()
         assert first_line, process.stderr.read()

@@ -26,22 +26,28 @@ expect.set_options(timeout=15_000)
 
 
 @pytest.fixture(scope="module")
-def browser(need):
-    offline = [
+def window(need):
+    """The tests share it, since a tab opens sooner. The dashboard stores nothing beyond its tab."""
+    flags = [
         "--disable-background-networking",
         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+        # Each of these starts a process that no test needs.
+        "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess",
     ]
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=need("chromium"), args=offline)
+        browser = playwright.chromium.launch(executable_path=need("chromium"), args=flags)
+        window = browser.new_context(permissions=["clipboard-read", "clipboard-write"])
+        window.new_page()  # a window closes with its last tab
+        yield window
 
 
 @pytest.fixture
-def visit(browser):
+def visit(window):
     """Open a page. It must raise no error, break no policy and ask nothing of another server."""
-    context, problems = browser.new_context(permissions=["clipboard-read", "clipboard-write"]), []
+    problems = []
 
     def visit(mock, view=None):
-        page, origin = context.new_page(), mock.url.partition("/w/")[0]
+        page, origin = window.new_page(), mock.url.partition("/w/")[0]
         page.on("pageerror", lambda error: problems.append(error.message))
         page.on("console", lambda line: "Failed to load" in line.text or problems.append(line.text))
         page.on("request", lambda sent: f"{origin}/" in sent.url or problems.append(sent.url))
@@ -51,7 +57,8 @@ def visit(browser):
         return page
 
     yield visit
-    context.close()
+    for page in window.pages[1:]:
+        page.close()
     assert problems == []
 
 
@@ -127,6 +134,7 @@ def test_a_fault_added_from_the_keyboard_hits_the_next_call(mock, visit):
     expect(card(page, "Faults")).to_contain_text("did you mean memory.get?")
 
 
+@pytest.mark.sampled(2)
 @pytest.mark.parametrize("view", VIEWS)
 def test_tab_reaches_every_control_and_shows_where_it_is(mock, visit, view):
     mock.zep()
@@ -248,6 +256,7 @@ def test_ingestion_is_held_and_released_and_the_data_saved_and_reset(start, visi
     expect(zep.get_by_text("Zep holds nothing yet")).to_be_visible()
 
 
+@pytest.mark.sampled(1)
 @pytest.mark.parametrize("view", VIEWS[:3])
 def test_an_empty_workspace_gives_a_command_that_fills_it(start, visit, shell, view):
     mock = start(empty=True, api_keys=("k",)).workspace("it's (new)")
@@ -302,10 +311,10 @@ def test_it_asks_for_the_key_and_never_shows_it(start, visit):
     assert key not in shown + page.content() + page.url
 
 
-def test_a_page_of_another_origin_changes_nothing(start, browser):
+def test_a_page_of_another_origin_changes_nothing(start, window):
     mock, other = start(empty=True), start()
     say(mock, "I keep bees")
-    page = browser.new_page()
+    page = window.new_page()
     page.goto(f"{other.url}/_memock/health")
     with page.expect_response("**/reset") as reply:
         page.evaluate(

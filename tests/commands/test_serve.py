@@ -121,6 +121,6 @@ def test_a_bad_option_is_named(run, option):
 
 def test_the_pytest_plugin_loads_nothing_heavy(run):
     statement = "import sys, memock.pytest_plugin; print(sorted(sys.modules))"
-    loaded = run("timeit", "-n1", "-r1", statement).stdout
+    loaded = run("timeit", "-n1", "-r1", statement, is_fresh=True).stdout
     assert "'memock.pytest_plugin'" in loaded
     assert [name for name in ("flask", "faker", "schemathesis") if f"'{name}'" in loaded] == []

@@ -4,7 +4,7 @@ import pytest
 from mutation_score import APIS, Bench, sample
 
 
-@pytest.mark.sampled(2)
+@pytest.mark.sampled(1)
 @pytest.mark.parametrize(("turn", "api"), list(enumerate(APIS)))
 def test_breaking_changes_are_caught_at_their_place_and_harmless_ones_pass(turn, api, tmp_path):
     bench = Bench(api, tmp_path)

@@ -31,7 +31,7 @@ SAMPLES = {
 """Each has a link from one operation to the other, for the stateful phase to follow."""
 
 
-@pytest.mark.sampled(2)
+@pytest.mark.sampled(1)
 @pytest.mark.parametrize("api", OPTIONS)
 def test_schemathesis_finds_nothing_with_every_check_and_phase_on(
     start, run, api, tmp_path, exhaustive

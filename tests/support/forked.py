@@ -1,15 +1,18 @@
-"""Starts the `memock` command as a fork of a process that has its imports loaded already.
+"""Runs `python -m MODULE` as a fork of a process that has memock and its libraries loaded.
 
-Those take a second or two, and a hundred tests run the command.
+Those take a second or two, and over a hundred tests run a command.
 """
 
 import multiprocessing.forkserver
 import os
+import runpy
 import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from unittest.mock import patch
+
+from loopback_environment import guarded_environment
 
 _context = multiprocessing.get_context("forkserver")
 _context.set_forkserver_preload(["forked", "forked_imports"])
@@ -19,7 +22,8 @@ class Forked:
     """What the tests use of a `subprocess.Popen` with two pipes of text."""
 
     def __init__(self, args, *, prelude, env, cwd):
-        with patch.dict(os.environ, PYTHONPATH=f"{env['PYTHONPATH']}:{Path(__file__).parent}"):
+        path = f"{guarded_environment()['PYTHONPATH']}:{Path(__file__).parent}"
+        with patch.dict(os.environ, PYTHONPATH=path):
             multiprocessing.forkserver.ensure_running()
         readers, writers = zip(*(_context.Pipe(duplex=False) for _ in range(2)), strict=True)
         self._process = _context.Process(target=_main, args=(args, prelude, env, cwd, writers))
@@ -48,7 +52,7 @@ class Forked:
         self._process.join(timeout)
         if self.returncode is None:
             self.kill()
-            raise TimeoutError(f"memock did not end in {timeout} s")
+            raise TimeoutError(f"the process did not end in {timeout} s")
         return self.returncode
 
     def communicate(self, timeout=None):
@@ -66,5 +70,10 @@ def _main(args, prelude, env, cwd, writers):
     os.environ.update(env)
     os.chdir(cwd)
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    sys.argv = ["memock", *args]
-    exec(f"{prelude}\nfrom memock.cli import main; main(prog_name='memock')", {})
+    sys.path[:0] = folders = env["PYTHONPATH"].split(os.pathsep)
+    if any(Path(folder, "memock").is_dir() for folder in folders):  # a copy of the package
+        for name in [name for name in sys.modules if name.partition(".")[0] == "memock"]:
+            del sys.modules[name]
+    sys.argv = args
+    exec(prelude, {})
+    runpy.run_module(args[0], run_name="__main__", alter_sys=True)

@@ -14,9 +14,9 @@ def add_user(user_id, host="api.getzep.com"):
 
 @pytest.fixture
 def run_tests(run, write):
-    def run_tests(source, *args):
+    def run_tests(source, *args, **options):
         path = write(PRELUDE + source, "test_it.py")
-        return run("pytest", "-rA", "--tb=short", path, *args).stdout
+        return run("pytest", "-rA", "--tb=short", path, *args, **options).stdout
 
     return run_tests
 
@@ -25,15 +25,16 @@ def outcomes(output):
     return sorted(re.findall(r"(?m)^(PASSED|FAILED|ERROR) \S*::(\S+)", output))
 
 
-def test_200_tests_on_2_workers_all_create_one_user(run_tests):
-    source = """
-@pytest.mark.parametrize("n", range(200))
+def test_many_tests_on_2_workers_all_create_one_user(run_tests, exhaustive):
+    count = 200 if exhaustive else 20
+    source = f"""
+@pytest.mark.parametrize("n", range({count}))
 def test_it(memock, n):
     assert (add_user("u1"), len(memock.requests)) == (201, 1)
 """
     output = run_tests(source, "-n2")
     assert "2 workers" in output
-    assert " 200 passed in " in output
+    assert f" {count} passed in " in output
 
 
 def test_nothing_heavy_is_imported_until_the_fixture_is_used(run_tests):
@@ -48,7 +49,7 @@ def test_without(pytestconfig):
 def test_with(memock):
     assert "flask" in sys.modules
 """
-    assert " 2 passed in " in run_tests(source)
+    assert " 2 passed in " in run_tests(source, is_fresh=True)
 
 
 def test_strict_mode_fails_the_test_with_the_reason(run_tests):

@@ -14,6 +14,7 @@ emergence: {packs: [{name: empty}, {name: ünï/code, memories: [{name: a b}]}]}
 """
 
 
+@pytest.mark.sampled(2)
 @pytest.mark.parametrize(
     ("api", "unlisted"),
     [("emergence", []), ("zep-v2", []), ("zep-v3", ["getTask"]), ("zep-v4", [])],

@@ -191,7 +191,7 @@ def test_an_object_whose_id_never_came_is_named_by_its_mark(account, check):
 
 
 @pytest.fixture
-def interrupt(account, keys, tmp_path):
+def interrupt(account, keys, launch):
     """Signal a run that writes each time that it awaits the reply to one of these requests."""
 
     def interrupt(program, number, *requests):
@@ -206,18 +206,11 @@ def interrupt(account, keys, tmp_path):
                 threading.Event().wait(0.3)
 
         account.change = change
-        with subprocess.Popen(
-            [sys.executable, "-m", *program],
-            env=os.environ | keys,
-            cwd=tmp_path,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            # A test runner that was started in the background may ignore the signal.
-            preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
-        ) as process:
+        # A test runner that was started in the background may ignore the signal.
+        heeding = "import signal; signal.signal(signal.SIGHUP, signal.SIG_DFL)"
+        with launch(*program, prelude=heeding, **keys) as process:
             started.set()
-            output, _ = process.communicate(timeout=100)
+            output = "".join(process.communicate(timeout=100))
         assert not waiting, output
         return process.returncode, output
 

@@ -75,6 +75,7 @@ def test_health_needs_no_key_and_shows_the_clock(start):
     assert reply.headers["Date"] == "Sat, 01 Jun 2030 00:00:00 GMT"
 
 
+@pytest.mark.sampled(1)
 @pytest.mark.parametrize("api", [*APIS, "control"])
 def test_a_served_contract_stands_alone_and_points_at_the_mock(mock, api):
     workspace = mock.workspace("a")

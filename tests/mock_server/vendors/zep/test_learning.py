@@ -1,4 +1,5 @@
 import itertools
+import random
 import time
 from datetime import datetime
 
@@ -97,9 +98,10 @@ def test_what_ends_an_earlier_fact(ada, earlier, later, ends):
     assert "invalid_at" not in new
 
 
-def test_dated_input_gives_one_history_in_whatever_order_it_arrives(person):
+def test_dated_input_gives_one_history_in_whatever_order_it_arrives(person, exhaustive):
     moves = [(2010, "Lisbon"), (2012, "Lisbon"), (2015, "Porto"), (2020, "Lisbon"), (2022, "Rome")]
-    for number, order in enumerate(itertools.permutations(moves)):
+    orders = list(itertools.permutations(moves))
+    for number, order in enumerate(orders if exhaustive else random.Random(0).sample(orders, 24)):
         user = person(f"u{number}")
         messages = [
             {
