@@ -18,5 +18,6 @@ def test_other_hosts_are_refused(event):
 
 
 def test_child_processes_are_guarded(run):
-    done = run("timeit", "-n1", "import sys; sys.audit('socket.getaddrinfo', 'x.invalid')")
+    statement = "import sys; sys.audit('socket.getaddrinfo', 'x.invalid')"
+    done = run("timeit", "-n1", statement, is_fresh=True)
     assert "only reach loopback" in done.stderr
