@@ -19,7 +19,7 @@ from memock.mock_server.pipeline.addressing import raw_path, with_workspace_pref
 from memock.mock_server.pipeline.journaling import journal_entry, key_starts
 from memock.mock_server.pipeline.passage import Passage
 from memock.mock_server.pipeline.pipeline import Pipeline
-from memock.mock_server.pipeline.routing import Route
+from memock.mock_server.pipeline.routing import RouteMatch
 from memock.mock_server.refusals import Refusal, phrase_of
 from memock.mock_server.vendor_api.calls import Reply
 from memock.mock_server.vendor_api.vendor import Vendor
@@ -90,7 +90,7 @@ class _App(Flask):
             return _own_error(failure.status, failure.hint)
         return self._answer(request, route, workspace)
 
-    def _answer(self, request: Request, route: Route, workspace: Workspace) -> Response:
+    def _answer(self, request: Request, route: RouteMatch, workspace: Workspace) -> Response:
         pipeline = self._pipeline
         if request.method != "GET" or not is_control(request.path):
             pipeline.workspaces.latest = workspace.name

@@ -3,9 +3,9 @@
 from http import HTTPStatus
 from typing import Any
 
+from memock.schemas.mismatches import Mismatch
 from memock.schemas.parameters import Parameter
 from memock.schemas.phrasing import Place, show_place, show_value
-from memock.schemas.violations import Violation
 
 
 class Refusal(Exception):
@@ -25,30 +25,30 @@ class BadParameter(Refusal):
     status = 400
     is_violation = True
 
-    def __init__(self, parameter: Parameter, text: str, value: Any, violation: Violation) -> None:
-        super().__init__(f"{parameter.location} parameter {parameter.name}: {violation}")
+    def __init__(self, parameter: Parameter, text: str, value: Any, mismatch: Mismatch) -> None:
+        super().__init__(f"{parameter.location} parameter {parameter.name}: {mismatch}")
         self.parameter = parameter
         self.field = parameter.name
         self.text = text
         self.value = value
-        self.violation = violation
+        self.mismatch = mismatch
 
 
 class BadBody(Refusal):
     status = 400
     is_violation = True
 
-    def __init__(self, violation: Violation) -> None:
-        super().__init__(f"request body: {violation}")
-        self.field = show_place(violation.place)
-        self.violation = violation
+    def __init__(self, mismatch: Mismatch) -> None:
+        super().__init__(f"request body: {mismatch}")
+        self.field = show_place(mismatch.place)
+        self.mismatch = mismatch
 
 
 class BrokenRule(BadBody):
     """A body fits its schema, and breaks a rule that no schema can state."""
 
     def __init__(self, place: Place, expected: str, seen: str) -> None:
-        super().__init__(Violation(place, "rule", expected, seen))
+        super().__init__(Mismatch(place, "rule", expected, seen))
 
 
 class BodyTooLarge(Refusal):

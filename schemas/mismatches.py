@@ -37,7 +37,7 @@ _SIZE_RULES = ("maxLength", "minItems", "maxItems", "minProperties", "maxPropert
 
 
 @dataclass(frozen=True)
-class Violation:
+class Mismatch:
     place: Place
     keyword: str
     expected: str
@@ -57,18 +57,18 @@ class Violation:
         return f"{show_place(self.place)}: {self.problem}" if self.place else self.problem
 
 
-def violation_finder(schema: JsonObject, *, is_brief: bool) -> Callable[[Any], list[Violation]]:
+def mismatch_finder(schema: JsonObject, *, is_brief: bool) -> Callable[[Any], list[Mismatch]]:
     """`schema` refers to nothing outside itself. If brief, a long list gives one faulty item."""
     validator_class = _brief_class(schema) if is_brief else _validator_class()
-    return partial(_find_violations, validator_class(schema))
+    return partial(_find_mismatches, validator_class(schema))
 
 
-def _find_violations(validator: Any, value: Any) -> list[Violation]:
+def _find_mismatches(validator: Any, value: Any) -> list[Mismatch]:
     try:
         return list(dict.fromkeys(_explain(validator.iter_errors(value))))
     except (RecursionError, re.error):
         # Python's regular expressions lack some of JSON Schema's, as in `patternProperties`.
-        return [Violation((), "schema", "a value that fits the schema", show_value(value))]
+        return [Mismatch((), "schema", "a value that fits the schema", show_value(value))]
 
 
 @cache
@@ -134,7 +134,7 @@ def name_types(types: Iterable[str]) -> str:
     return " or ".join(_TYPE_NAMES.get(name, f"a {name}") for name in types)
 
 
-def _explain(errors: Iterable["ValidationError"]) -> Iterator[Violation]:
+def _explain(errors: Iterable["ValidationError"]) -> Iterator[Mismatch]:
     for error in errors:
         place = tuple(error.absolute_path)
         keyword = str(error.validator)
@@ -145,19 +145,19 @@ def _explain(errors: Iterable["ValidationError"]) -> Iterator[Violation]:
         if keyword == "required":
             for name in rule:
                 if name not in value:
-                    yield Violation((*place, name), keyword, "a value", "nothing", evidence)
+                    yield Mismatch((*place, name), keyword, "a value", "nothing", evidence)
         elif keyword == "additionalProperties":
             patterns = marks.get("patternProperties", {})
             for name in value:
                 is_matched = any(fits_rule("pattern", pattern, name) for pattern in patterns)
                 if name not in marks.get("properties", {}) and not is_matched:
-                    yield Violation((*place, name), keyword, "no such field", "one", evidence, code)
+                    yield Mismatch((*place, name), keyword, "no such field", "one", evidence, code)
         elif inner := _causes(error):
             yield from _explain(inner)
         else:
             seen = str(len(value)) if keyword in _SIZE_RULES else show_value(value)
             message = marks.get("x-error-message") if keyword == "pattern" else None
-            yield Violation(place, keyword, _expectation(error), seen, evidence, code, message)
+            yield Mismatch(place, keyword, _expectation(error), seen, evidence, code, message)
 
 
 def _causes(error: "ValidationError") -> list["ValidationError"]:

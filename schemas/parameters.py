@@ -9,8 +9,8 @@ from typing import Any
 
 from werkzeug.sansio.request import Request
 
+from memock.schemas.mismatches import Mismatch
 from memock.schemas.validation import Schema
-from memock.schemas.violations import Violation
 
 # Python's own int() and float() also take "1_000", "nan" and the digits of other scripts.
 _INTEGER = re.compile(r"[-+]?[0-9]{1,400}")
@@ -38,19 +38,19 @@ class Parameter:
     def default(self) -> Any:
         return self.schema.keywords.get("default")
 
-    def read(self, texts: Sequence[str]) -> tuple[Any, Violation | None]:
+    def read(self, texts: Sequence[str]) -> tuple[Any, Mismatch | None]:
         """`texts` are the request's values under this name. For a single one, the first counts."""
         if self.is_structured:
             return next(iter(texts), None), None
         if not texts or (self.allows_empty and not texts[0].strip()):
-            missing = Violation((), "required", "a value", "nothing")
+            missing = Mismatch((), "required", "a value", "nothing")
             return (None, missing) if self.required else (self.default, None)
         value = self._typed(texts[0], self.schema)
         lists = [branch for branch in self.schema.branches if "array" in branch.types]
         if lists and (len(texts) > 1 or not self.schema.accepts(value)):
             items = (texts[0] and texts[0].split(self.separator)) if self.separator else texts
             value = [self._typed(item, lists[0].items) for item in items]
-        return value, self.schema.first_violation(value)
+        return value, self.schema.first_mismatch(value)
 
     def write(self, value: Any) -> list[str]:
         """The reverse of `read`."""

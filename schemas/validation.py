@@ -8,8 +8,8 @@ from typing import Any
 import jsonschema_rs
 
 from memock.schemas.bundle import ContractError, JsonObject, follow, resolve
+from memock.schemas.mismatches import Mismatch, mismatch_finder
 from memock.schemas.phrasing import show_place
-from memock.schemas.violations import Violation, violation_finder
 
 _JSON_TYPES = {bool: "boolean", int: "integer", float: "number", str: "string"}
 _COMPONENT = re.compile("#/components/([^/]+)/([^/]+)")
@@ -102,14 +102,14 @@ class Schema:
             return self._quick_validator.is_valid(value)
         except ValueError:
             # jsonschema-rs cannot take a lone surrogate.
-            return not self.violations(value)
+            return not self.mismatches(value)
 
-    def violations(self, value: Any) -> list[Violation]:
+    def mismatches(self, value: Any) -> list[Mismatch]:
         """Every way in which `value` breaks the schema."""
-        return violation_finder(self._standalone, is_brief=False)(value)
+        return mismatch_finder(self._standalone, is_brief=False)(value)
 
-    def first_violation(self, value: Any) -> Violation | None:
-        """As `violations`, but quick enough for every request when the value is valid."""
+    def first_mismatch(self, value: Any) -> Mismatch | None:
+        """As `mismatches`, but quick enough for every request when the value is valid."""
         if self.accepts(value):
             return None
         return next(iter(self._brief_finder(value)), None)
@@ -125,8 +125,8 @@ class Schema:
         return node | {"components": components_reached(document, node)}
 
     @cached_property
-    def _brief_finder(self) -> Callable[[Any], list[Violation]]:
-        return violation_finder(self._standalone, is_brief=True)
+    def _brief_finder(self) -> Callable[[Any], list[Mismatch]]:
+        return mismatch_finder(self._standalone, is_brief=True)
 
     @cached_property
     def _quick_validator(self) -> jsonschema_rs.Draft202012Validator:

@@ -30,12 +30,12 @@ def differences(reply: Exchange) -> Iterator[Difference]:
     elif reply.schema and reply.body is UNREADABLE:
         yield differs(Rule("json", evidence), reply, "$", "JSON", "a body that does not parse")
     elif reply.schema and not reply.schema.accepts(reply.body):
-        for violation in reply.schema.violations(reply.body):
+        for mismatch in reply.schema.mismatches(reply.body):
             yield differs(
-                Rule(violation.keyword, violation.evidence or evidence),
+                Rule(mismatch.keyword, mismatch.evidence or evidence),
                 reply,
-                general(reply.schema, violation.place),
-                violation.expected,
-                violation.seen,
-                exact(violation.place),
+                general(reply.schema, mismatch.place),
+                mismatch.expected,
+                mismatch.seen,
+                exact(mismatch.place),
             )

@@ -54,7 +54,7 @@ def run_checked(operation_id: str, command: Command) -> None:
     except TypeError as error:
         raise ValueError(f"an argument must be text or fit JSON: {error}") from None
     except BadBody as refusal:
-        raise ValueError(str(refusal.violation)) from None
+        raise ValueError(str(refusal.mismatch)) from None
     _COMMANDS[operation_id](replace(command, body=body))
 
 

@@ -9,8 +9,8 @@ from memock.mock_server.refusals import BadBody, BodyTooLarge
 from memock.mock_server.storage.storable import parse_json
 from memock.schemas.bundle import JsonObject
 from memock.schemas.contract import Operation
+from memock.schemas.mismatches import Mismatch
 from memock.schemas.validation import Schema
-from memock.schemas.violations import Violation
 
 _MOST_VALUES = 5_000_000
 
@@ -26,19 +26,19 @@ def read_body(operation: Operation, request: Request) -> Any:
     if sum(map(data.count, b",[{")) > _MOST_VALUES:
         raise BodyTooLarge(f"the request body has over {_MOST_VALUES:,} commas and open brackets")
     if not data and operation.body.required:
-        raise BadBody(Violation((), "syntax", "JSON", "nothing"))
+        raise BadBody(Mismatch((), "syntax", "JSON", "nothing"))
     if not data:
         return _completed({}, operation.body.schema)
     try:
         body = parse_json(data)
     except ValueError as error:
-        raise BadBody(Violation((), "syntax", "JSON", f"an error: {error}")) from None
+        raise BadBody(Mismatch((), "syntax", "JSON", f"an error: {error}")) from None
     return checked_body(body, operation.body.schema)
 
 
 def checked_body(body: Any, schema: Schema) -> Any:
-    if violation := schema.first_violation(body):
-        raise BadBody(violation)
+    if mismatch := schema.first_mismatch(body):
+        raise BadBody(mismatch)
     return _completed(body, schema) if isinstance(body, dict) else body
 
 

@@ -5,14 +5,14 @@ from urllib.parse import unquote
 
 from flask import Request
 
-from memock.mock_server.pipeline.routing import Route
+from memock.mock_server.pipeline.routing import RouteMatch
 from memock.mock_server.refusals import BadParameter
+from memock.schemas.mismatches import Mismatch
 from memock.schemas.parameters import Parameter, texts_in
 from memock.schemas.validation import Schema
-from memock.schemas.violations import Violation
 
 
-def read_parameters(route: Route, request: Request) -> dict[str, Any]:
+def read_parameters(route: RouteMatch, request: Request) -> dict[str, Any]:
     """Parameters that the contract does not name are ignored."""
     values = {}
     for name, parameter in route.operation.parameters.items():
@@ -20,9 +20,9 @@ def read_parameters(route: Route, request: Request) -> dict[str, Any]:
             texts = [_unescaped(parameter, route.path_values[name])]
         else:
             texts = texts_in(request, parameter.location, name)
-        value, violation = parameter.read(texts)
-        if violation:
-            raise BadParameter(parameter, "" if value is None else texts[0], value, violation)
+        value, mismatch = parameter.read(texts)
+        if mismatch:
+            raise BadParameter(parameter, "" if value is None else texts[0], value, mismatch)
         values[name] = canonical(value, parameter.schema)
     return values
 
@@ -39,5 +39,5 @@ def _unescaped(parameter: Parameter, escaped: str) -> str:
     try:
         return unquote(escaped, errors="strict")
     except UnicodeDecodeError:
-        violation = Violation((), "encoding", "UTF-8 text", escaped)
-        raise BadParameter(parameter, escaped, escaped, violation) from None
+        mismatch = Mismatch((), "encoding", "UTF-8 text", escaped)
+        raise BadParameter(parameter, escaped, escaped, mismatch) from None

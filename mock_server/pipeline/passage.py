@@ -10,7 +10,7 @@ from memock.mock_server.pipeline.auth import authenticate
 from memock.mock_server.pipeline.bodies import read_body
 from memock.mock_server.pipeline.parameters import read_parameters
 from memock.mock_server.pipeline.pipeline import Pipeline
-from memock.mock_server.pipeline.routing import Route
+from memock.mock_server.pipeline.routing import RouteMatch
 from memock.mock_server.refusals import Injected, MockFailure, Refusal
 from memock.mock_server.replies.made_up import made_up_error, made_up_reply
 from memock.mock_server.vendor_api.calls import Call, Reply
@@ -28,7 +28,7 @@ class Passage:
     """One request on its way through."""
 
     def __init__(
-        self, pipeline: Pipeline, workspace: Workspace, route: Route, request: Request
+        self, pipeline: Pipeline, workspace: Workspace, route: RouteMatch, request: Request
     ) -> None:
         self._pipeline, self._workspace, self._request = pipeline, workspace, request
         self._route, self._api, self._operation = route, route.api, route.operation
@@ -140,6 +140,6 @@ class Passage:
         if declared and declared.bodies:
             if not (schema := declared.schema_for(reply.media_type)):
                 raise ContractError(f"its {reply.status} reply may not be {reply.media_type}")
-            if violation := schema.first_violation(reply.body):
-                raise ContractError(f"in its {reply.status} reply, {violation}")
+            if mismatch := schema.first_mismatch(reply.body):
+                raise ContractError(f"in its {reply.status} reply, {mismatch}")
         return reply

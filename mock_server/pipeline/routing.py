@@ -13,7 +13,7 @@ _RESERVED = ("/w/", "/_memock/")
 
 
 @dataclass(frozen=True)
-class Route:
+class RouteMatch:
     api: Api
     operation: Operation
     path_values: Mapping[str, str] = field(default_factory=dict)
@@ -29,11 +29,11 @@ class Router:
         self._api_by_route = {(o.method, o.path): api for api, o in owners}
         self._routes = Routes(operation for _, operation in owners)
 
-    def route(self, method: str, path: str, authorization: str) -> Route:
+    def route(self, method: str, path: str, authorization: str) -> RouteMatch:
         for wanted in (method, "GET") if method == "HEAD" else (method,):
             for operation, values in self._on_path(path):
                 if operation.method == wanted:
-                    return Route(self._api_by_route[wanted, operation.path], operation, values)
+                    return RouteMatch(self._api_by_route[wanted, operation.path], operation, values)
         api, operation = nearest_route(self._apis, method, f"/{path.lstrip('/')}", authorization)
         refusal: Refusal
         if methods := {other.method for other, _ in self._on_path(path)}:
@@ -45,7 +45,7 @@ class Router:
             refusal = UnknownRoute(f"memock has no such route{remark}; the nearest is {nearest}")
         if any(other.unserved.fullmatch(f"{method} {path}") for other in self._apis):
             refusal.hint = f"{api.vendor.title()} has this route, but memock does not serve it"
-        return Route(api, operation, refusal=refusal)
+        return RouteMatch(api, operation, refusal=refusal)
 
     def _on_path(self, path: str) -> Iterator[tuple[Operation, dict[str, str]]]:
         yield from self._routes.on_path(path)

@@ -25,9 +25,9 @@ from memock.mock_server.workspace.throttle import Quota
 from memock.mock_server.workspace.transaction import Loading, Transaction
 from memock.schemas.bundle import JsonObject
 from memock.schemas.contract import Api, Operation
+from memock.schemas.mismatches import Mismatch
 from memock.schemas.phrasing import Place, show_value
 from memock.schemas.validation import Schema
-from memock.schemas.violations import Violation
 
 __all__ = [
     "EPOCH",
@@ -45,6 +45,7 @@ __all__ = [
     "Listing",
     "Loading",
     "Mark",
+    "Mismatch",
     "NotFound",
     "Operation",
     "Place",
@@ -61,7 +62,6 @@ __all__ = [
     "UnknownRoute",
     "Vendor",
     "View",
-    "Violation",
     "demo_uuid",
     "fill_times",
     "first_of",

@@ -7,7 +7,7 @@ import jsonschema_rs
 from memock.schemas.bundle import JsonObject
 from memock.schemas.spec.nodes import Node, is_inert
 
-_RULES = frozenset(
+_KEYWORDS = frozenset(
     """type enum const format pattern multipleOf minimum maximum exclusiveMinimum exclusiveMaximum
     minLength maxLength minItems maxItems uniqueItems minContains maxContains minProperties
     maxProperties required dependentRequired""".split()  # noqa: SIM905
@@ -23,9 +23,9 @@ _SPELLINGS = {"{": r"\{", "}": r"\}", r"\A": "^", r"\Z": "$"} | {
 """For what JavaScript or Python takes in a pattern, and jsonschema-rs refuses."""
 
 
-def value_rules(node: Node) -> JsonObject:
+def value_keywords(node: Node) -> JsonObject:
     given = node.value or {}
-    rules = {k: v for k, v in given.items() if k in _RULES and (v is not None or k == "const")}
+    rules = {k: v for k, v in given.items() if k in _KEYWORDS and (v is not None or k == "const")}
     for flag, bound in (("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")):
         if isinstance(rules.get(flag), bool) and rules.pop(flag) and bound in rules:
             rules[flag] = rules.pop(bound)

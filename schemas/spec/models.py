@@ -12,8 +12,8 @@ from itertools import count
 from typing import Any
 
 from memock.schemas.bundle import JsonObject
+from memock.schemas.spec.keywords import value_keywords
 from memock.schemas.spec.nodes import Node
-from memock.schemas.spec.rules import value_rules
 
 _PREFIX = "#/components/schemas/"
 _CHOICES = ("anyOf", "oneOf")
@@ -46,7 +46,7 @@ class Models:
         if is_ref := node["$ref"].value is not None:
             schema["$ref"] = self._reference(node.target(), is_input)
         if not (is_ref and self._is_3_0):
-            schema |= value_rules(node) | self._subschemas(node, is_input)
+            schema |= value_keywords(node) | self._subschemas(node, is_input)
             _drop_other_direction(schema, node, is_input)
             _bind_tags(schema, node)
         return _or_null(schema) if node["nullable"].value is True else schema

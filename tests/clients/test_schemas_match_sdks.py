@@ -78,7 +78,7 @@ class Comparison:
             if name not in properties:
                 self.differences.add(f"{title}.{name}: not in the schema")
                 continue
-            if nullable and shape.get("optional") and properties[name].violations(None):
+            if nullable and shape.get("optional") and properties[name].mismatches(None):
                 self.differences.add(f"{title}.{name}: the SDK allows null")
             self._value(f"{title}.{name}", properties[name], shape)
 

@@ -47,12 +47,12 @@ def test_contract_is_valid_openapi_with_evidence_and_effects(api):
 
 
 def test_zeps_documented_example_validates():
-    assert memory_schema("zep-v2").violations(documented_example("zep")) == []
+    assert memory_schema("zep-v2").mismatches(documented_example("zep")) == []
 
 
 def test_emergences_documented_example_lacks_exactly_memory_type_and_status():
-    violations = memory_schema("emergence").violations(documented_example("emergence"))
-    assert [(v.place, v.keyword) for v in violations] == [
+    mismatches = memory_schema("emergence").mismatches(documented_example("emergence"))
+    assert [(v.place, v.keyword) for v in mismatches] == [
         (("memory_type",), "required"),
         (("status",), "required"),
     ]
@@ -136,15 +136,15 @@ def test_two_operations_of_one_api_cannot_share_an_id(tmp_path):
         ({"messages": [{"content": ""}]}, "messages[0].role_type: expected a value, got nothing"),
     ],
 )
-def test_a_violation_names_the_field(body, message):
-    assert [str(v) for v in memory_schema("zep-v2").violations(body)] == [message]
+def test_a_mismatch_names_the_field(body, message):
+    assert [str(v) for v in memory_schema("zep-v2").mismatches(body)] == [message]
 
 
 def test_emergence_times_must_be_date_times():
     body = documented_example("emergence") | {"memory_type": "fact", "status": "active"}
     schema = memory_schema("emergence")
-    assert schema.violations(body | {"a_new_field": 1}) == []
-    assert schema.first_violation(body | {"created_at": "yesterday"}).place == ("created_at",)
+    assert schema.mismatches(body | {"a_new_field": 1}) == []
+    assert schema.first_mismatch(body | {"created_at": "yesterday"}).place == ("created_at",)
 
 
 @pytest.mark.parametrize(

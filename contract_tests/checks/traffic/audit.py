@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 import requests
 
-from memock.contract_tests.checks.traffic.request_rules import request_violations
+from memock.contract_tests.checks.traffic.request_rules import request_mismatches
 from memock.contract_tests.findings import judge
 from memock.contract_tests.findings.baseline.changes import new_fields
 from memock.contract_tests.findings.baseline.records import BaselineRecord
@@ -81,7 +81,7 @@ class Audit:
             Difference(
                 Rule(v.keyword, v.evidence or operation.evidence), reply, at, v.expected, v.seen
             )
-            for at, v in request_violations(call, operation, ids, self.scrubber.is_secret)
+            for at, v in request_mismatches(call, operation, ids, self.scrubber.is_secret)
         ]
         if reason := _why_unjudged(call, reply):
             self._totals[operation.full_id].excuse = self._skip(route, reason)

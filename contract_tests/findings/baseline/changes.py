@@ -14,8 +14,8 @@ from memock.contract_tests.findings.baseline.records import (
 from memock.contract_tests.findings.baseline.survey import Survey, Tally, has_format
 from memock.contract_tests.findings.judge import CONTENT_TYPE, STATUS
 from memock.contract_tests.findings.observations import BASELINE_EVIDENCE, Difference, Rule
+from memock.schemas.mismatches import name_types
 from memock.schemas.phrasing import show_value
-from memock.schemas.violations import name_types
 
 _differs = partial(Difference, is_shape=True)
 

@@ -42,8 +42,8 @@ def _read(path: Path, may_be_new: bool) -> dict[str, BaselineRecord]:
     if isinstance(version, int) and version > VERSION:
         raise UsageError(f"{path} has format version {version}, which needs a newer memock")
     rules = bundle(Path(__file__).with_name("baseline.schema.json"))
-    if violations := Schema(rules, rules).violations(document):
-        raise UsageError(f"{path} is not a baseline: {violations[0]}")
+    if mismatches := Schema(rules, rules).mismatches(document):
+        raise UsageError(f"{path} is not a baseline: {mismatches[0]}")
     return {name: BaselineRecord.parse(node) for name, node in document["operations"].items()}
 
 

@@ -41,7 +41,7 @@ def error_reply(api: Api, operation: Operation, refusal: Refusal, request_id: st
             message = f"{refusal.kind.replace('_', ' ').capitalize()} {problem}"
             details = {"resource_type": refusal.kind, "resource_id": refusal.name}
         case BadParameter() | BadBody():
-            status = 400 if refusal.violation.keyword in _MALFORMED else 422
+            status = 400 if refusal.mismatch.keyword in _MALFORMED else 422
             message = f"Invalid value for {refusal.field or 'the request body'}"
     error = {
         "code": _CODES.get(status) or _CODES[status // 100 * 100],

@@ -64,8 +64,8 @@ def _v4_reply(refusal: Refusal, request_id: str) -> Reply:
     error = {"code": phrase.replace(" ", "_"), "message": phrase, "request_id": request_id}
     match refusal:
         case BadParameter() | BadBody():
-            problem = refusal.violation.message or refusal.violation.problem
-            error["code"] = refusal.violation.code or "invalid_request"
+            problem = refusal.mismatch.message or refusal.mismatch.problem
+            error["code"] = refusal.mismatch.code or "invalid_request"
             error["message"] = f"{refusal.field or 'request body'}: {problem}"
             error |= {"param": refusal.field} if refusal.field else {}
         case NotFound():
@@ -91,12 +91,12 @@ def _message(refusal: Refusal) -> str:
             return f"bad request: {kind} already exists with {kind}_id: {refusal.name}"
         case BadParameter():
             return _parameter_message(refusal)
-        case BadBody() if refusal.violation.message:
-            return f"{refusal.violation.place[-1]} {refusal.violation.message}"
+        case BadBody() if refusal.mismatch.message:
+            return f"{refusal.mismatch.place[-1]} {refusal.mismatch.message}"
         case NoDraft():
             return "batch was already processed"
         case BadBody():
-            return f"bad request: {refusal.violation}"
+            return f"bad request: {refusal.mismatch}"
         case Refusal(status=413):
             return "request body too large"
     return phrase_of(refusal.status).lower()
@@ -104,7 +104,7 @@ def _message(refusal: Refusal) -> str:
 
 def _parameter_message(refusal: BadParameter) -> str:
     """The open-source server passes on the words of Go's number parser."""
-    parameter, keyword = refusal.parameter, refusal.violation.keyword
+    parameter, keyword = refusal.parameter, refusal.mismatch.keyword
     parser = next((_GO_PARSERS[t] for t in parameter.schema.types if t in _GO_PARSERS), None)
     parsing = f"strconv.{parser}: parsing {show_value(refusal.text.strip())}"
     if parser and keyword == "type":

@@ -122,7 +122,7 @@ def _load_template(entry: Entry, loading: Loading) -> None:
     try:
         parse(entry["template"])
     except BrokenRule as mistake:
-        raise entry.error("template", mistake.violation.problem) from None
+        raise entry.error("template", mistake.mismatch.problem) from None
     uuid = _uuid(entry, loading, "zep template", name := entry["template_id"])
     template = Template(uuid=uuid, name=name, text=entry["template"], created_at=loading.now)
     loading.insert(template, entry, "template_id")

@@ -37,7 +37,7 @@ Give them MEMOCK_URL as their base URL, plus {endings}.
 """
 
 
-class _Tally:
+class _CallCounts:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
         self._statuses: dict[str, Counter[str]] = defaultdict(Counter)
@@ -103,11 +103,11 @@ def _run_on_mock(
     quiet: bool,
 ) -> int:
     """Returns the exit code. Standard output is the command's alone."""
-    apis, tally = pipeline.catalog.apis, _Tally(pipeline.catalog)
+    apis, counts = pipeline.catalog.apis, _CallCounts(pipeline.catalog)
 
     def on_served(call: RecordedRequest) -> None:
         if not is_control(call.path):
-            tally.add(call)
+            counts.add(call)
         if not quiet:
             say(f"memock: {describe(call)}", err=True)
 
@@ -124,7 +124,7 @@ def _run_on_mock(
         except OSError as error:
             say(f"memock: cannot run {one_line(command[0])}: {error.strerror}", err=True)
             return 127 if isinstance(error, FileNotFoundError) else 126
-    say(f"\n{tally.summary()}", err=True)
+    say(f"\n{counts.summary()}", err=True)
     return code
 
 

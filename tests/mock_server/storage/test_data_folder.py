@@ -226,7 +226,7 @@ def test_what_a_kill_or_a_copy_leaves_behind_does_no_harm(version_1, restart, fo
     assert list(folder.glob("*.new")) == []
 
 
-def test_a_store_of_version_1_opens_whole(version_1, restart, folder):
+def test_a_file_of_version_1_opens_whole(version_1, restart, folder):
     stored, mock = json.loads((folder / "state.json").read_text()), restart()
     opened = mock.control("GET /state")
     assert opened | {"tables": None} == stored | {"tables": None}
@@ -239,8 +239,8 @@ def test_a_store_of_version_1_opens_whole(version_1, restart, folder):
     assert replies(mock) == replies(restored)
 
 
-def test_a_store_of_version_1_has_todays_tables_once_it_is_open(version_1, restart, folder):
-    """If this fails, raise the store's version and write a migration."""
+def test_a_file_of_version_1_has_todays_tables_once_it_is_open(version_1, restart, folder):
+    """If this fails, give the tables that changed a migration."""
     restart().workspace("new").zep()
     query = "SELECT name, sql FROM sqlite_master ORDER BY name"
     assert sql(folder / DEFAULT, query) == sql(*folder.glob("w-new-*"), query)
@@ -273,7 +273,7 @@ def overwrite(path, start, data):
         (lambda path: path.rename(path.with_name(f"copy of {DEFAULT}")), "must be called default"),
     ],
 )
-def test_a_newer_or_damaged_store_is_refused_and_left_alone(
+def test_a_newer_or_damaged_file_is_refused_and_left_alone(
     version_1, restart, folder, damage, cause
 ):
     damage(folder / DEFAULT)

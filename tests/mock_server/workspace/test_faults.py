@@ -84,7 +84,7 @@ def test_any_status_has_the_shape_that_the_contract_gives_it(mock, fail, status)
         media_type = reply.headers["Content-Type"].partition(";")[0]
         body = reply.json() if "json" in media_type else reply.text
         if declared := operation.response(status):
-            assert declared.bodies[media_type].first_violation(body) is None
+            assert declared.bodies[media_type].first_mismatch(body) is None
         if isinstance(body, dict):
             assert ("error" if name in ("zep-v4", "emergence") else "message") in body
         else:

@@ -118,8 +118,8 @@ def test_refs_lead_to_other_files_and_to_any_place(write, tmp_path):
 )
 def test_a_schema_means_what_openapi_3_0_says(write, schema, good, bad):
     schema = reply_schema(write(REPLY + schema, "api.yaml"))
-    assert (schema.accepts(good), schema.violations(good)) == (True, [])
-    assert (schema.accepts(bad), len(schema.violations(bad))) == (False, 1)
+    assert (schema.accepts(good), schema.mismatches(good)) == (True, [])
+    assert (schema.accepts(bad), len(schema.mismatches(bad))) == (False, 1)
 
 
 def test_a_parent_may_choose_among_children_that_extend_it(spec):
@@ -135,8 +135,8 @@ def test_a_parent_may_choose_among_children_that_extend_it(spec):
     schema = reply_schema(spec(ref("Memory"), top={"components": {"schemas": models}}))
     assert schema.accepts({"id": 1, "kind": "note", "rating": "high"})
     assert not schema.accepts({"kind": "note"})
-    [violation] = schema.violations({"id": 1, "kind": "fact", "rating": "high"})
-    assert str(violation) == 'rating: expected a number, got "high"'
+    [mismatch] = schema.mismatches({"id": 1, "kind": "fact", "rating": "high"})
+    assert str(mismatch) == 'rating: expected a number, got "high"'
 
 
 @pytest.mark.parametrize(

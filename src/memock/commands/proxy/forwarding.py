@@ -32,7 +32,7 @@ _FAILURES = (requests.RequestException, urllib3.exceptions.HTTPError, OSError)
 
 @dataclass(eq=False)
 class Transit:
-    """A call on its way through."""
+    """A call that the proxy is forwarding."""
 
     call: HttpCall
     """Its reply has no body until the transit has ended."""

@@ -26,7 +26,7 @@ def test_welcome_is_a_full_memory_with_and_without_a_project(mock, sent, project
     memory = mock.emergence(project=sent).json()
     [operation] = (o for o in load_apis()["emergence"].operations if o.id == "getMemoryByName")
     schema = operation.success.bodies["application/json"]
-    assert schema.violations(memory) == []
+    assert schema.mismatches(memory) == []
     assert (len(memory), memory["name"], memory["project_id"]) == (28, "welcome", project)
     assert memory["content"]["text"].startswith("Welcome")
     for name in ("source", "classification", "quality", "access"):

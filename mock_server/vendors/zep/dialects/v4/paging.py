@@ -10,8 +10,8 @@ from memock.mock_server.vendor_api import (
     JsonObject,
     Listing,
     Mark,
+    Mismatch,
     R,
-    Violation,
 )
 from memock.mock_server.vendors.zep.dialects.cursors import read_cursor, write_cursor
 from memock.mock_server.vendors.zep.dialects.wire import wire
@@ -64,7 +64,5 @@ def _read_cursor(call: Call) -> Mark | None:
     try:
         return read_cursor(_list_name(call), text)
     except ValueError:
-        violation = Violation(
-            (), "format", "a next_cursor of this list in this order", "other text"
-        )
-        raise BadParameter(call.operation.parameters["cursor"], text, text, violation) from None
+        mismatch = Mismatch((), "format", "a next_cursor of this list in this order", "other text")
+        raise BadParameter(call.operation.parameters["cursor"], text, text, mismatch) from None
