@@ -3,7 +3,7 @@
 import base64
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from urllib.parse import quote
 
@@ -15,8 +15,13 @@ PIECE = 12
 
 
 class Redactor:
-    def __init__(self, secrets: Mapping[str, str], tail: str = "") -> None:
-        """`secrets` gives each one's replacement. What matches `tail` after it is hidden too."""
+    def __init__(self, secrets: Mapping[str, str], tail: str = "", *, is_exact: bool = False):
+        """`secrets` gives each one's replacement. What matches `tail` after it is hidden too.
+
+        A server may echo a secret in another case or encoding, which `is_exact` does not look for.
+        """
+        self._fold: Callable[[str], str] = str if is_exact else _lower
+        self._forms = _url_forms if is_exact else _echoed_forms
         self._pieces: dict[int, dict[str, str]] = {}
         """By length, the replacement of the secret that each is a piece of."""
         self._halves: set[str] = set()
@@ -25,19 +30,19 @@ class Redactor:
             self.add(secret, replacement)
 
     def add(self, secret: str, replacement: str) -> None:
-        for form in map(_lower, _forms(secret)) if secret.strip() else ():
+        for form in map(self._fold, self._forms(secret)) if secret.strip() else ():
             size = min(len(form), PIECE)
             pieces = dict.fromkeys(_windows(form, size), replacement)
             self._pieces.setdefault(size, {}).update(pieces)
             self._halves.update(_windows(form, (size + 1) // 2))
 
     def __call__(self, text: str) -> str:
-        lower = _lower(text) if self._pieces else ""
+        folded = self._fold(text) if self._pieces else ""
         found = [
             (start, start + size, replacement)
             for size, pieces in self._pieces.items()
-            for start in self._starts(lower, size)
-            if (replacement := pieces.get(lower[start : start + size]))
+            for start in self._starts(folded, size)
+            if (replacement := pieces.get(folded[start : start + size]))
             and (size >= SHORT or _is_word(text, start, start + size))
         ]
         parts, done = [""], 0
@@ -66,7 +71,7 @@ def by_start(credentials: Iterable[str], shortest: int = PIECE) -> Redactor:
 
 @lru_cache(maxsize=64)
 def _by_start(starts: frozenset[str]) -> Redactor:
-    return Redactor(dict.fromkeys(starts, ELLIPSIS), tail=r"[\w.~+/=%:@-]*")
+    return Redactor(dict.fromkeys(starts, ELLIPSIS), tail=r"[\w.~+/=%:@-]*", is_exact=True)
 
 
 def _windows(text: str, size: int) -> Iterator[str]:
@@ -82,11 +87,14 @@ def _is_word(text: str, start: int, end: int) -> bool:
     return not (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum())
 
 
-def _forms(secret: str) -> Iterator[str]:
+def _url_forms(secret: str) -> Iterable[str]:
+    return secret, *(quote(secret, safe, errors="replace") for safe in (":@", ":@/"))
+
+
+def _echoed_forms(secret: str) -> Iterable[str]:
     """A header's value may be a scheme and a token, of which a server echoes only the token."""
     for text in (secret, secret.split()[-1]):
-        yield from (text, json.dumps(text)[1:-1])
-        yield from (quote(text, safe, errors="replace") for safe in ("", ":@", ":@/"))
+        yield from (*_url_forms(text), quote(text, "", errors="replace"), json.dumps(text)[1:-1])
     for start in range(3) if len(secret) >= SHORT else ():
         # Inside longer base64, a secret may begin at any of three offsets.
         whole_groups = secret[start:][: (len(secret) - start) // 3 * 3]

@@ -74,6 +74,12 @@ def test_it_holds_no_credential(mock):
     ] == []
 
 
+def test_text_that_is_a_key_but_for_its_case_is_kept(mock):
+    body = {"user_id": "u", "first_name": "Write to Acme-Support-Team now"}
+    mock.ok("POST /v2/users", body, auth="Api-Key acme-support-key-1")
+    assert calls(mock)[0]["body"] == body
+
+
 @pytest.mark.parametrize(("limit", "value"), [("_MOST_ENTRIES", 2), ("_MOST_CHARACTERS", 250)])
 def test_the_oldest_calls_are_dropped_and_counted(start, monkeypatch, limit, value):
     monkeypatch.setattr(journal, limit, value)
