@@ -41,6 +41,9 @@ class DataFolder:
                 if path != (own := self._path(name)):
                     raise StorageFailure(f"{path} must be called {own.name}, or else be moved away")
                 states[name] = state
+            # Only now, so that a folder that is refused stays as it was.
+            for name, state in states.items():
+                workspace_file.migrate(state.db, self._path(name), self._layout)
             for draft in self._folder.glob("*.memock.new"):
                 draft.unlink()
             on_failure.pop_all()

@@ -47,6 +47,7 @@ def is_snapshot(document: Any) -> bool:
 
 def write_snapshot(state: State, layout: Layout) -> JsonObject:
     tables = {name: list(map(cells_of, state.db.all(k))) for name, k in layout.records.items()}
+    versions = {vendor: version for vendor, version in layout.versions.items() if version > 1}
     return {
         _KEY: _VERSION,
         "seed": state.seed.number,
@@ -54,7 +55,7 @@ def write_snapshot(state: State, layout: Layout) -> JsonObject:
         "ingest": state.ingestion.as_json(),
         "tables": {name: rows for name, rows in tables.items() if rows},
         "counters": state.db.counters(),
-    } | ({"versions": layout.versions} if layout.versions else {})
+    } | ({"versions": versions} if versions else {})
 
 
 def read_snapshot(document: Any, origin: Origin, layout: Layout) -> State:
@@ -97,7 +98,7 @@ def _clock(given: JsonObject) -> Clock:
 
 def _fill(db: Database, tables: Entry, kinds: dict[str, type[Record]]) -> None:
     if unknown := tables.values.keys() - kinds.keys():
-        raise tables.error(min(unknown), "this memock has no such table")
+        raise tables.error(min(unknown), "this memock has no such table; a newer one may")
     for name, kind in kinds.items():
         for row in tables.each(name):
             row.origin.check(row.values, _row_schema(cast(Hashable, kind)), row.place)

@@ -39,8 +39,8 @@ class Layout:
     def __init__(self, own: Tables, by_vendor: Mapping[str, Tables]) -> None:
         self.by_vendor = {name: tables for name, tables in by_vendor.items() if tables.sql}
         self.records = {k.table: k for tables in (own, *by_vendor.values()) for k in tables.records}
-        self.versions = {n: len(t.migrations) + 1 for n, t in by_vendor.items() if t.migrations}
-        """By vendor. Here and in users' files, one that is left out is 1."""
+        self.versions = {name: len(t.migrations) + 1 for name, t in self.by_vendor.items()}
+        """By vendor. In users' files, one that is left out is 1."""
         self.parts: set[tuple[str, str, str | None]] = set()
         with closing(Database().connection) as connection:
             for vendor, tables in [(None, own), *self.by_vendor.items()]:
@@ -49,7 +49,8 @@ class Layout:
                 self.parts |= added
                 for _, table, _ in added:
                     if self.vendor_of(table) != vendor and table != "sqlite_sequence":
-                        raise ContractError(f"the name of the table {table} must start {vendor}_")
+                        start = _prefix(str(vendor))
+                        raise ContractError(f"the name of the table {table} must start {start}")
             self._blank = connection.serialize()
 
     def blank_database(self) -> Database:
@@ -58,16 +59,15 @@ class Layout:
         return db
 
     def vendor_of(self, table: str) -> str | None:
-        names = (name for name in self.by_vendor if table.startswith(f"{name}_"))
+        names = (name for name in self.by_vendor if table.startswith(_prefix(name)))
         return max(names, key=len, default=None)
 
     def outdated(self, versions: Mapping[str, int]) -> list[str]:
         """The vendors whose tables have changed since data of these versions was written."""
-        for name in self.by_vendor:
-            if (version := versions.get(name, 1)) > self.versions.get(name, 1):
-                raise NewerError(
-                    f"has version {version} of {name}'s tables, and needs a newer memock"
-                )
+        for name, version in versions.items():
+            if version > self.versions.get(name, 0):
+                tables = f"version {version} of {name}'s tables"
+                raise NewerError(f"has {tables}, and needs a newer memock")
         return [name for name, today in self.versions.items() if versions.get(name, 1) < today]
 
     def migrated(self, rows: Rows, versions: Mapping[str, int]) -> Rows:
@@ -81,3 +81,7 @@ class Layout:
                 raise ValueError(f"{name}'s rows cannot be migrated: {error!r}") from None
             rows = {table: kept for table, kept in rows.items() if kept}
         return rows
+
+
+def _prefix(vendor: str) -> str:
+    return f"{vendor.replace('-', '_')}_"

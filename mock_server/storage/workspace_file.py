@@ -64,7 +64,7 @@ def note(state: State) -> None:
 
 
 def read(path: Path, layout: Layout) -> tuple[str, State]:
-    """The workspace's name and its state, which stays open and has today's tables."""
+    """The workspace's name and its state, which stays open. The file is not changed."""
     with ExitStack() as on_failure:
         try:
             with blaming(path):
@@ -72,14 +72,27 @@ def read(path: Path, layout: Layout) -> tuple[str, State]:
                 on_failure.callback(db.connection.close)
                 _check(db, path)
                 [(name, text)] = db.execute("SELECT name, state FROM workspace")
-                state = _decoded(db, given := json.loads(text))
-                _migrate(db, path, layout, dict(given.get("versions", {})))
+                state = _decoded(db, json.loads(text))
+                _vendors_due(db, path, layout)
         except NewerError as error:
             raise StorageFailure(f"{path} {error}") from None
         except (sqlite3.Error, ValueError, TypeError, KeyError, OverflowError):
             raise _damaged(path, "its tables or its settings cannot be read") from None
         on_failure.pop_all()
     return str(name), state
+
+
+def migrate(db: Database, path: Path, layout: Layout) -> None:
+    """Give a file that was `read` today's tables, in one transaction."""
+    if not (due := _vendors_due(db, path, layout)):
+        return
+    try:
+        with blaming(path), db.connection:
+            rebuild(db, layout, due, _versions(db))
+            _update(db, versions=layout.versions)
+    except (DuplicateError, sqlite3.Error, TypeError, ValueError, OverflowError) as error:
+        raise StorageFailure(f"{path} cannot be migrated, and is left as it was: {error}") from None
+    db.execute("PRAGMA foreign_keys = ON")
 
 
 @contextmanager
@@ -106,24 +119,20 @@ def _check(db: Database, path: Path) -> None:
         raise _damaged(path, str(verdict).splitlines()[-1])
 
 
-def _migrate(db: Database, path: Path, layout: Layout, versions: dict[str, int]) -> None:
-    """In one transaction. A vendor with no table in the file came later, and starts empty."""
+def _vendors_due(db: Database, path: Path, layout: Layout) -> list[str]:
+    """Those whose tables are older than today's. One that has none came later, and starts empty."""
     parts = set(db.execute(PARTS))
     known = {layout.vendor_of(table) for _, table, _ in parts}
-    due = [
-        name for name in layout.by_vendor if name in layout.outdated(versions) or name not in known
-    ]
+    outdated = layout.outdated(_versions(db))
+    due = [name for name in layout.by_vendor if name in outdated or name not in known]
     if unlike := [name for name, t, _ in layout.parts - parts if layout.vendor_of(t) not in due]:
         raise _damaged(path, f"{min(unlike)} is missing or changed")
-    if not due:
-        return
-    try:
-        with db.connection:
-            rebuild(db, layout, due, versions)
-            _update(db, versions=versions | layout.versions)
-    except (DuplicateError, sqlite3.IntegrityError, TypeError, ValueError) as error:
-        raise StorageFailure(f"{path} cannot be migrated, and is left as it was: {error}") from None
-    db.execute("PRAGMA foreign_keys = ON")
+    return due
+
+
+def _versions(db: Database) -> dict[str, int]:
+    [(text,)] = db.execute("SELECT state FROM workspace")
+    return dict(json.loads(text).get("versions", {}))
 
 
 def _update(db: Database, **changes: object) -> None:

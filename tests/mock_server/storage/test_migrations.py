@@ -10,6 +10,7 @@ from every_table import replies
 
 from memock.fixtures.entry import FixtureError
 from memock.mock_server.refusals import StorageFailure
+from memock.mock_server.storage.tables import Layout, Tables
 from memock.mock_server.vendors.zep import vendor
 from memock.schemas.bundle import ContractError
 
@@ -115,3 +116,17 @@ def test_a_table_must_have_its_vendors_name(start, upgrade):
     upgrade(sql=f"{TODAY.tables.sql}; CREATE TABLE notes (position INTEGER PRIMARY KEY)")
     with pytest.raises(ContractError, match="the name of the table notes must start zep_"):
         start()
+
+
+def test_a_folder_that_is_refused_is_not_migrated_in_part(start, upgrade, folder):
+    (folder / "z.memock.sqlite").write_text("damaged")
+    upgrade(append("1"))
+    before = contents(folder)
+    with pytest.raises(StorageFailure, match=r"z\.memock\.sqlite"):
+        start(data=folder)
+    assert contents(folder) == before
+
+
+def test_a_vendor_with_a_hyphen_has_an_underscore_in_its_tables():
+    tables = Tables("CREATE TABLE big_co_note (position INTEGER PRIMARY KEY)")
+    assert Layout(Tables(), {"big-co": tables}).vendor_of("big_co_note") == "big-co"

@@ -7,7 +7,9 @@ from every_table import METADATA, fill, replies
 
 from memock.fixtures.entry import FixtureError
 from memock.mock_server.app import build_pipeline
+from memock.mock_server.storage.tables import Layout
 from memock.mock_server.workspace.settings import Settings
+from memock.mock_server.workspace.transaction import OWN_TABLES
 
 NOON = datetime(2030, 5, 1, 12, tzinfo=UTC)
 VERSION_1 = Path(__file__).parents[2] / "released/snapshot-version-1.json"
@@ -31,13 +33,18 @@ def test_a_snapshot_restores_to_the_same_replies_here_and_elsewhere(filled, star
 
 
 def test_a_snapshot_has_every_table(filled):
-    workspaces = build_pipeline(Settings(empty=True)).workspaces
+    pipeline = build_pipeline(Settings(empty=True))
+    workspaces = pipeline.workspaces
     with workspaces.get().transaction() as tx:
         query = "SELECT name FROM sqlite_schema WHERE sql LIKE 'CREATE TABLE%position%'"
         tables = {name for (name,) in tx.db.execute(query)}
     workspaces.close()
     filled.ok(f"DELETE /v4/users/{filled.ok('POST /v4/users', {})['uuid']}")
-    assert filled.control("GET /state")["tables"].keys() == tables
+    layout = Layout(OWN_TABLES, {name: vendor.tables for name, vendor in pipeline.vendors.items()})
+    assert layout.records.keys() == tables
+    # `fill` writes to these vendors.
+    written = {name for name in tables if layout.vendor_of(name) in (None, "zep", "emergence")}
+    assert filled.control("GET /state")["tables"].keys() == written
 
 
 def test_a_snapshot_of_version_1_opens_whole(start):
