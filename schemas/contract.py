@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import combinations, product, zip_longest
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlencode
@@ -152,16 +153,33 @@ def load_apis(root: Path = _SHIPPED) -> dict[str, Api]:
 
 def _check_distinct(apis: list[Api]) -> None:
     """The APIs of one vendor may share an operation. Nothing else may share a route."""
-    by_route: dict[str, tuple[Api, Operation]] = {}
+    by_route: dict[tuple[str, str], Operation] = {}
     by_id: dict[str, Operation] = {}
     for api, operation in ((each, o) for each in apis for o in each.operations):
-        owner, rival = by_route.setdefault(operation.route_key, (api, operation))
-        if (owner.vendor, rival.id) != (api.vendor, operation.id):
-            both = f"{rival.full_id} and {operation.full_id} both have the route {operation.route}"
-            raise ContractError(f"{both}; change or remove one of them")
+        rival = by_route.setdefault((api.vendor, operation.route_key), operation)
+        if rival.id != operation.id:
+            raise _route_clash(rival, operation)
         if (twin := by_id.setdefault(operation.full_id, operation)) is not operation:
             both = f"{twin.route} and {operation.route} both have the id {operation.full_id}"
             raise ContractError(f"{both}; rename one of them")
+    for one, other in combinations(apis, 2):
+        for a, b in product(one.operations, other.operations) if one.vendor != other.vendor else ():
+            if a.method == b.method and _overlap(a.path, b.path):
+                raise _route_clash(a, b)
+            if a.id == b.id and a.since and a.since == b.since:
+                both = f"{a.full_id} and {b.full_id} both have the x-since {a.since}"
+                raise ContractError(f"{both}; give the newer a later date")
+
+
+def _overlap(one: str, other: str) -> bool:
+    """Whether a request could have both paths, as with /users/me and /users/{id}."""
+    steps = zip_longest(one.split("/"), other.split("/"))
+    return all(a == b or (a and b and "{" in a + b) for a, b in steps)
+
+
+def _route_clash(one: Operation, other: Operation) -> ContractError:
+    both = f"{one.full_id} and {other.full_id} both have the route {other.route}"
+    return ContractError(f"{both}; change or remove one of them")
 
 
 def load_api(path: Path, root: Path) -> Api:

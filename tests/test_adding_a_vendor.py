@@ -90,8 +90,9 @@ def test_older_data_opens_with_it_empty_and_follows_its_migration(acme, serve, s
     module = acme / "mock_server/vendors/acme/vendor.py"
     code = module.read_text().replace("text TEXT,", "text TEXT, kind TEXT,")
     code = code.replace("    text: str\n", "    text: str\n    kind: str | None = None\n")
-    code = code.replace("VENDOR =", block("python", -1) + "VENDOR =")
-    module.write_text(code.replace("api.Tables(SQL, records=[Memory])", "TABLES"))
+    module.write_text(
+        code.replace("TABLES = api.Tables(SQL, records=[Memory])\n", block("python", -1))
+    )
     mock = serve("--data", folder)
     mock.workspace("restored").control("PUT /state", snapshot)
     for opened in (mock, mock.workspace("restored")):
@@ -107,3 +108,20 @@ def test_a_route_of_another_vendor_is_an_error_at_start(acme_contract, run, comm
     done = run("memock", *command)
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert "acme:getMemory and zep-v2:getUser both have the route GET /api/v2/users/" in done.stderr
+
+
+def test_a_handler_with_a_mistyped_id_is_an_error_at_start(acme, run):
+    module = acme / "mock_server/vendors/acme/vendor.py"
+    module.write_text(module.read_text().replace('"addMemory"', '"addMemroy"'))
+    done = run("memock", "serve", "--port=0")
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert "acme has a handler for addMemroy, but no such operation" in done.stderr
+
+
+def test_its_data_is_refused_by_a_memock_that_lacks_it(acme, serve, run, stack, tmp_path):
+    add(serve("--empty", "--data", tmp_path / "data"))
+    stack.close()
+    shutil.rmtree(acme / "schemas/acme")
+    done = run("memock", "serve", "--port=0", "--data", tmp_path / "data", timeout=30)
+    assert done.returncode == 1
+    assert "has version 1 of acme's tables, and needs a newer memock" in done.stderr

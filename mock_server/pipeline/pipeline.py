@@ -6,6 +6,7 @@ from memock.mock_server.pipeline.routing import Router
 from memock.mock_server.vendor_api.vendor import Vendor
 from memock.mock_server.workspace.settings import Settings
 from memock.mock_server.workspace.workspaces import Workspaces
+from memock.schemas.bundle import ContractError
 from memock.schemas.catalog import Catalog
 from memock.schemas.contract import Api
 
@@ -15,5 +16,9 @@ class Pipeline:
         self, settings: Settings, catalog: Catalog, control: Api, vendors: Mapping[str, Vendor]
     ) -> None:
         self.settings, self.catalog, self.vendors = settings, catalog, vendors
+        for name, vendor in vendors.items():
+            own = (o for api in catalog.apis.values() if api.vendor == name for o in api.operations)
+            if stray := vendor.handlers.keys() - {key for o in own for key in (o.id, o.full_id)}:
+                raise ContractError(f"{name} has a handler for {min(stray)}, but no such operation")
         self.router = Router(catalog.apis.values(), control)
         self.workspaces = Workspaces(settings, vendors)

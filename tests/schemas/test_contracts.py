@@ -111,11 +111,10 @@ def test_emergences_memory_matches_the_vendors_field_table():
 
 
 @pytest.mark.parametrize("name", sorted({api.vendor for api in RELEASED}))
-def test_every_operation_has_a_handler_and_every_handler_an_operation(name):
+def test_every_operation_has_a_handler(name):
     vendor = find_vendor(name)
     operations = [o for api in APIS.values() if api.vendor == name for o in api.operations]
     assert [o.full_id for o in operations if not vendor.handler_of(o)] == []
-    assert vendor.handlers.keys() <= {name for o in operations for name in (o.id, o.full_id)}
 
 
 def test_two_operations_of_one_api_cannot_share_an_id(tmp_path):
@@ -163,3 +162,27 @@ def test_a_mistake_in_a_contract_is_named(tmp_path, file, old, new, message):
     path.write_text(path.read_text().replace(old, new))
     with pytest.raises(ContractError, match=message):
         load_apis(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("path", "name", "problem"),
+    [
+        ("/api/v2/users/me", "getMe", "both have the route GET /api/v2/users/me"),
+        ("/api/v2/users/me/pets/", "getMe", None),
+        ("/v1/memories", "listMemories", "both have the x-since .* give the newer a later date"),
+    ],
+)
+def test_a_new_vendor_takes_no_request_and_no_id_from_another(tmp_path, path, name, problem):
+    root = shutil.copytree(files("memock.schemas"), tmp_path / "schemas")
+    operation = {"operationId": name, "responses": {"204": {"description": ""}}}
+    document = {
+        "x-since": APIS["emergence"].document["x-since"],
+        "paths": {path: {"get": operation}},
+    }
+    (root / "zzz").mkdir()
+    (root / "zzz/openapi.json").write_text(json.dumps(document))
+    if problem:
+        with pytest.raises(ContractError, match=problem):
+            load_apis(root)
+    else:
+        assert "zzz" in load_apis(root)

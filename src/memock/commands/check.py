@@ -44,14 +44,14 @@ class _Check(click.Command):
     "operations",
     multiple=True,
     metavar="ID",
-    help="Check only this operation, by its operationId or API:operationId. Repeatable.",
+    help="Check only this operation, such as getSessionMemory, or API:operationId. Repeatable.",
 )
 @click.option(
     "--id",
     "ids",
     multiple=True,
     metavar="PARAM=VALUE",
-    help="Name data that the deployment holds, such as user_id=abc. Repeatable.",
+    help="Name data that the deployment holds, such as sessionId=abc. Repeatable.",
 )
 @click.option(
     "--write", is_flag=True, help="Check writes too, on objects that the run makes and removes."

@@ -5,6 +5,8 @@ import sys
 import threading
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 import click
@@ -129,4 +131,5 @@ def _run_on_mock(
 
 
 def _endings(apis: Mapping[str, Api]) -> str:
-    return ", ".join(f"{api.base_path} for {name}" for name, api in apis.items() if api.base_path)
+    by_path = groupby((api for api in apis.values() if api.base_path), attrgetter("base_path"))
+    return ", ".join(f"{path} for {' and '.join(a.name for a in same)}" for path, same in by_path)

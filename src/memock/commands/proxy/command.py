@@ -76,7 +76,7 @@ def _describe(status: int, ruling: Ruling, failure: str) -> str:
 def proxy(upstream: str, port: int, record: Path | None, spec: Path | None) -> None:
     """Forward calls to UPSTREAM, and print where they break the contracts.
 
-    For example: memock proxy https://api.example.com --record calls.har
+    For example: memock proxy https://api.getzep.com --record zep.har
     """
     apis = contracts(spec)
     watcher = _Watcher(Audit(Catalog(apis)))
