@@ -10,6 +10,8 @@ from every_table import replies
 
 from memock.cli import main
 from memock.contract_tests.findings.baseline.file import read_baseline, write_baseline
+from memock.schemas.catalog import Catalog
+from memock.schemas.contract import load_apis
 
 FILES = Path(__file__).with_name("1e2afac")
 
@@ -60,3 +62,11 @@ def test_the_baseline_is_read_whole_and_still_holds(tmp_path, run, exhaustive):
     chosen = "--api=emergence" if exhaustive else "--operation=listMemories"
     done = run("memock", "check", chosen, "--baseline", FILES / "baseline.json")
     assert (done.returncode, "note:" in done.stdout) == (0, False), done.stdout
+
+
+def test_each_id_of_that_release_means_what_it_did():
+    catalog = Catalog(apis := load_apis())
+    released = [o for o in catalog.operations if apis[o.api].vendor in ("zep", "emergence")]
+    first = [o for o in released if o.since == apis["emergence"].document["x-since"]]
+    assert len(first) == 183
+    assert [o.full_id for o in first if catalog.find(o.id) is not o] == []
