@@ -49,7 +49,8 @@ def test_without(pytestconfig):
 def test_with(memock):
     assert "flask" in sys.modules
 """
-    assert " 2 passed in " in run_tests(source, is_fresh=True)
+    without_their_plugins = ("-pno:schemathesis", "-pno:faker")
+    assert " 2 passed in " in run_tests(source, *without_their_plugins, is_fresh=True)
 
 
 def test_strict_mode_fails_the_test_with_the_reason(run_tests):
