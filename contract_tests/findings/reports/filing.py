@@ -4,13 +4,13 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 
 from memock.contract_tests.findings.files import check_distinct, check_writable, write_text
-from memock.contract_tests.findings.reports import documents
+from memock.contract_tests.findings.reports import formats
 from memock.contract_tests.findings.results import Report
 
 _RENDERERS: Mapping[str, Callable[[Report], str]] = {
-    "junit": documents.as_junit,
-    "json": documents.as_json,
-    "html": documents.as_html,
+    "junit": formats.as_junit,
+    "json": formats.as_json,
+    "html": formats.as_html,
 }
 
 

@@ -7,7 +7,7 @@ import pytest
 from werkzeug import Response
 
 from memock.contract_tests.findings.files import check_distinct, check_writable
-from memock.contract_tests.findings.reports import documents
+from memock.contract_tests.findings.reports import formats
 from memock.contract_tests.findings.results import UsageError
 
 FIXTURE = "zep: {users: [{user_id: u, threads: [{thread_id: t}]}]}"
@@ -81,7 +81,7 @@ def test_every_form_tells_the_same_story(service, editing, command, write, tmp_p
 
 def test_an_inconclusive_run_is_not_green_in_junit(service, check):
     report = check(service(lambda *_: Response("", 401))).report
-    [suite] = ElementTree.fromstring(documents.as_junit(report))
+    [suite] = ElementTree.fromstring(formats.as_junit(report))
     assert "credential was refused" in suite.find("testcase/error").get("message")
 
 
