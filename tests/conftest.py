@@ -24,6 +24,7 @@ import memock
 from memock.mock_server.app import build_pipeline, create_app
 from memock.mock_server.http.server import serving
 from memock.mock_server.workspace.settings import Settings
+from memock.schemas.contract import load_apis
 
 WORKSPACE_NAMES = itertools.count()
 QUICK_PYTEST = (
@@ -235,8 +236,14 @@ def serve(stack, launch):
 
 @pytest.fixture
 def package(tmp_path, monkeypatch):
-    """A copy of the installed package to edit. The test's child processes import that."""
-    package = shutil.copytree(Path(memock.__file__).parent, tmp_path / "site/memock")
+    """A copy of the installed package to edit. The test's child processes import that.
+
+    It lacks any vendor that is not released, which may be the guide's own.
+    """
+    apis = load_apis().values()
+    drafts = {a.vendor for a in apis} - {a.vendor for a in apis if "x-since" in a.document}
+    source, ignore = Path(memock.__file__).parent, shutil.ignore_patterns(*drafts)
+    package = shutil.copytree(source, tmp_path / "site/memock", ignore=ignore)
     monkeypatch.setenv("PYTHONPATH", str(package.parent), prepend=os.pathsep)
     return package
 

@@ -169,7 +169,7 @@ def test_a_mistake_in_a_contract_is_named(tmp_path, file, old, new, message):
     [
         ("/api/v2/users/me", "getMe", "both have the route GET /api/v2/users/me"),
         ("/api/v2/users/me/pets/", "getMe", None),
-        ("/v1/memories", "listMemories", "both have the x-since .* give the newer a later date"),
+        ("/zzz", "listMemories", "both have the x-since .* give the newer a later date"),
     ],
 )
 def test_a_new_vendor_takes_no_request_and_no_id_from_another(tmp_path, path, name, problem):
