@@ -28,8 +28,8 @@ from memock.schemas.contract import load_apis
 
 WORKSPACE_NAMES = itertools.count()
 QUICK_PYTEST = (
-    # A child's pytest needs none of these plugins, which take a second to load and to end.
-    "-p no:schemathesis -p no:faker -p no:hypothesispytest -p no:unraisableexception "
+    # A child's pytest needs no other plugins, which take seconds to load and to end.
+    "--disable-plugin-autoload -p memock -p xdist -p anyio -p no:unraisableexception "
     # A fork has imported the plugins before its pytest could rewrite them.
     "-W ignore::pytest.PytestAssertRewriteWarning"
 )

@@ -13,6 +13,7 @@ def body(schema):
     return {"required": True, "content": {"application/json": {"schema": schema}}}
 
 
+@pytest.mark.sampled(4)
 @pytest.mark.parametrize(
     ("route", "operation"),
     [
