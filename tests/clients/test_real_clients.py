@@ -23,6 +23,7 @@ def drive(start, run_in):
         run_in(
             client,
             *("-m", "pytest", "-q", "-p", "no:cacheprovider", "-c", os.devnull),
+            *("-p", "no:unraisableexception"),  # it spends a second on garbage at the end
             *("--confcutdir", PROGRAMS, "--rootdir", PROGRAMS, PROGRAMS / f"drive_{client}.py"),
             MOCK_URL=mock.url,
         )

@@ -11,6 +11,7 @@ def guarded_environment():
     kept = {name: value for name, value in os.environ.items() if not unwanted.match(name.upper())}
     # With it, each child would compile its imports again, and pytest would rewrite its plugins.
     kept.pop("PYTHONDONTWRITEBYTECODE", None)
+    kept.pop("PYTEST_ADDOPTS", None)
     # This folder has no certificate. The usual ones take each httpx client 50 ms to load.
     kept.pop("SSL_CERT_FILE", None)
     return kept | dict.fromkeys(("PYTHONPATH", "SSL_CERT_DIR"), str(Path(__file__).parent))
