@@ -63,7 +63,7 @@ def beyond_samples(items):
     by_test = defaultdict(list)
     for item in items:
         if item.originalname == "test_operation_conforms":  # users run it too, so it has no marker
-            item.add_marker(pytest.mark.sampled(10))
+            item.add_marker(pytest.mark.sampled(6))
         if marker := item.get_closest_marker("sampled"):
             by_test[item.function, marker.args[0]].append(item)
     ranked = (

@@ -134,7 +134,7 @@ def test_a_fault_added_from_the_keyboard_hits_the_next_call(mock, visit):
     expect(card(page, "Faults")).to_contain_text("did you mean memory.get?")
 
 
-@pytest.mark.sampled(2)
+@pytest.mark.sampled(1)
 @pytest.mark.parametrize("view", VIEWS)
 def test_tab_reaches_every_control_and_shows_where_it_is(mock, visit, view):
     mock.zep()

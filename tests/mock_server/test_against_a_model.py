@@ -233,7 +233,7 @@ class Transaction(RuleBasedStateMachine):
 
 @pytest.mark.parametrize(("is_kept", "examples"), [(False, 60), (True, 25)])
 def test_any_calls_leave_the_state_as_a_model_of_plain_dicts(start, is_kept, examples, exhaustive):
-    examples = examples if exhaustive else examples // 4
+    examples = examples if exhaustive else examples // 8
     seeded = settings(derandomize=True, database=None, deadline=None)
     patient = settings(seeded, suppress_health_check=list(HealthCheck))
     # Hypothesis leaves some rules out of each example, so many short ones see more than a few long.

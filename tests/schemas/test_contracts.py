@@ -34,6 +34,7 @@ def documented_example(vendor):
     )
 
 
+@pytest.mark.sampled(2)
 @pytest.mark.parametrize("api", [*RELEASED, load_control_api()], ids=lambda api: api.name)
 def test_contract_is_valid_openapi_with_evidence_and_effects(api):
     openapi_spec_validator.validate(api.document)

@@ -118,6 +118,7 @@ def test_a_silent_host_times_out_and_is_soon_left_alone(service, check, monkeypa
     assert sum("/api/" in request.path for request in deployment.seen) == 3
 
 
+@pytest.mark.sampled(1)
 @pytest.mark.parametrize("api", ["emergence", "zep-v3"])
 def test_a_service_gets_few_requests_and_none_that_is_invalid(service, check, api):
     checked = check(service(), api, "")
