@@ -32,18 +32,20 @@ class DataFolder:
 
     def stored(self) -> dict[str, State]:
         """What an earlier server left, by workspace."""
-        states = {}
+        states, outdated = {}, []
         with blaming(self._folder), ExitStack() as on_failure:
             # macOS leaves files that start with ._ beside those that it copies.
             for path in sorted(self._folder.glob("[!.]*.memock.sqlite")):
-                name, state = workspace_file.read(path, self._layout)
+                name, state, due = workspace_file.read(path, self._layout)
                 on_failure.callback(state.close)
                 if path != (own := self._path(name)):
                     raise StorageFailure(f"{path} must be called {own.name}, or else be moved away")
                 states[name] = state
+                if due:
+                    outdated.append((state.db, path, due))
             # Only now, so that a folder that is refused stays as it was.
-            for name, state in states.items():
-                workspace_file.migrate(state.db, self._path(name), self._layout)
+            for db, path, due in outdated:
+                workspace_file.migrate(db, path, self._layout, due)
             for draft in self._folder.glob("*.memock.new"):
                 draft.unlink()
             on_failure.pop_all()

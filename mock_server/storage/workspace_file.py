@@ -63,8 +63,8 @@ def note(state: State) -> None:
     )
 
 
-def read(path: Path, layout: Layout) -> tuple[str, State]:
-    """The workspace's name and its state, which stays open. The file is not changed."""
+def read(path: Path, layout: Layout) -> tuple[str, State, list[str]]:
+    """The workspace's name, its open state, and the vendors to `migrate`. Nothing is changed."""
     with ExitStack() as on_failure:
         try:
             with blaming(path):
@@ -72,23 +72,21 @@ def read(path: Path, layout: Layout) -> tuple[str, State]:
                 on_failure.callback(db.connection.close)
                 _check(db, path)
                 [(name, text)] = db.execute("SELECT name, state FROM workspace")
-                state = _decoded(db, json.loads(text))
-                _vendors_due(db, path, layout)
+                state = _decoded(db, given := json.loads(text))
+                due = _vendors_due(db, path, layout, dict(given.get("versions", {})))
         except NewerError as error:
             raise StorageFailure(f"{path} {error}") from None
         except (sqlite3.Error, ValueError, TypeError, KeyError, OverflowError):
             raise _damaged(path, "its tables or its settings cannot be read") from None
         on_failure.pop_all()
-    return str(name), state
+    return str(name), state, due
 
 
-def migrate(db: Database, path: Path, layout: Layout) -> None:
-    """Give a file that was `read` today's tables, in one transaction."""
-    if not (due := _vendors_due(db, path, layout)):
-        return
+def migrate(db: Database, path: Path, layout: Layout, due: list[str]) -> None:
+    """Give these vendors today's tables, in one transaction."""
     try:
         with blaming(path), db.connection:
-            rebuild(db, layout, due, _versions(db))
+            rebuild(db, layout, due, dict(_noted(db).get("versions", {})))
             _update(db, versions=layout.versions)
     except (DuplicateError, sqlite3.Error, TypeError, ValueError, OverflowError) as error:
         raise StorageFailure(f"{path} cannot be migrated, and is left as it was: {error}") from None
@@ -119,25 +117,24 @@ def _check(db: Database, path: Path) -> None:
         raise _damaged(path, str(verdict).splitlines()[-1])
 
 
-def _vendors_due(db: Database, path: Path, layout: Layout) -> list[str]:
+def _vendors_due(db: Database, path: Path, layout: Layout, versions: dict[str, int]) -> list[str]:
     """Those whose tables are older than today's. One that has none came later, and starts empty."""
     parts = set(db.execute(PARTS))
     known = {layout.vendor_of(table) for _, table, _ in parts}
-    outdated = layout.outdated(_versions(db))
+    outdated = layout.outdated(versions)
     due = [name for name in layout.by_vendor if name in outdated or name not in known]
     if unlike := [name for name, t, _ in layout.parts - parts if layout.vendor_of(t) not in due]:
         raise _damaged(path, f"{min(unlike)} is missing or changed")
     return due
 
 
-def _versions(db: Database) -> dict[str, int]:
+def _noted(db: Database) -> JsonObject:
     [(text,)] = db.execute("SELECT state FROM workspace")
-    return dict(json.loads(text).get("versions", {}))
+    return dict(json.loads(text))
 
 
 def _update(db: Database, **changes: object) -> None:
-    [(text,)] = db.execute("SELECT state FROM workspace")
-    db.execute("UPDATE workspace SET state = ?", json.loads(text) | changes)
+    db.execute("UPDATE workspace SET state = ?", _noted(db) | changes)
 
 
 def _decoded(db: Database, given: JsonObject) -> State:

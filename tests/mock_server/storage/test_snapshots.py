@@ -7,9 +7,8 @@ from every_table import METADATA, fill, replies
 
 from memock.fixtures.entry import FixtureError
 from memock.mock_server.app import build_pipeline
-from memock.mock_server.storage.tables import Layout
 from memock.mock_server.workspace.settings import Settings
-from memock.mock_server.workspace.transaction import OWN_TABLES
+from memock.mock_server.workspace.vendor_data import AllVendors
 
 NOON = datetime(2030, 5, 1, 12, tzinfo=UTC)
 VERSION_1 = Path(__file__).parents[2] / "released/snapshot-version-1.json"
@@ -40,7 +39,7 @@ def test_a_snapshot_has_every_table(filled):
         tables = {name for (name,) in tx.db.execute(query)}
     workspaces.close()
     filled.ok(f"DELETE /v4/users/{filled.ok('POST /v4/users', {})['uuid']}")
-    layout = Layout(OWN_TABLES, {name: vendor.tables for name, vendor in pipeline.vendors.items()})
+    layout = AllVendors(pipeline.vendors).layout
     assert layout.records.keys() == tables
     # `fill` writes to these vendors.
     written = {name for name in tables if layout.vendor_of(name) in (None, "zep", "emergence")}
