@@ -163,12 +163,18 @@ def _check_distinct(apis: list[Api]) -> None:
             both = f"{twin.route} and {operation.route} both have the id {operation.full_id}"
             raise ContractError(f"{both}; rename one of them")
     for one, other in combinations(apis, 2):
-        for a, b in product(one.operations, other.operations) if one.vendor != other.vendor else ():
-            if a.method == b.method and _overlap(a.path, b.path):
-                raise _route_clash(a, b)
-            if a.id == b.id and a.since and a.since == b.since:
-                both = f"{a.full_id} and {b.full_id} both have the x-since {a.since}"
-                raise ContractError(f"{both}; give the newer a later date")
+        if one.vendor != other.vendor:
+            _check_apart(one, other)
+
+
+def _check_apart(one: Api, other: Api) -> None:
+    """Neither vendor may take a request or a bare id from the other."""
+    for a, b in product(one.operations, other.operations):
+        if a.method == b.method and _overlap(a.path, b.path):
+            raise _route_clash(a, b)
+        if a.id == b.id and a.since and a.since == b.since:
+            both = f"{a.full_id} and {b.full_id} both have the x-since {a.since}"
+            raise ContractError(f"{both}; give the newer a later date")
 
 
 def _overlap(one: str, other: str) -> bool:
