@@ -1,45 +1,68 @@
-"""The seam of extraction: an utterance goes in, and statements come out."""
+"""The seam of extraction: an utterance goes in, and statements come out.
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import Protocol
+`Utterance` and `Statement` are public: users' own extractors take and return them.
+"""
 
-from memock.schemas.bundle import JsonObject
+from collections.abc import Callable, Iterable
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
 
-OWN_WORDS = "IS_SAID"
-"""The relation of a statement that no rule understands."""
+SAID = "IS_SAID"
+"""The relation of a statement that has no other."""
 
 
 @dataclass(frozen=True)
 class Utterance:
+    """One message, or one episode of text or JSON."""
+
     text: str
-    speaker: str | None
-    """Who "I" is."""
+    speaker: str | None = None
+    """Who "I" is. A document in a graph that has no user has no speaker."""
+    _: KW_ONLY
+    listener: str | None = None
+    """Who "you" is. Only a message has a listener."""
+    previous: str = ""
+    """The message that it answers: the one before it, if someone else sent that."""
     is_json: bool = False
     """True if its sender says that it is JSON."""
     is_aside: bool = False
     """True if an assistant, a tool or the system said it."""
     wants_names: bool = False
-    """True if the vendor will label the names in it, so that a doubtful one is worth having."""
+    """True if an ontology will label the names in it, so that a doubtful one is worth having."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Statement:
+    """One fact, as an edge from its subject to its target."""
+
     sentence: str
-    subject: str | None
+    _: KW_ONLY
+    subject: str | None = None
     """None stands for the owner of the graph."""
     subject_label: str | None = None
-    relation: str = OWN_WORDS
+    relation: str = SAID
     target: str | None = None
     target_label: str | None = None
     is_sole: bool = False
-    """True if the subject has this relation to one thing at a time."""
-    is_aside: bool = False
-    attributes: JsonObject = field(default_factory=dict)
+    """True if the subject has this relation to one target at a time."""
+    contradicts: tuple[tuple[str, str], ...] = ()
+    """The relation and the target of each fact of the subject's that cannot hold beside it."""
+    attributes: dict[str, Any] = field(default_factory=dict)
 
 
-class Extractor(Protocol):
-    def __call__(self, utterance: Utterance, /) -> Iterable[Statement]: ...
+@dataclass(frozen=True)
+class Skip:
+    """A part of an utterance that gives no fact."""
+
+    text: str
+    reason: str
+
+
+class ExtractionError(Exception):
+    """An extractor failed on an utterance. The message says why, in one line."""
+
+
+Extractor = Callable[[Utterance], Iterable[Statement | Skip]]
 
 
 def opposite(relation: str) -> str:

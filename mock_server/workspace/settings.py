@@ -6,7 +6,7 @@ from pathlib import Path
 
 from memock.mock_server.memory.extraction import Extractor
 from memock.mock_server.memory.ranking import Ranker, rank_by_words
-from memock.mock_server.memory.rules import extract_by_rules
+from memock.mock_server.memory.rules.extractor import extract_by_rules
 from memock.mock_server.storage.ingestion import Ingestion
 from memock.schemas.bundle import JsonObject
 

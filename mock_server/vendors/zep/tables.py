@@ -1,6 +1,6 @@
 """The tables of Zep's records. Deleting a record deletes what belongs to it."""
 
-from memock.mock_server.memory.extraction import OWN_WORDS
+from memock.mock_server.memory.extraction import SAID
 from memock.mock_server.vendor_api import Tables, searchable
 from memock.mock_server.vendors.zep.records import KINDS
 
@@ -59,14 +59,14 @@ CREATE TABLE zep_fact (
     created_at TEXT NOT NULL, valid_at TEXT NOT NULL, invalid_at TEXT, expired_at TEXT
 );
 CREATE INDEX zep_fact_by_graph ON zep_fact
-    (graph_uuid, is_aside DESC, invalid_at NOTNULL DESC, name = '{OWN_WORDS}' DESC);
+    (graph_uuid, is_aside DESC, invalid_at NOTNULL DESC, name = '{SAID}' DESC);
 CREATE INDEX zep_fact_written ON zep_fact (graph_uuid) WHERE is_written;
 CREATE INDEX zep_fact_by_content ON zep_fact (source_node_uuid, content, invalid_at);
 CREATE INDEX zep_fact_by_relation ON zep_fact (source_node_uuid, name, invalid_at);
 CREATE INDEX zep_fact_by_end ON zep_fact (target_node_uuid);
-CREATE INDEX zep_fact_by_source ON zep_fact (source_node_uuid, name != '{OWN_WORDS}')
+CREATE INDEX zep_fact_by_source ON zep_fact (source_node_uuid, name != '{SAID}')
     WHERE invalid_at IS NULL AND NOT is_aside;
-CREATE INDEX zep_fact_by_target ON zep_fact (target_node_uuid, name != '{OWN_WORDS}')
+CREATE INDEX zep_fact_by_target ON zep_fact (target_node_uuid, name != '{SAID}')
     WHERE invalid_at IS NULL AND NOT is_aside;
 CREATE TABLE zep_mention (
     position INTEGER PRIMARY KEY, item_uuid TEXT NOT NULL,

@@ -6,7 +6,7 @@ from datetime import datetime
 import pytest
 
 from memock.mock_server.memory.extraction import Utterance
-from memock.mock_server.memory.rules import extract_by_rules
+from memock.mock_server.memory.rules.extractor import extract_by_rules
 
 
 @pytest.mark.parametrize(

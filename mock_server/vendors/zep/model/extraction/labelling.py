@@ -6,18 +6,20 @@ from dataclasses import replace
 from functools import cache
 
 from memock.mock_server.memory.clues import KINDS, PERSON, THINGS, Clues, kind_of, stems
-from memock.mock_server.memory.extraction import OWN_WORDS, Statement, opposite
-from memock.mock_server.memory.rules import relation_of_verb
+from memock.mock_server.memory.extraction import SAID, Statement, opposite
+from memock.mock_server.memory.rules.extractor import relation_of_verb
 from memock.mock_server.vendor_api import JsonObject
 from memock.mock_server.vendors.zep.model.configuration.ontology import Ontology
 
 _DENIAL = re.compile(r"\b(?:not|never|no longer)\b|n['\u2019]t\b")
 
 
-def typed(
-    statements: Sequence[Statement], ontology: Ontology, *, is_strict: bool
-) -> Iterator[Statement]:
+def has_type(statement: Statement) -> bool:
     """A strict episode teaches nothing about what gets no entity type."""
+    return bool(statement.target_label if statement.target else statement.subject)
+
+
+def typed(statements: Sequence[Statement], ontology: Ontology) -> Iterator[Statement]:
     if ontology.edge_types:
         statements = [_with_relation(statement, ontology.edge_types) for statement in statements]
     types = [type_ for type_ in ontology.entity_types if type_["name"]]
@@ -34,8 +36,7 @@ def typed(
     for statement in statements:
         subject, target = statement.subject, statement.target
         target_label = label(target) if target else None
-        if not is_strict or (target_label if target else subject):
-            yield replace(statement, subject_label=label(subject), target_label=target_label)
+        yield replace(statement, subject_label=label(subject), target_label=target_label)
 
 
 def _with_relation(statement: Statement, edge_types: list[JsonObject]) -> Statement:
@@ -43,7 +44,7 @@ def _with_relation(statement: Statement, edge_types: list[JsonObject]) -> Statem
     names = [type_["name"] for type_ in edge_types if type_["name"]]
     if statement.relation in names or not statement.target:
         return statement
-    is_plain = statement.relation == OWN_WORDS and not _DENIAL.search(statement.sentence)
+    is_plain = statement.relation == SAID and not _DENIAL.search(statement.sentence)
     said = " ".join(stems(statement.sentence)) if is_plain else ""
     for name in sorted(names, key=len, reverse=True):
         verb = name.lower().replace("_", " ")

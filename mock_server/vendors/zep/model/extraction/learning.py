@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 
-from memock.mock_server.memory.extraction import OWN_WORDS, Statement, Utterance
+from memock.mock_server.memory.extraction import SAID, Statement, Utterance
 from memock.mock_server.memory.transcripts import Turn, turns
 from memock.mock_server.vendor_api import Transaction
 from memock.mock_server.vendors.zep.model.configuration.ontology import Ontology, ontology_of
 from memock.mock_server.vendors.zep.model.extraction.assertions import carry_out
-from memock.mock_server.vendors.zep.model.extraction.labelling import typed
+from memock.mock_server.vendors.zep.model.extraction.labelling import has_type, typed
 from memock.mock_server.vendors.zep.model.extraction.timeline import place
 from memock.mock_server.vendors.zep.model.graph.nodes import Nodes, cut_name
 from memock.mock_server.vendors.zep.records import Episode, Fact, Mention
@@ -35,17 +35,22 @@ def learn(tx: Transaction, episodes: Sequence[Episode]) -> None:
 def _read(tx: Transaction, nodes: Nodes, ontology: Ontology, episode: Episode) -> list[str]:
     """Returns the ids of the facts and nodes that the episode mentions."""
     utterances = _utterances(episode, nodes, wants_names=bool(ontology.entity_types))
-    statements = [statement for utterance in utterances for statement in tx.extractor(utterance)]
-    facts = []
-    for index, statement in enumerate(typed(statements, ontology, is_strict=episode.is_strict)):
-        uuid = tx.uuid_for("zep fact", episode.uuid, index)
-        fact = new_fact(nodes, statement, uuid, episode.created_at)
+    read = [(u, s) for u in utterances for s in tx.extractor(u) if isinstance(s, Statement)]
+    facts: list[Fact] = []
+    labelled = typed([statement for _, statement in read], ontology)
+    for (utterance, _), statement in zip(read, labelled, strict=True):
+        if episode.is_strict and ontology.entity_types and not has_type(statement):
+            continue
+        uuid = tx.uuid_for("zep fact", episode.uuid, len(facts))
+        fact = new_fact(nodes, statement, uuid, episode.created_at, is_aside=utterance.is_aside)
         facts.append(place(tx, nodes, fact, episode, is_sole=statement.is_sole))
     nodes.describe(fact for fact in facts if not fact.invalid_at)
     return [uuid for f in facts for uuid in (f.uuid, f.source_node_uuid, f.target_node_uuid)]
 
 
-def new_fact(nodes: Nodes, statement: Statement, uuid: str, now: datetime) -> Fact:
+def new_fact(
+    nodes: Nodes, statement: Statement, uuid: str, now: datetime, *, is_aside: bool = False
+) -> Fact:
     """Its nodes are stored; the fact itself is not."""
     source = nodes.named(statement.subject, statement.subject_label)
     target = nodes.named(statement.target, statement.target_label) if statement.target else None
@@ -54,13 +59,13 @@ def new_fact(nodes: Nodes, statement: Statement, uuid: str, now: datetime) -> Fa
         graph_uuid=nodes.graph.uuid,
         content=statement.sentence,
         name=statement.relation,
-        rating=0.2 if statement.is_aside else 0.5 if statement.relation == OWN_WORDS else 0.8,
+        rating=0.2 if is_aside else 0.5 if statement.relation == SAID else 0.8,
         attributes=statement.attributes,
         source_node_uuid=source.uuid,
         target_node_uuid=(target or source).uuid,
         source_node_name=source.name,
         target_node_name=target.name if target else None,
-        is_aside=statement.is_aside,
+        is_aside=is_aside,
         created_at=now,
         valid_at=now,
     )
@@ -77,7 +82,13 @@ def _utterances(episode: Episode, nodes: Nodes, *, wants_names: bool) -> Iterato
             if is_aside
             else nodes.speaker(name, role)
         )
-        yield Utterance(text, speaker, episode.source == "json", is_aside, wants_names)
+        yield Utterance(
+            text,
+            speaker,
+            is_json=episode.source == "json",
+            is_aside=is_aside,
+            wants_names=wants_names,
+        )
 
 
 def _turns(episode: Episode, nodes: Nodes) -> Iterable[Turn]:

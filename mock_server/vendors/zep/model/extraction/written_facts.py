@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from memock.mock_server.memory.extraction import Utterance
-from memock.mock_server.memory.rules import in_own_words
+from memock.mock_server.memory.rules.extractor import extract_by_rules, in_own_words
 from memock.mock_server.vendor_api import JsonObject, Transaction
 from memock.mock_server.vendors.zep.model.configuration.ontology import ontology_of
 from memock.mock_server.vendors.zep.model.extraction.labelling import typed
@@ -16,14 +16,16 @@ from memock.mock_server.vendors.zep.records import Fact, Thread
 def written(tx: Transaction, nodes: Nodes, given: JsonObject, uuid: str, now: datetime) -> Fact:
     """It keeps its words and ends no other. The rules fill in its relation and its nodes."""
     text, speaker, ontology = given["fact"], nodes.speaker(None), ontology_of(tx.db, nodes.graph)
-    read = next(iter(tx.extractor(Utterance(text, speaker))), None) or in_own_words(text, speaker)
+    read = next(iter(extract_by_rules(Utterance(text, speaker))), None) or in_own_words(
+        text, speaker
+    )
     statement = replace(
         read,
         sentence=text,
         subject=given.get("source_node_name") or read.subject,
         target=given.get("target_node_name") or read.target,
     )
-    [statement] = typed([statement], ontology, is_strict=False)
+    [statement] = typed([statement], ontology)
     fact = new_fact(nodes, statement, uuid, now)
     return replace(
         fact,

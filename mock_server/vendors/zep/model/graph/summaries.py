@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from memock.mock_server.memory.extraction import OWN_WORDS
+from memock.mock_server.memory.extraction import SAID
 from memock.mock_server.vendor_api import Database, Transaction
 from memock.mock_server.vendors.zep.records import Fact, Message, Node, Summary, Thread
 
 _MOST_FACTS = 10
 _MOST_MESSAGES = 20
 _HOLDS = "invalid_at IS NULL AND NOT is_aside"
-_BEST = f"ORDER BY name != '{OWN_WORDS}' DESC, position DESC LIMIT {_MOST_FACTS}"
+_BEST = f"ORDER BY name != '{SAID}' DESC, position DESC LIMIT {_MOST_FACTS}"
 
 
 def as_prose(sentences: Iterable[str]) -> str:
@@ -23,7 +23,7 @@ def summarise_node(db: Database, node: Node) -> None:
         for end in ("source", "target")
         for fact in db.select(Fact, f"WHERE {end}_node_uuid = ? AND {_HOLDS} {_BEST}", node.uuid)
     }
-    best = sorted(facts.values(), key=lambda fact: (fact.name != OWN_WORDS, fact.position))
+    best = sorted(facts.values(), key=lambda fact: (fact.name != SAID, fact.position))
     news = (fact for fact in best[-_MOST_FACTS:] if fact.content not in node.opening)
     summary = as_prose([node.opening, _prose_of(news)])
     if summary != node.summary:

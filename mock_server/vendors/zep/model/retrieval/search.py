@@ -7,7 +7,7 @@ import heapq
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from memock.mock_server.memory.extraction import OWN_WORDS
+from memock.mock_server.memory.extraction import SAID
 from memock.mock_server.memory.ranking import Corpus, Hit, best_matches
 from memock.mock_server.vendor_api import Listing, Transaction
 from memock.mock_server.vendors.zep.model.graph.filters import Filters, episodes_behind
@@ -17,7 +17,7 @@ from memock.mock_server.vendors.zep.records import Fact, GraphItem, Input, Messa
 _FILL_SCORE = 0.25
 _BOOST = "CASE WHEN invalid_at NOTNULL OR is_aside THEN 0.5 ELSE 1 END"
 """What no longer holds, and what the user did not say, count half."""
-_FACT_ORDER = f"is_aside, invalid_at NOTNULL, name = '{OWN_WORDS}'"
+_FACT_ORDER = f"is_aside, invalid_at NOTNULL, name = '{SAID}'"
 _MOST_ASIDES = 3
 """Of the matches. One long answer has many sentences on the subject of the question."""
 
@@ -92,5 +92,5 @@ def search_threads(
 
 def _fill_order(item: GraphItem) -> tuple[int, ...]:
     if isinstance(item, Fact):
-        return item.is_aside, bool(item.invalid_at), item.name == OWN_WORDS, -item.position
+        return item.is_aside, bool(item.invalid_at), item.name == SAID, -item.position
     return (-item.position,)

@@ -7,12 +7,12 @@ what Zep itself extracts.
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
 from memock.mock_server.memory.extraction import Statement, Utterance, opposite
-from memock.mock_server.memory.json_rule import read_json
-from memock.mock_server.memory.sentences import clauses, sentences
+from memock.mock_server.memory.rules.json_rule import read_json
+from memock.mock_server.memory.rules.sentences import clauses, sentences
 from memock.mock_server.storage.storable import parse_json
 
 
@@ -86,8 +86,7 @@ def extract_by_rules(utterance: Utterance) -> Iterable[Statement]:
             return read_json(parse_json(text), speaker)
     if utterance.is_aside:
         # No rule applies, or an assistant that repeats an old fact would make it true again.
-        said = (in_own_words(sentence, speaker, wants_names) for sentence in sentences(text))
-        return (replace(statement, is_aside=True) for statement in said)
+        return (in_own_words(sentence, speaker, wants_names) for sentence in sentences(text))
     return _read_text(text, speaker, wants_names)
 
 

@@ -1,0 +1,1 @@
+"""The built-in extractor: fixed rules. docs/explanation/recall.md describes them."""
