@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from memock.mock_server.memory.extraction import Statement
+from memock.mock_server.memory.rules.chinese import is_chinese, sorts_of
 
 PERSON = "Person"
 
@@ -26,10 +27,13 @@ KINDS = {
         "person people individual human someone somebody anyone contact customer client employee"
         " member user author student teacher professor doctor patient engineer manager traveler"
         " official executive journalist president mayor ceo dr mr mrs ms"
+        " faculty alumni researcher scientist scholar expert analyst reporter lawyer founder"
+        " entrepreneur administrator leader celebrity influencer parent"
     ),
     "Organization": stems(
         "organization organisation company business institution employer firm corporation agency"
         " group team brand vendor outlet university college school hospital bank"
+        " enterprise government authority regulator media institute association ngo"
         " inc ltd corp llc gmbh"
     ),
     "Location": stems("location place city town country region destination address street"),
@@ -44,26 +48,44 @@ def kind_of(words: Iterable[str]) -> str | None:
 
 
 class Clues:
-    def __init__(self, name: str | None, statements: Sequence[Statement]) -> None:
-        """None names the owner of the graph."""
-        self._name = name or ""
-        self._as_subject = [s for s in statements if name and s.subject == name]
-        self._as_target = [s for s in statements if name and s.target == name]
+    def __init__(self, name: str, statements: Sequence[Statement]) -> None:
+        self._name = name
+        self._as_subject = [s for s in statements if s.subject == name]
+        self._as_target = [s for s in statements if s.target == name]
         both = (*self._as_subject, *self._as_target)
-        text = "\n".join(s.sentence for s in both if not s.attributes)
-        self._text = re.sub(rf"(?<!\w){re.escape(self._name)}(?!\w)", "NAME", text) if name else ""
+        self._sentences = [s.sentence for s in both if not s.attributes]
+        text = "\n".join(self._sentences)
+        self._text = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", "NAME", text)
         """Its sentences, with NAME in its place."""
+        given = [s.target_label for s in self._as_target]
+        given += [s.subject_label for s in self._as_subject]
+        self.labels = [label for label in given if label]
+        """Those that the extractor gave it."""
         self.fields = {key for statement in self._as_subject for key in statement.attributes}
         self.ends = {(s.relation, "source") for s in self._as_subject}
         self.ends |= {(s.relation, "target") for s in self._as_target}
         # A value in JSON is no name, whatever its case.
         is_capitalised = bool(text) and self._name[:1].isupper()
-        self.is_name = not name or bool(self._as_subject) or is_capitalised
+        self.is_name = bool(self._as_subject) or is_capitalised or self.given_kind is not None
+
+    @cached_property
+    def given_kind(self) -> str | None:
+        return next((label for label in self.labels if label in KINDS), None)
+
+    @cached_property
+    def sorts(self) -> list[str]:
+        """English words for what its Chinese suffix or title calls it, the closest first."""
+        chinese = [sentence for sentence in self._sentences if is_chinese(sentence)]
+        if not self.given_kind or not (chinese or is_chinese(self._name)):
+            return []
+        sorts = stems(" ".join(sorts_of(self._name, chinese if self.kind == PERSON else [])))
+        return list(dict.fromkeys(sorts))
 
     @cached_property
     def descriptions(self) -> list[set[str]]:
         """The words that it is called by, the surest first."""
         phrases = [
+            *(label for label in self.labels if label not in KINDS),
             *(str(s.attributes.get(key, "")) for s in self._as_subject for key in _TYPE_KEYS),
             *(key for statement in self._as_target for key in statement.attributes),
         ]
@@ -76,8 +98,8 @@ class Clues:
 
     @cached_property
     def kind(self) -> str | None:
-        by_rule = next((s.target_label for s in self._as_target if s.target_label), None)
-        if told := by_rule or kind_of(w for words in self.descriptions for w in sorted(words)):
+        words = (word for words in self.descriptions for word in sorted(words))
+        if told := self.given_kind or kind_of(words):
             return told
         if not self.is_name:
             return None

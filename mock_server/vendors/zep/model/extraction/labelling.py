@@ -1,12 +1,14 @@
 """Gives an episode's statements the declared types. docs/explanation/recall.md has the rules."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 
 from memock.mock_server.memory.clues import KINDS, PERSON, THINGS, Clues, kind_of, stems
 from memock.mock_server.memory.extraction import SAID, Statement, opposite
+from memock.mock_server.memory.rules.chinese import is_chinese, sorts_described, verbs_of
 from memock.mock_server.memory.rules.extractor import relation_of_verb
 from memock.mock_server.vendor_api import JsonObject
 from memock.mock_server.vendors.zep.model.configuration.ontology import Ontology
@@ -27,33 +29,86 @@ def typed(statements: Sequence[Statement], ontology: Ontology) -> Iterator[State
         yield from statements
         return
 
+    about: dict[str | None, list[Statement]] = defaultdict(list)
+    for statement in statements:
+        for name in {statement.subject, statement.target}:
+            about[name].append(statement)
+
     @cache
     def label(name: str | None) -> str | None:
-        clues = Clues(name, statements)
-        candidates = _allowed(types, ontology.edge_types, clues)
-        return _named(types, clues) or _guessed(candidates or types, clues, bool(candidates))
+        """The graph's owner has no name in a statement, and gets no label."""
+        return _label(types, ontology.edge_types, Clues(name, about[name])) if name else None
 
     for statement in statements:
         subject, target = statement.subject, statement.target
-        target_label = label(target) if target else None
-        yield replace(statement, subject_label=label(subject), target_label=target_label)
+        yield replace(statement, subject_label=label(subject), target_label=label(target))
 
 
 def _with_relation(statement: Statement, edge_types: list[JsonObject]) -> Statement:
     """A rule's relation is renamed in all its facts alike, so that they still end each other."""
-    names = [type_["name"] for type_ in edge_types if type_["name"]]
-    if statement.relation in names or not statement.target:
-        return statement
-    is_plain = statement.relation == SAID and not _DENIAL.search(statement.sentence)
-    said = " ".join(stems(statement.sentence)) if is_plain else ""
-    for name in sorted(names, key=len, reverse=True):
-        verb = name.lower().replace("_", " ")
-        is_said = re.search(rf"\b{' '.join(stems(verb))}\b(?! by\b)", said)
-        if is_said or relation_of_verb(verb) == statement.relation:
-            return replace(statement, relation=name)
-        if relation_of_verb(verb) == opposite(statement.relation) not in names:
-            return replace(statement, relation=opposite(name))
-    return statement
+    names = sorted((type_["name"] for type_ in edge_types if type_["name"]), key=len, reverse=True)
+    relation = statement.relation
+    if statement.target:
+        relation = _said(statement, names) if relation == SAID else _renamed(relation, names)
+    contradicts = tuple((_renamed(other, names), end) for other, end in statement.contradicts)
+    return replace(statement, relation=relation, contradicts=contradicts)
+
+
+def _renamed(relation: str, names: list[str]) -> str:
+    if relation in names:
+        return relation
+    for name in names:
+        meaning = relation_of_verb(name.lower().replace("_", " "))
+        if meaning == relation:
+            return name
+        if meaning == opposite(relation) not in names:
+            return opposite(name)
+    return relation
+
+
+def _said(statement: Statement, names: list[str]) -> str:
+    """The edge type whose words the sentence has."""
+    if SAID in names or _DENIAL.search(statement.sentence):
+        return SAID
+    if is_chinese(statement.sentence):
+        verbs = stems(" ".join(verbs_of(statement)))
+        fitting = (name for verb in verbs for name in names[::-1] if _is_active(verb, name))
+    else:
+        said = " ".join(stems(statement.sentence))
+        fitting = (n for n in names if re.search(rf"\b{' '.join(stems(n))}\b(?! by\b)", said))
+    return next(fitting, SAID)
+
+
+def _is_active(verb: str, name: str) -> bool:
+    """FOUNDED_BY would point the wrong way."""
+    return stems(name)[:1] == [verb] and (name == "EMPLOYED_BY" or not name.endswith("_BY"))
+
+
+def _label(types: list[JsonObject], edge_types: list[JsonObject], clues: Clues) -> str | None:
+    """A declared label is kept. Only Person, Organization and Location can be narrowed."""
+    declared = [label for label in clues.labels if any(t["name"] == label for t in types)]
+    if own := next((label for label in declared if label not in KINDS), None):
+        return own
+    if clues.given_kind:
+        types = [type_ for type_ in types if _kind_of_type(type_) in (clues.given_kind, None)]
+    if found := _sorted(types, clues) or _named(types, clues) or next(iter(declared), None):
+        return found
+    candidates = _allowed(types, edge_types, clues)
+    return _guessed(candidates or types, clues, bool(candidates)) if types else clues.given_kind
+
+
+def _sorted(types: list[JsonObject], clues: Clues) -> str | None:
+    """The type that a Chinese suffix or title stands for."""
+    for sort in clues.sorts:
+        alike = [type_ for type_ in types if _kind_of_type(type_) == clues.kind]
+        matches = [
+            *(type_ for type_ in types if _words(type_)[-1] == sort),
+            *(type_ for type_ in alike if sort in _words(type_)),
+            *(type_ for type_ in alike if sort in _described(type_["description"])[:1]),
+        ]
+        if matches:
+            return str(matches[0]["name"])
+    return None
 
 
 def _named(types: list[JsonObject], clues: Clues) -> str | None:
@@ -107,8 +162,15 @@ def _of_kind(types: list[JsonObject], wanted: str | None) -> str | None:
 
 
 def _kind_of_type(type_: JsonObject) -> str | None:
+    return kind_of(_words(type_)[-1:]) or kind_of(_described(type_["description"]))
+
+
+@lru_cache
+def _described(description: str) -> list[str]:
+    if is_chinese(description):
+        return stems(" ".join(sorts_described(description)))
     # Later words of a description tell of other things, as in "A product that a customer buys".
-    return kind_of(_words(type_)[-1:]) or kind_of(stems(type_["description"])[:3])
+    return stems(description)[:3]
 
 
 def _words(type_: JsonObject) -> list[str]:
