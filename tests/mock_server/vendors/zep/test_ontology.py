@@ -113,7 +113,7 @@ def test_a_broken_rule_is_refused_with_its_place(mock, route, kinds, place):
             "NASA is a government agency.",
             {"NASA": "GovernmentAgency", "government agency": ""},
         ),
-        (CAMPUS, "武汉大学发布了通报。", {"g": "Organization"}),
+        (CAMPUS, "武汉大学发布了通报。", {"武汉大学": "University"}),
     ],
 )
 def test_declared_types_label_the_names_in_plain_text(mock, entities, text, labels):
