@@ -7,12 +7,11 @@ scope's entries alone, and a word is rare or common by what that scope holds.
 import re
 import unicodedata
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 _TOKENIZER = "porter ascii"
 """It stems English words, and otherwise leaves our terms as they are."""
 
-_MOST_QUERY_TERMS = 256
 _MOST_CHARACTERS = 200_000
 _STRETCH = re.compile(".{1,1000}", re.DOTALL)
 """Text is normalised a stretch at a time, since a run of accents costs the square of its length."""
@@ -20,17 +19,68 @@ _STRETCH = re.compile(".{1,1000}", re.DOTALL)
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _PIECE = re.compile(f"([{_UNSPACED}]+)|[^ {_UNSPACED}]+")
 _ACCENT = re.compile("[\u0300-\u036f]")
-_COMMON_WORD = re.compile(
-    "a|about|am|an|and|are|at|be|can|d|did|do|does|for|how|i|in|is|it|ll|m|me|my|of|on|or|s|should"
-    "|t|that|the|this|to|ve|was|what|when|where|which|who|why|with|you|your"
+_NO_WORD = re.compile("[^a-z0-9]")
+_COMMON_WORDS = frozenset(
+    [
+        "a",
+        "about",
+        "am",
+        "an",
+        "and",
+        "are",
+        "at",
+        "be",
+        "can",
+        "d",
+        "did",
+        "do",
+        "does",
+        "for",
+        "how",
+        "i",
+        "in",
+        "is",
+        "it",
+        "ll",
+        "m",
+        "me",
+        "my",
+        "of",
+        "on",
+        "or",
+        "s",
+        "should",
+        "t",
+        "that",
+        "the",
+        "this",
+        "to",
+        "ve",
+        "was",
+        "what",
+        "when",
+        "where",
+        "which",
+        "who",
+        "why",
+        "with",
+        "you",
+        "your",
+    ]
 )
+"""They are not indexed, so a change here needs a migration."""
 
 
-def searchable(table: str, scope_column: str, *columns: str) -> str:
-    """SQL for an FTS5 index of these columns, named TABLE_terms, that follows the table."""
-    text = " || ' ' || ".join(f"new.{column}" for column in columns)
+def searchable(table: str, scope: str, *texts: str) -> str:
+    """SQL for an FTS5 index, named TABLE_terms, that follows the table.
+
+    The scope and each text are a column's name, or SQL in which the row is called `new`.
+    """
+    scope, *parts = (sql if "new." in sql else f"new.{sql}" for sql in (scope, *texts))
+    text = " || ' ' || ".join(parts)
+    columns = dict.fromkeys(re.findall(r"new\.(\w+)", text))
     index = f"""INSERT OR REPLACE INTO {table}_terms (rowid, terms)
-        VALUES (new.position, index_terms(new.{scope_column}, {text}))"""
+        VALUES (new.position, index_terms({scope}, {text}))"""
     return f"""
         CREATE VIRTUAL TABLE {table}_terms USING fts5 (terms, tokenize = '{_TOKENIZER}');
         CREATE TRIGGER {table}_added AFTER INSERT ON {table} BEGIN {index}; END;
@@ -41,28 +91,39 @@ def searchable(table: str, scope_column: str, *columns: str) -> str:
     """
 
 
+def tag(name: str) -> str:
+    """A word that stands for a name, such as a relation's, and that no text has by chance."""
+    return f"0x{name.lower()}"
+
+
 def index_terms(scope: str, text: str) -> str:
-    return " ".join(_terms(scope, text))
+    prefix = _prefix(scope)
+    return " ".join(prefix + term for term in terms_of(text))
 
 
-def match_query(scope: str, text: str) -> str:
-    """Matches any word of `text`, none of which can be an operator. Empty if it has no word."""
-    terms = list(dict.fromkeys(_terms(scope, text)))[:_MOST_QUERY_TERMS]
-    return " OR ".join(f'"{term}"' for term in terms)
+def any_of(scope: str, terms: Iterable[str], *, is_prefix: bool = False) -> str:
+    """An FTS5 query. None of the terms, which come from `terms_of`, can be an operator."""
+    prefix, star = _prefix(scope), "*" * is_prefix
+    return "(" + " OR ".join(f'"{prefix}{term}"{star}' for term in terms) + ")"
 
 
-def _terms(scope: str, text: str) -> Iterator[str]:
-    # Digits and an x hold no vowel, so they do not change how a word is stemmed.
-    prefix = f"{zlib.crc32(scope.encode())}x"
+def terms_of(text: str) -> Iterator[str]:
     words = "".join(map(_plain_words, _STRETCH.findall(text, 0, _MOST_CHARACTERS)))
     for piece in _PIECE.finditer(words):
         if run := piece[1]:
-            yield from (prefix + character for character in run)
-            yield from (prefix + run[i : i + 2] for i in range(len(run) - 1))
-        elif not _COMMON_WORD.fullmatch(piece[0]):
-            yield prefix + piece[0]
+            yield from run
+            yield from (run[i : i + 2] for i in range(len(run) - 1))
+        elif piece[0] not in _COMMON_WORDS:
+            yield piece[0]
+
+
+def _prefix(scope: str) -> str:
+    # Digits and an x hold no vowel, so they do not change how a word is stemmed.
+    return f"{zlib.crc32(scope.encode())}x"
 
 
 def _plain_words(text: str) -> str:
+    if text.isascii():  # the same, and much quicker
+        return _NO_WORD.sub(" ", text.lower())
     plain = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
     return "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in plain.casefold())

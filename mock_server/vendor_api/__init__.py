@@ -17,7 +17,7 @@ from memock.mock_server.storage.database import Database, R, Record
 from memock.mock_server.storage.listing import Listing, Mark
 from memock.mock_server.storage.storable import parse_json
 from memock.mock_server.storage.tables import Rows, Tables
-from memock.mock_server.storage.text_index import searchable
+from memock.mock_server.storage.text_index import searchable, tag
 from memock.mock_server.vendor_api.calls import Call, Reply
 from memock.mock_server.vendor_api.vendor import Handler, Handlers, Vendor
 from memock.mock_server.vendor_api.views import Query, View, first_of, picked
@@ -72,4 +72,5 @@ __all__ = [
     "picked",
     "searchable",
     "show_value",
+    "tag",
 ]

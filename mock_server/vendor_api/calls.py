@@ -25,8 +25,6 @@ class Call(Transaction):
     body: JsonObject
     """A field that is absent or null has the contract's default, if there is one."""
     credential: str = field(repr=False)
-    hints: list[str] = field(default_factory=list)
-    """What the handler has to tell the developer about a reply that is no error."""
     headers: dict[str, str] = field(default_factory=dict)
     """Those that the handler adds to its reply."""
 

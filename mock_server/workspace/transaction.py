@@ -1,7 +1,7 @@
 """A workspace's data as the models see it, with what makes new ids and times repeatable."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import ClassVar
 
@@ -49,6 +49,8 @@ class Transaction:
     ranker: Ranker
     generate: bool = False
     ingestion: Ingestion = INSTANT
+    hints: list[str] = field(default_factory=list)
+    """What the developer should be told with a reply that is no error."""
 
     def new_uuid(self, *key: object) -> str:
         """A UUID that was never given out. Only earlier calls with the same key can shift it."""

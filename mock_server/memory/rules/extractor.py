@@ -1,183 +1,157 @@
-"""The built-in extractor: fixed rules. docs/explanation/recall.md describes them.
+"""Reads an utterance sentence by sentence, and each sentence clause by clause.
 
-They know a few English sentences. They are here to make recall testable, and are no model of
-what Zep itself extracts.
+The rules are here to make recall testable, and are no model of what a vendor extracts.
 """
 
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import replace
+from functools import cached_property
 
-from memock.mock_server.memory.extraction import Statement, Utterance, opposite
+from memock.mock_server.memory.english.clauses import clauses, without_time
+from memock.mock_server.memory.english.lexicon import FUNCTION_WORDS, listed, words_of
+from memock.mock_server.memory.english.small_talk import asks_to_remember, gist, is_small_talk
+from memock.mock_server.memory.english.spelling import is_english, masked, tidy
+from memock.mock_server.memory.english.third_person import FIRST_PERSON
+from memock.mock_server.memory.english.verbs import has_verb
+from memock.mock_server.memory.extraction import Skip, Statement, Utterance
+from memock.mock_server.memory.rules import answers, wording
+from memock.mock_server.memory.rules.attributes import read_attribute
+from memock.mock_server.memory.rules.chinese import is_chinese, read_chinese
 from memock.mock_server.memory.rules.json_rule import read_json
-from memock.mock_server.memory.rules.sentences import clauses, sentences
+from memock.mock_server.memory.rules.relations import read_relation
+from memock.mock_server.memory.rules.said import as_said
+from memock.mock_server.memory.rules.sentences import CODE, sentences, stated_and_asked
 from memock.mock_server.storage.storable import parse_json
 
-
-@dataclass(frozen=True)
-class _Rule:
-    relation: str
-    verbs: str
-    """As they follow "I"."""
-    label: str | None = None
-    """A rule that has one takes only a name as its object, and one at a time."""
+QUESTION, SMALL_TALK, IS_CODE = "a question", "small talk", "code"
+_HEDGES, _CORRECTIONS = listed("hedges"), listed("corrections")
+_SUPPOSITIONS = listed("suppositions")
 
 
-_RULES = (
-    _Rule(
-        "LIVES_IN",
-        "live in|am living in|am based in|moved to|have moved to|relocated to|moved back to"
-        "|moved from .{1,40}? to",
-        "Location",
-    ),
-    _Rule("WORKS_AT", "work at|work for|am working at", "Organization"),
-    _Rule("LIKES", "like|love|enjoy|prefer"),
-    _Rule("NOT_LIKES", "dislike|hate"),
-    _Rule("ALLERGIC_TO", "am allergic to"),
-    _Rule("HAS", "have a|have an|own"),
-    _Rule("IS", "am"),
-)
-
-_NEGATION = "no longer|do not|does not|not"
-_ADVERB = "now|just|also|really|still|currently|recently|actually"
-_QUALIFIERS = f"(?:(?:{_NEGATION}|{_ADVERB}) ){{0,3}}"
-_THIRD_PERSON = {"am": "is", "have": "has", "do": "does"}
-
-_NAME = r"(?:(?:Dr|Mrs?|Ms|St)\. )?(?!I\b)[A-ZÀ-Þ][\w&-]*(?: (?!I\b)[A-ZÀ-Þ][\w&-]*){0,3}"
-_NO_NAME = (
-    "He|She|It|We|You|They|This|That|There|Here|The|My|What|Nobody|Everyone|Someone|If|Unless|When"
-    "|Maybe|Perhaps|Suppose"
-)
-_SUBJECT = re.compile(rf"([Ii]|(?!(?:{_NO_NAME})\b){_NAME}) (.+)")
-_LATER_NAME = re.compile(rf"(?<=[\w,] ){_NAME}")
-_OPENERS = "An?|Our|Your|His|Her|Their|In|On|At|After|Before|Each|Every|Please|Today|Yesterday|Then"
-_VERBS = r"\w+(?:s|ed)|had|met|led|won|left|sold|said|told|made|took|went|wrote|built|bought|will"
-_FIRST_NAME = re.compile(
-    rf"(?!(?:{_NO_NAME}|{_OPENERS})\b){_NAME}(?='s |, an? | and [A-Z]| (?:{_VERBS})\b)"
-)
-_DATE = re.compile(
-    "(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|January|February|March|April|May|June|July|August"
-    "|September|October|November|December"
-)
-_MYSELF = re.compile(r"\b(?:i|me|myself)\b", re.IGNORECASE)
-_OURSELVES = re.compile(r"\b(?:i|me|my|we|our)\b", re.IGNORECASE)
-_ONE_OF_MINE = re.compile(r"my (name|favou?rite \w+) is (.+)", re.IGNORECASE)
-
-_REMARK = re.compile(r" (?:when|after|while|since|where|though|although) .*")
-_OBJECT_END = re.compile(
-    r"[;:(\u2013\u2014\u2600-\u2bff\U0001f000-\U0001faff]|,(?!.{0,60} and )| - "
-    r"| (?:but|because|last|this|now|today|yesterday|recently|anymore|any more|again|too"
-    r"|\w+ \w+ ago)\b"
-)
-_NAME_END = re.compile(r",| (?:and|with|in|at|as|for|on|from|to|so|near)\b")
-_ARTICLE = re.compile("^(?:an?|the|to|my) ")
-_COMMON_NOUN = re.compile(
-    r"(?:an?|my|our|your|his|her|their|another|this|that|home|night|free|fun|fear)\b|the [a-z]"
-    r"|.*\b\d+\b"
-)
-
-
-def extract_by_rules(utterance: Utterance) -> Iterable[Statement]:
-    text, speaker, wants_names = utterance.text, utterance.speaker, utterance.wants_names
+def extract_by_rules(utterance: Utterance) -> Iterable[Statement | Skip]:
     if utterance.is_json:
         with suppress(ValueError):  # it is still text
-            return read_json(parse_json(text), speaker)
-    if utterance.is_aside:
-        # No rule applies, or an assistant that repeats an old fact would make it true again.
-        return (in_own_words(sentence, speaker, wants_names) for sentence in sentences(text))
-    return _read_text(text, speaker, wants_names)
+            return read_json(parse_json(utterance.text), utterance.speaker)
+    return _Reading(utterance).results()
 
 
-def _read_text(text: str, speaker: str | None, wants_names: bool) -> Iterator[Statement]:
-    for sentence in sentences(text):
-        understood = [_understand(clause, speaker) for clause in clauses(sentence)]
-        yield from filter(None, understood)
-        remark = _REMARK.search(sentence)
-        if not all(understood) or (remark and _MYSELF.search(remark[0])):
-            yield in_own_words(sentence, speaker, wants_names)
+class _Reading:
+    def __init__(self, utterance: Utterance) -> None:
+        self._utterance, self._speaker = utterance, utterance.speaker
+        self._is_opening = True
+        """True until something is stated. Only that can be the answer to a question."""
 
+    def results(self) -> Iterator[Statement | Skip]:
+        yield from (Skip(code, IS_CODE) for code in CODE.findall(self._utterance.text))
+        for sentence in sentences(CODE.sub("", self._utterance.text)):
+            for result in self._read(sentence):
+                self._is_opening &= isinstance(result, Skip)
+                yield result
 
-def in_own_words(sentence: str, speaker: str | None, wants_names: bool = False) -> Statement:
-    """It links the first two of the speaker and the names in the sentence."""
-    found = _names(sentence, speaker) if wants_names else [speaker, *_LATER_NAME.findall(sentence)]
-    names = filter(None, found)
-    return Statement(sentence=sentence, subject=next(names, None), target=next(names, None))
+    @cached_property
+    def _is_correction(self) -> bool:
+        return _CORRECTIONS.occur_in(words_of(self._utterance.text))
 
+    @cached_property
+    def _last_question(self) -> str:
+        return "" if self._utterance.is_aside else answers.question_before(self._utterance)
 
-def _names(sentence: str, speaker: str | None) -> list[str | None]:
-    """The first words may be a name, a date is none, and talk of others leaves out its speaker."""
-    first = _FIRST_NAME.match(sentence)
-    later = _LATER_NAME.findall(sentence, first.end() if first else 0)
-    names = [name for name in (first and first[0], *later) if name and not _DATE.fullmatch(name)]
-    is_of_others = (first or len(names) > 1) and names and not _OURSELVES.search(sentence)
-    return [None if is_of_others else speaker, *names]
+    @property
+    def _question(self) -> str:
+        return self._last_question if self._is_opening else ""
 
-
-@lru_cache
-def relation_of_verb(verb: str) -> str | None:
-    """Of "works for" it is WORKS_AT."""
-    statement = _understand(f"Ada {verb} Acme", None)
-    return statement.relation if statement and statement.target == "Acme" else None
-
-
-def _understand(clause: str, speaker: str | None) -> Statement | None:
-    if speaker and (mine := _ONE_OF_MINE.fullmatch(clause)):
-        return Statement(
-            sentence=f"{speaker}'s {mine[1]} is {mine[2]}",
-            subject=speaker,
-            relation="HAS_" + mine[1].upper().replace(" ", "_").replace("FAVOURITE", "FAVORITE"),
-            target=_target(mine[2]),
-            is_sole=True,
+    def _read(self, sentence: str) -> Iterator[Statement | Skip]:
+        if is_chinese(sentence) or not is_english(words_of(sentence)):
+            yield from self._read_foreign(sentence)
+            return
+        tidied = tidy(sentence)
+        core = gist(tidied, self._utterance.listener)
+        stated, asked = (
+            ([core.rstrip("?")], "") if asks_to_remember(tidied) else stated_and_asked(core)
         )
-    if not (parts := _SUBJECT.fullmatch(clause)):
-        return None
-    subject, predicate = parts.groups()
-    if subject in ("I", "i"):
-        if _MYSELF.search(predicate):
-            predicate = _REMARK.sub("", predicate)
-        # "Ada is sorry I was late" and "Ada is Ada" would be nobody's words.
-        if not speaker or _MYSELF.search(predicate) or predicate == f"am {speaker}":
-            return None
-        subject, clause = speaker, f"{speaker} {_in_third_person(predicate)}"
-    for rule, pattern in _PATTERNS:
-        found = pattern.fullmatch(predicate)
-        if found and (target := _target(found["rest"], is_name=bool(rule.label))):
-            is_denied = bool(re.search(rf"\b(?:{_NEGATION})\b", found["verb"]))
-            return Statement(
-                sentence=clause,
-                subject=subject,
-                relation=opposite(rule.relation) if is_denied else rule.relation,
-                target=target,
-                target_label=rule.label,
-                is_sole=bool(rule.label) and not is_denied,
-            )
-    return None
+        if asked:
+            yield Skip(asked if stated else sentence, QUESTION)
+        for part in stated:
+            if not self._is_small_talk(part):
+                yield from self._read_clauses(part, sentence if not asked else part)
+            elif self._speaker and answers.is_yes_or_no(sentence, self._question):
+                said = wording.answer(sentence.rstrip(".!"), self._speaker, self._question)
+                yield Statement(said, subject=self._speaker)
+            else:
+                yield Skip(part if asked else sentence, SMALL_TALK)
 
+    def _read_foreign(self, sentence: str) -> Iterator[Statement | Skip]:
+        stated, asked = stated_and_asked(sentence)
+        yield from [Skip(asked, QUESTION)] * bool(asked)
+        for part in stated:
+            if is_chinese(part):
+                yield from read_chinese(part, self._speaker)
+            else:
+                yield as_said(part, part, self._speaker, self._utterance.wants_names)
 
-def _target(rest: str, *, is_name: bool = False) -> str | None:
-    """Of "the Hague with Bob now" it is "Hague with Bob", or as a name "Hague"."""
-    phrase = _OBJECT_END.split(_REMARK.sub("", rest), maxsplit=1)[0]
-    if is_name:
-        phrase = _NAME_END.split(phrase, maxsplit=1)[0]
-        if _COMMON_NOUN.match(phrase):
-            return None
-    return " ".join(_ARTICLE.sub("", phrase).split()[:6]) or None
+    def _read_clauses(self, text: str, typed: str) -> Iterator[Statement | Skip]:
+        """Neighbouring clauses that no rule understands stay together, unless they stand apart."""
+        found, rest = list(clauses(text, self._utterance.listener)), ""
+        for clause in found:
+            understood = self._understand(clause.text)
+            is_empty = not understood and self._is_small_talk(clause.text)
+            if rest and (understood or clause.is_apart):
+                yield self._as_said(rest)
+                rest = ""
+            if understood:
+                yield from understood
+            elif rest:
+                rest += clause.joint + clause.source
+            elif is_empty:
+                yield Skip(clause.source, SMALL_TALK)
+            else:
+                rest = clause.text
+        if rest:
+            yield self._as_said(rest, typed if rest == text else None)
 
+    def _understand(self, clause: str) -> list[Statement]:
+        # No rule reads an aside, or an assistant that repeats an old fact would make it true again.
+        if self._utterance.is_aside or self._is_small_talk(clause):
+            return []
+        words = words_of(masked(clause))
+        if _HEDGES.occur_in(words) or _SUPPOSITIONS.length_at(words):
+            return []
+        if not (read := self._by_rules(clause) or self._as_answer(clause, words)):
+            return []
+        # A chat runs statements together: "im vegan i live in Lisbon".
+        first, _, second = clause.partition(" I ")
+        if second and first.rpartition(" ")[2].lower() not in FUNCTION_WORDS:
+            both = [self._by_rules(first), self._by_rules(f"I {second}")]
+            if all(part and part.target for part in both):
+                return [self._worded(part) for part in both if part]
+        return [self._worded(read)]
 
-def _in_third_person(predicate: str) -> str:
-    def conjugate(found: re.Match[str]) -> str:
-        adverbs, verb = found.groups()
-        return adverbs + _THIRD_PERSON.get(verb, verb if verb.endswith("ed") else f"{verb}s")
+    def _by_rules(self, clause: str) -> Statement | None:
+        clause, speaker, is_chat = (
+            without_time(clause),
+            self._speaker,
+            bool(self._utterance.listener),
+        )
+        attribute = read_attribute(clause, speaker, is_chat=is_chat) if speaker else None
+        return attribute or read_relation(clause, speaker, is_correction=self._is_correction)
 
-    return re.sub(rf"((?:(?:no longer|{_ADVERB}) )*)(\w+)", conjugate, predicate, count=1)
+    def _as_answer(self, clause: str, words: list[str]) -> Statement | None:
+        is_short = not has_verb(words) or words[0] in ("it", "it's", "that's", "that")
+        statement = self._question and is_short and answers.as_statement(clause, self._question)
+        return self._by_rules(statement) if statement else None
 
+    def _worded(self, statement: Statement) -> Statement:
+        return replace(statement, sentence=wording.reworded(statement.sentence, self._utterance))
 
-def _pattern(rule: _Rule) -> re.Pattern[str]:
-    verbs = [form for verb in rule.verbs.split("|") for form in (verb, _in_third_person(verb))]
-    choices = "|".join(verbs).replace(" ", f" {_QUALIFIERS}")
-    return re.compile(f"(?P<verb>{_QUALIFIERS}(?:{choices}) {_QUALIFIERS})(?P<rest>.+)")
+    def _as_said(self, text: str, typed: str | None = None) -> Statement:
+        """A document's sentence that is in the third person already stays as it was `typed`."""
+        utterance = self._utterance
+        if typed and not utterance.listener and FIRST_PERSON.isdisjoint(words_of(masked(text))):
+            sentence = typed
+        else:
+            sentence = wording.reported(text, utterance, self._question)
+        return as_said(sentence, text, self._speaker, utterance.wants_names)
 
-
-_PATTERNS = [(rule, _pattern(rule)) for rule in _RULES]
+    def _is_small_talk(self, text: str) -> bool:
+        return is_small_talk(words_of(text), (self._speaker, self._utterance.listener))

@@ -1,85 +1,93 @@
-"""Cuts text into the sentences that state something, and a sentence into plain clauses."""
+"""Cuts text into sentences, and a sentence into what it states and what it asks."""
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
-_MARKUP = re.compile(
-    r"^ *```(?s:.*?)(?:```|\Z)"  # a block of code
-    r"|^ *(?:[-*+>#\u2022]{1,6}|\d{1,2}[.)]) ",  # the mark of a list item, a quote or a heading
-    re.MULTILINE,
+from memock.mock_server.memory.english.lexicon import (
+    CONJUNCTIONS,
+    DETERMINERS,
+    FUNCTION_WORDS,
+    PREPOSITIONS,
+    SUBJECTS,
+    listed,
 )
+from memock.mock_server.memory.english.spelling import masked
+from memock.mock_server.memory.english.verbs import FINITE
+
+CODE = re.compile(r"^ *```(?s:.*?)(?:```|\Z)", re.MULTILINE)
+_ITEM = re.compile(r" *(?:[-*+>#\u2022]{1,6}|\d{1,2}[.)]) ")
+"""The mark of a list item, a quote or a heading."""
 _SENTENCE_END = re.compile(
-    r"(?<=[.!?\u0964\u061f])(?<!\b[DMS][rst]\.)(?<!\bMrs\.)(?<!\b[A-Za-z]\.)\s+"
-    r"|(?<=[\u3002\uff01\uff1f])|\n"
+    r"(?<=[.!?\u0964\u061f])(?<!\b[DMS][rst]\.)(?<!\bMrs\.)(?<!\b[A-Za-z]\.)(?<!\bProf\.)\s+"
+    r"|(?<=[\u3002\uff01\uff1f])|(?<=[a-z][.!?])(?=(?:I|My|We)\b[ '])"
 )
+_DANGLING = (DETERMINERS | PREPOSITIONS | CONJUNCTIONS | FINITE | {"i", "we", "not"}) - {"no"}
+_DANGLING |= listed("clause_verbs") & {"believes", "thinks", "claims", "says", "said", "think"}
+_OPENS_LINE = SUBJECTS | {"my", "our", "also", "no", "just", "can", "what", "how", "this", "do"}
+_WRAPPED_AT = 50
 
 _QUESTION_MARK = re.compile(r"[?\uff1f\u061f][^\w?\uff1f\u061f]*$")
-_ASKING = (
-    # After a comma, "who is" and its like begin no question: "Bob, who is a nurse, lives here".
-    r"(?:what|how|^(?:where|when|who|why|which))(?:'s| is| are| do| does| did| should| can)\b"
-    r"|(?:can|could|do|did|should|would|will) (?:i|you|we)\b|¿"
-)
-_MAYBE_ASKING = (
-    "what|where|when|who|why|how|which|am|is|are|was|were|do|does|did|have|has|can|could|should"
-    "|would|will|any|if"
-)
+_WH = "what|how|where|when|who|why|which"
 _PAUSE = r"(?:[,;:] | - |[\u060c\u2013\u2014\u3001\uff0c\uff1b] ?)"
-_QUESTION_START = re.compile(rf"(?:^|{_PAUSE}|,? (?:and|but|so) )(?:{_ASKING})", re.IGNORECASE)
-_BEFORE_LAST_PAUSE = re.compile(rf"(?!(?:{_MAYBE_ASKING})\b)(.+){_PAUSE}", re.IGNORECASE)
-
-_LEAD_IN = re.compile(
-    r"[^\w¿]*(?:(?:"
-    r"(?:(?:hi|hello|hey)(?: there)?|thanks|thank you|ok|okay|yes|no|oh|well)(?! (?-i:[A-Z][a-z]))"
-    r"|and|but|so|also|then|since|because|actually|anyway|by the way|btw|fyi|update|note(?=:)"
-    r"|now|today|yesterday|currently|recently|last (?:week|month|year)|\w+ly(?=,| i\b)"
-    r"|(?:(?:can|could|will|would) you )?(?:please )?(?:remember|note)(?: that|(?=\W+(?:i|my)\b))"
-    r")\b[^\w¿]*)*",
-    re.IGNORECASE,
+_QUESTION_START = re.compile(
+    rf"(?i)(?:^|{_PAUSE}|,? (?:and|but|so) )(?:"
+    # After a comma, "who is" and its like begin no question: "Bob, who is a nurse, lives here".
+    rf"(?:what|how|^(?:{_WH}))(?:'s| is| are| do| does| did| should| can| about| much| many)\b"
+    r"|(?:do|did|^have|^are|^am) (?:i|you|we)\b|^(?:is|does) (?:it|there|that|this|my|the)\b|¿)"
+    rf"|(?:^|{_PAUSE}|,? (?:and |but |so )?)(?:(?:{_WH}) )?(?:can|could|should|would|will) (?:i|you|we)\b"
 )
-_CONTRACTION = re.compile(r"(?<=\b[Ii])'(?:m|ve)\b|n't\b(?<!can't)(?<!won't)")
-_LONG_FORMS = {"'m": " am", "'ve": " have", "n't": " not"}
-_SECOND_VERB = re.compile(
-    r",? (?:and|but) (?=(?:live in|work at|work for|like|love|hate|am|have an?) )"
+_BEFORE_LAST_PAUSE = re.compile(
+    rf"(?i)(?!(?:{_WH}|any|if|{'|'.join(sorted(FINITE))})\b)(.+){_PAUSE}"
 )
-_CLAUSE_END = re.compile(
-    r"(?:,? (?:and|but|so|because|given that)|[,;]) (?=(?:i|my)\b)", re.IGNORECASE
-)
+_STATEMENT_START = re.compile(r"(?i)(?:,? (?:and|but|so|because|given that)|[,;]) (?=(?:i|my)\b)")
 
 
 def sentences(text: str) -> Iterator[str]:
-    """Code, questions and pleasantries are left out."""
-    for piece in _SENTENCE_END.split(_MARKUP.sub("", text)):
-        sentence = " ".join(piece.split())
-        gist = _gist(sentence)
-        lead_in = sentence.removesuffix(gist)
-        if question := _QUESTION_START.search(gist):
-            before = gist[: question.start()]
-            after = _CLAUSE_END.split(gist[question.end() :].rstrip("?"))[1:]
-        elif "remember" in lead_in.lower():
-            before, after = gist, []  # "Can you remember that I ski?" asks nothing
-        else:
-            before, after = _unasked(gist), []
-        if before:
-            yield lead_in + before
-        yield from after
+    for line in _unwrapped(text.replace("\u2019", "'").replace("**", "")):
+        cuts = [0, *(end.end() for end in _SENTENCE_END.finditer(masked(line))), len(line)]
+        yield from filter(None, (line[start:end].strip() for start, end in pairwise(cuts)))
 
 
-def clauses(sentence: str) -> list[str]:
-    """Each starts with its subject, if it has one that the rules can know."""
-    plain = _gist(sentence).replace("\u2019", "'").replace("**", "").rstrip(".!?*")
-    plain = _CONTRACTION.sub(lambda found: _LONG_FORMS[found[0]], plain)
-    if plain[:2] in ("I ", "i "):
-        plain = _SECOND_VERB.sub(" and I ", plain)
-    return _CLAUSE_END.split(plain)
+def stated_and_asked(sentence: str) -> tuple[list[str], str]:
+    """Of "I am vegan, is it safe?" they are "I am vegan" and "is it safe?"."""
+    mask = masked(sentence)
+    if question := _QUESTION_START.search(mask):
+        again = _STATEMENT_START.search(mask, question.end())
+        after = sentence[again.end() :].rstrip("?") if again else ""
+        asked = sentence[question.start() : again.start() if again else None]
+        return [part for part in (sentence[: question.start()], after) if part], asked.lstrip(
+            " ,;:-"
+        )
+    if not _QUESTION_MARK.search(mask):
+        return [sentence], ""
+    if statement := _BEFORE_LAST_PAUSE.match(mask):
+        return [sentence[: statement.end(1)]], sentence[statement.end() :]
+    return [], sentence
 
 
-def _gist(sentence: str) -> str:
-    return _LEAD_IN.sub("", sentence, count=1)
+def _unwrapped(text: str) -> Iterator[str]:
+    """Its lines, with those joined that a line break cut in the middle of a sentence."""
+    parts: list[str] = []
+    for raw in text.splitlines():
+        item = _ITEM.match(raw)
+        line = " ".join(raw[item.end() if item else 0 :].split())
+        if parts and (item or not line or not _runs_on(parts[-1], line)):
+            yield " ".join(parts)
+            parts = []
+        parts += [line] * bool(line)
+    yield " ".join(parts)
 
 
-def _unasked(gist: str) -> str:
-    """Of "I am vegan, is it safe?" it is "I am vegan". Of what asks nothing, it is all."""
-    if not _QUESTION_MARK.search(gist):
-        return gist
-    statement = _BEFORE_LAST_PAUSE.match(gist)
-    return statement[1] if statement else ""
+def _runs_on(line: str, following: str) -> bool:
+    first, last = following.partition(" ")[0], line.rpartition(" ")[2]
+    if first.endswith(":") or not (line[-1].isalnum() or line[-1] in ",;"):
+        return False
+    if last in _DANGLING or last == "I" or (line[-1] == "," and line.count(" ") > 2):
+        return True
+    if first.lower().partition("'")[0] in _OPENS_LINE or first in ("im", "ive"):
+        return False
+    is_prose = "." in following or len(following) >= _WRAPPED_AT
+    if first.islower():
+        return first in FUNCTION_WORDS or is_prose
+    return is_prose and len(line) >= _WRAPPED_AT and first.lower() not in FUNCTION_WORDS

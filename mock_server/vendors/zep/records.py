@@ -109,6 +109,10 @@ class Episode(Input):
     task_uuid: str | None = None
     assertion: JsonObject | None = None
     """The node or edge that the caller added as it is. The rules do not read such an episode."""
+    skipped: JsonObject | None = None
+    """The reason why each part of it that gave no fact gave none."""
+    failure: str | None = None
+    """Why the extractor could not read it. It then counts as processed, and teaches nothing."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,7 +1,7 @@
 """The tables of Zep's records. Deleting a record deletes what belongs to it."""
 
 from memock.mock_server.memory.extraction import SAID
-from memock.mock_server.vendor_api import Tables, searchable
+from memock.mock_server.vendor_api import Rows, Tables, searchable, tag
 from memock.mock_server.vendors.zep.records import KINDS
 
 _IDS = "position INTEGER PRIMARY KEY AUTOINCREMENT, uuid TEXT NOT NULL UNIQUE"
@@ -40,17 +40,19 @@ CREATE INDEX zep_message_waiting ON zep_message (created_at) WHERE NOT processed
 CREATE TABLE zep_episode (
     {_ITEM}, {_INPUT}, source TEXT NOT NULL, thread_uuid TEXT, role TEXT,
     source_description TEXT, document_id TEXT, is_strict INTEGER NOT NULL, task_uuid TEXT,
-    assertion TEXT, created_at TEXT NOT NULL
+    assertion TEXT, skipped TEXT, failure TEXT, created_at TEXT NOT NULL
 );
 CREATE INDEX zep_episode_by_task ON zep_episode (task_uuid) WHERE task_uuid NOTNULL;
 CREATE INDEX zep_episode_by_graph ON zep_episode (graph_uuid);
 CREATE INDEX zep_episode_by_thread ON zep_episode (thread_uuid);
 CREATE INDEX zep_episode_waiting ON zep_episode (created_at) WHERE NOT processed;
+CREATE INDEX zep_episode_failed ON zep_episode (uuid) WHERE failure NOTNULL;
 CREATE TABLE zep_node (
     {_ITEM}, key TEXT NOT NULL, name TEXT NOT NULL, labels TEXT NOT NULL,
     attributes TEXT NOT NULL, summary TEXT NOT NULL, opening TEXT NOT NULL,
     created_at TEXT NOT NULL, UNIQUE (graph_uuid, key)
 );
+CREATE INDEX zep_node_by_graph ON zep_node (graph_uuid);
 CREATE TABLE zep_fact (
     {_ITEM}, content TEXT NOT NULL, name TEXT NOT NULL, rating REAL, attributes TEXT NOT NULL,
     source_node_uuid {_END}, target_node_uuid {_END},
@@ -60,6 +62,7 @@ CREATE TABLE zep_fact (
 );
 CREATE INDEX zep_fact_by_graph ON zep_fact
     (graph_uuid, is_aside DESC, invalid_at NOTNULL DESC, name = '{SAID}' DESC);
+CREATE INDEX zep_fact_by_age ON zep_fact (graph_uuid, is_aside);
 CREATE INDEX zep_fact_written ON zep_fact (graph_uuid) WHERE is_written;
 CREATE INDEX zep_fact_by_content ON zep_fact (source_node_uuid, content, invalid_at);
 CREATE INDEX zep_fact_by_relation ON zep_fact (source_node_uuid, name, invalid_at);
@@ -110,13 +113,23 @@ CREATE TABLE zep_receipt (
 );
 """
 
+ASIDE_SCOPE = " aside"
+"""Ends the scope of asides. They are indexed apart, so that they crowd out nothing else."""
+_SCOPE_OF_FACT = f"new.graph_uuid || iif(new.is_aside, '{ASIDE_SCOPE}', '')"
+_RELATION = f"iif(new.name = '{SAID}', '', new.name || ' {tag('')}' || replace(new.name, '_', ''))"
+
+
+def _to_version_2(rows: Rows) -> None:
+    """No row changes. Episodes gain two empty columns, and the indexes gain terms."""
+
 
 TABLES = Tables(
     _RECORDS
-    + searchable("zep_message", "graph_uuid", "content")
-    + searchable("zep_episode", "graph_uuid", "content")
+    + searchable("zep_message", "graph_uuid", "content", "coalesce(new.name, '')")
+    + searchable("zep_episode", "graph_uuid", "content", "coalesce(new.name, '')")
     + searchable("zep_summary", "graph_uuid", "content")
     + searchable("zep_node", "graph_uuid", "name", "summary")
-    + searchable("zep_fact", "graph_uuid", "content", "name"),
+    + searchable("zep_fact", _SCOPE_OF_FACT, "content", _RELATION),
     KINDS,
+    [_to_version_2],
 )

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from memock.mock_server.memory.clues import KINDS, PERSON, THINGS, Clues, kind_of, stems
 from memock.mock_server.memory.extraction import SAID, Statement, opposite
 from memock.mock_server.memory.rules.chinese import is_chinese, sorts_described, verbs_of
-from memock.mock_server.memory.rules.extractor import relation_of_verb
+from memock.mock_server.memory.rules.relations import relation_of_verb
 from memock.mock_server.vendor_api import JsonObject
 from memock.mock_server.vendors.zep.model.configuration.ontology import Ontology
 

@@ -1,19 +1,24 @@
 """Turns episodes into facts and nodes."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import logging
+from collections.abc import Sequence
 from datetime import datetime
 
-from memock.mock_server.memory.extraction import SAID, Statement, Utterance
-from memock.mock_server.memory.transcripts import Turn, turns
+from memock.mock_server.memory.clues import PERSON, kind_of, stems
+from memock.mock_server.memory.extraction import SAID, ExtractionError, Skip, Statement
 from memock.mock_server.vendor_api import Transaction
 from memock.mock_server.vendors.zep.model.configuration.ontology import Ontology, ontology_of
 from memock.mock_server.vendors.zep.model.extraction.assertions import carry_out
 from memock.mock_server.vendors.zep.model.extraction.labelling import has_type, typed
 from memock.mock_server.vendors.zep.model.extraction.timeline import place
-from memock.mock_server.vendors.zep.model.graph.nodes import Nodes, cut_name
+from memock.mock_server.vendors.zep.model.extraction.utterances import utterances
+from memock.mock_server.vendors.zep.model.graph.nodes import Nodes
 from memock.mock_server.vendors.zep.records import Episode, Fact, Mention
 
-_OTHER_ROLES = ("assistant", "ai", "system", "function", "tool")
+_UNTYPED = "strict_ontology, and no declared type"
+_LONGEST_SKIP = 200
+
+_logger = logging.getLogger(__name__)
 
 
 def learn(tx: Transaction, episodes: Sequence[Episode]) -> None:
@@ -34,18 +39,48 @@ def learn(tx: Transaction, episodes: Sequence[Episode]) -> None:
 
 def _read(tx: Transaction, nodes: Nodes, ontology: Ontology, episode: Episode) -> list[str]:
     """Returns the ids of the facts and nodes that the episode mentions."""
-    utterances = _utterances(episode, nodes, wants_names=bool(ontology.entity_types))
-    read = [(u, s) for u in utterances for s in tx.extractor(u) if isinstance(s, Statement)]
+    said = list(utterances(tx.db, nodes, episode, wants_names=bool(ontology.entity_types)))
+    try:
+        results = [(result, each.is_aside) for each in said for result in tx.extractor(each)]
+    except ExtractionError as error:
+        tx.hints.append(hint := failure_hint(tx.db.update(episode, failure=str(error))))
+        _logger.error("%s", hint)
+        return []
+    skips = [result for result, _ in results if isinstance(result, Skip)]
+    read = [(result, is_aside) for result, is_aside in results if isinstance(result, Statement)]
+    statements = typed(_with_people_known(nodes, [statement for statement, _ in read]), ontology)
     facts: list[Fact] = []
-    labelled = typed([statement for _, statement in read], ontology)
-    for (utterance, _), statement in zip(read, labelled, strict=True):
+    for statement, (_, is_aside) in zip(statements, read, strict=True):
         if episode.is_strict and ontology.entity_types and not has_type(statement):
+            skips.append(Skip(statement.sentence, _UNTYPED))
             continue
         uuid = tx.uuid_for("zep fact", episode.uuid, len(facts))
-        fact = new_fact(nodes, statement, uuid, episode.created_at, is_aside=utterance.is_aside)
-        facts.append(place(tx, nodes, fact, episode, is_sole=statement.is_sole))
+        fact = new_fact(nodes, statement, uuid, episode.created_at, is_aside=is_aside)
+        facts.append(place(tx, nodes, fact, episode, statement))
+    if skips:
+        tx.db.update(episode, skipped={skip.text[:_LONGEST_SKIP]: skip.reason for skip in skips})
     nodes.describe(fact for fact in facts if not fact.invalid_at)
     return [uuid for f in facts for uuid in (f.uuid, f.source_node_uuid, f.target_node_uuid)]
+
+
+def failure_hint(episode: Episode) -> str:
+    return f"nothing was learnt from episode {episode.uuid}: {episode.failure}"
+
+
+def _with_people_known(nodes: Nodes, statements: list[Statement]) -> list[Statement]:
+    """A person is no employer, so "I work for Priya" ends no job if Priya is known as one."""
+    people = {s.target.casefold() for s in statements if s.target and s.target_label == PERSON}
+
+    def is_person(name: str) -> bool:
+        labels = node.labels if (node := nodes.find(name)) else []
+        return name.casefold() in people or kind_of(stems(" ".join(labels))) == PERSON
+
+    return [
+        Statement(s.sentence, subject=s.subject, target=s.target)
+        if s.relation == "WORKS_AT" and " for " in s.sentence and is_person(s.target or "")
+        else s
+        for s in statements
+    ]
 
 
 def new_fact(
@@ -69,29 +104,3 @@ def new_fact(
         created_at=now,
         valid_at=now,
     )
-
-
-def _utterances(episode: Episode, nodes: Nodes, *, wants_names: bool) -> Iterator[Utterance]:
-    for name, role, text in _turns(episode, nodes):
-        if role in (None, "norole"):
-            # A transcript, and LangChain too, may have the role where the name belongs.
-            role = (name or "").lower()
-        is_aside = role in _OTHER_ROLES
-        speaker = (
-            cut_name((name or "").strip()) or role.title()
-            if is_aside
-            else nodes.speaker(name, role)
-        )
-        yield Utterance(
-            text,
-            speaker,
-            is_json=episode.source == "json",
-            is_aside=is_aside,
-            wants_names=wants_names,
-        )
-
-
-def _turns(episode: Episode, nodes: Nodes) -> Iterable[Turn]:
-    if episode.source != "message" or episode.role:
-        return [(episode.name, episode.role, episode.content)]
-    return turns(episode.content, lambda name: name.lower() in _OTHER_ROLES or nodes.is_user(name))

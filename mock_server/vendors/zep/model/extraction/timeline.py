@@ -3,15 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
+from itertools import filterfalse
 
-from memock.mock_server.memory.extraction import opposite
+from memock.mock_server.memory.extraction import Statement, opposite
+from memock.mock_server.memory.rules.targets import covers
 from memock.mock_server.vendor_api import Database, Loading, Transaction
 from memock.mock_server.vendors.zep.model.graph.filters import episodes_behind
 from memock.mock_server.vendors.zep.model.graph.nodes import Nodes
 from memock.mock_server.vendors.zep.records import Episode, Fact
 
 
-def place(tx: Transaction, nodes: Nodes, fact: Fact, episode: Episode, *, is_sole: bool) -> Fact:
+def place(
+    tx: Transaction, nodes: Nodes, fact: Fact, episode: Episode, statement: Statement
+) -> Fact:
     """Store `fact`, unless it is known already. Of it and each rival, the earlier one ends."""
     db, time = tx.db, _time_of(episode, tx)
     fact = replace(fact, valid_at=episode.happened_at)
@@ -20,7 +24,7 @@ def place(tx: Transaction, nodes: Nodes, fact: Fact, episode: Episode, *, is_sol
     if twin and not (time and time < twin.valid_at):
         return twin
     later = []
-    for rival in list(_rivals(db, fact, time, is_sole)):
+    for rival in _rivals(db, fact, time, statement):
         if time and time < rival.valid_at:
             later.append(rival.valid_at)
             continue
@@ -57,17 +61,24 @@ def _split(tx: Transaction, fact: Fact, time: datetime) -> datetime | None:
     return start
 
 
-def _rivals(db: Database, fact: Fact, time: datetime | None, is_sole: bool) -> Iterator[Fact]:
+def _rivals(db: Database, fact: Fact, time: datetime | None, statement: Statement) -> list[Fact]:
     """The facts that cannot hold together with `fact`, and had not ended at `time`."""
 
     def has_same_object(other: Fact) -> bool:
         is_same_node = other.target_node_uuid == fact.target_node_uuid
         return is_same_node and other.attributes == fact.attributes
 
-    yield from filter(has_same_object, _unended(db, fact, time, name=opposite(fact.name)))
-    if is_sole:
-        alike = _unended(db, fact, time, name=fact.name)
-        yield from (other for other in alike if not has_same_object(other))
+    def is_contradicted(other: Fact) -> bool:
+        targets = (target for name, target in statement.contradicts if name == other.name)
+        is_repeat = other.name == fact.name and has_same_object(other)
+        return not is_repeat and any(covers(t, other.target_node_name or "") for t in targets)
+
+    rivals = list(filter(has_same_object, _unended(db, fact, time, name=opposite(fact.name))))
+    if statement.is_sole:
+        rivals += filterfalse(has_same_object, _unended(db, fact, time, name=fact.name))
+    for name in dict(statement.contradicts):
+        rivals += filter(is_contradicted, _unended(db, fact, time, name=name))
+    return list({rival.position: rival for rival in rivals}.values())
 
 
 def _unended(db: Database, fact: Fact, time: datetime | None, **equal: object) -> Iterator[Fact]:

@@ -3,8 +3,9 @@
 from dataclasses import replace
 from datetime import datetime
 
-from memock.mock_server.memory.extraction import Utterance
-from memock.mock_server.memory.rules.extractor import extract_by_rules, in_own_words
+from memock.mock_server.memory.extraction import Statement, Utterance
+from memock.mock_server.memory.rules.extractor import extract_by_rules
+from memock.mock_server.memory.rules.said import as_said
 from memock.mock_server.vendor_api import JsonObject, Transaction
 from memock.mock_server.vendors.zep.model.configuration.ontology import ontology_of
 from memock.mock_server.vendors.zep.model.extraction.labelling import typed
@@ -16,9 +17,8 @@ from memock.mock_server.vendors.zep.records import Fact, Thread
 def written(tx: Transaction, nodes: Nodes, given: JsonObject, uuid: str, now: datetime) -> Fact:
     """It keeps its words and ends no other. The rules fill in its relation and its nodes."""
     text, speaker, ontology = given["fact"], nodes.speaker(None), ontology_of(tx.db, nodes.graph)
-    read = next(iter(extract_by_rules(Utterance(text, speaker))), None) or in_own_words(
-        text, speaker
-    )
+    found = (r for r in extract_by_rules(Utterance(text, speaker)) if isinstance(r, Statement))
+    read = next(found, None) or as_said(text, text, speaker)
     statement = replace(
         read,
         sentence=text,

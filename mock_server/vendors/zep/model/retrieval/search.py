@@ -8,15 +8,14 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from memock.mock_server.memory.extraction import SAID
-from memock.mock_server.memory.ranking import Corpus, Hit, best_matches
-from memock.mock_server.vendor_api import Listing, Transaction
+from memock.mock_server.memory.ranking import Hit, best_matches
+from memock.mock_server.vendor_api import Transaction
 from memock.mock_server.vendors.zep.model.graph.filters import Filters, episodes_behind
 from memock.mock_server.vendors.zep.model.graph.walking import Item
+from memock.mock_server.vendors.zep.model.retrieval.corpora import corpora
 from memock.mock_server.vendors.zep.records import Fact, GraphItem, Input, Message, Summary, Thread
 
-_FILL_SCORE = 0.25
-_BOOST = "CASE WHEN invalid_at NOTNULL OR is_aside THEN 0.5 ELSE 1 END"
-"""What no longer holds, and what the user did not say, count half."""
+_FILL_SCORE, _FILL_REASON = 0.25, "no match: it fills up the results"
 _FACT_ORDER = f"is_aside, invalid_at NOTNULL, name = '{SAID}'"
 _MOST_ASIDES = 3
 """Of the matches. One long answer has many sentences on the subject of the question."""
@@ -42,22 +41,17 @@ def search(
         matched[is_aside] += 1
         return True
 
-    def corpus(graph_uuid: str) -> Corpus[Item]:
-        records = Listing(db, kind).where("graph_uuid = ?", graph_uuid)
-        if kind is not Fact:
-            return Corpus(records, graph_uuid)
-        return Corpus(records if most_asides else records.where("NOT is_aside"), graph_uuid, _BOOST)
-
     db, graphs = tx.db, list(dict.fromkeys(graph_uuids))
     matched, positions = Counter[bool](), set()
-    for hit in best_matches(tx.ranker, list(map(corpus, graphs)), query, is_match):
+    searched = [c for uuid in graphs for c in corpora(db, kind, uuid, with_asides=most_asides > 0)]
+    for hit in best_matches(tx.ranker, searched, query, is_match):
         positions.add(hit.item.position)
         yield hit
     order = f"{_FACT_ORDER}, position DESC" if kind is Fact else "position DESC"
     recent = [db.select(kind, f"WHERE graph_uuid = ? ORDER BY {order}", uuid) for uuid in graphs]
     for item in heapq.merge(*recent, key=_fill_order):
         if item.position not in positions and is_found(item):
-            yield Hit(item, _FILL_SCORE)
+            yield Hit(item, _FILL_SCORE, lambda: [_FILL_REASON])
 
 
 def search_threads(

@@ -1,0 +1,1 @@
+"""The little that the rules and the rankers know of English. Its words are in words.toml."""

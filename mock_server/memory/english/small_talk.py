@@ -1,0 +1,94 @@
+"""Tells the words that say something from those that only keep a chat going."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from memock.mock_server.memory.english.lexicon import FUNCTION_WORDS, Words, listed, words_of
+
+_FILLERS, _SET_OFF = listed("fillers"), listed("fillers", "fillers_if_set_off")
+_EMPTY = Words(listed("pleasantries") | _SET_OFF | FUNCTION_WORDS)
+_CLOSERS = Words({"btw", "fyi", "tbh", "lol", "lmao", "haha", "tho", "actually", "by the way"})
+"""The fillers that need no comma at the end of a clause."""
+_PIECE = re.compile(r"([^\W_]+(?:'[^\W_]+)?)([^\w\"\u201c\u00bf$\u00a3\u20ac#(+@]*)")
+_BEFORE_WORDS = re.compile(r"[^\w\"'\u201c\u00bf$\u00a3\u20ac#(\[{+@<`-]*")
+_REMEMBER = re.compile(
+    r"(?i)(?:(?:can|could|will|would) you )?(?:please )?(?:remember|note)"
+    r"(?: that |\W+(?=(?:i|my)\b))"
+)
+_GREETING = re.compile(r"(?i:hi|hey|hello|dear|thanks|bye),? [A-Z]\w+(?:[,!.] *|$)")
+_LONGEST_OPENING = 16
+
+
+def is_small_talk(words: Sequence[str], people: Iterable[str | None] = ()) -> bool:
+    """`people` are those who talk: to name them says nothing."""
+    names, at = _names(people), 0
+    while at < len(words):
+        word = words[at].removesuffix("'s")
+        if not (length := _EMPTY.length_at(words, at) or word in _EMPTY or _calls(word, names)):
+            return False
+        at += length
+    return True
+
+
+def gist(text: str, listener: str | None = None) -> str:
+    """Of "Oh hi Bob, I ski btw" it is "I ski"."""
+    names = _names([listener])
+    text = text.removeprefix(_matched(_BEFORE_WORDS, text))
+    text = text.removeprefix(_matched(_GREETING, text))
+    text = text[_opening(text, names) :]
+    return _without_closing(text.removeprefix(_matched(_REMEMBER, text)), names)
+
+
+def asks_to_remember(text: str) -> bool:
+    """ "Can you remember that I ski?" asks nothing."""
+    return bool(_REMEMBER.match(text, _opening(text, [])))
+
+
+def _matched(pattern: re.Pattern[str], text: str) -> str:
+    return found[0] if (found := pattern.match(text)) else ""
+
+
+def _opening(text: str, names: list[str]) -> int:
+    """Where its fillers end."""
+    pieces: list[re.Match[str]] = []
+    while len(pieces) < _LONGEST_OPENING and (
+        piece := _PIECE.match(text, pieces[-1].end() if pieces else 0)
+    ):
+        pieces.append(piece)
+    words, at = [piece[1].lower() for piece in pieces], 0
+    while length := _SET_OFF.length_at(words, at) or (at < len(words) and _calls(words[at], names)):
+        last, following = pieces[at + length - 1], "".join(words[at + length : at + length + 1])
+        is_set_off = last[2].strip() not in ("", "-") or last[2] == " - " or not following
+        # "No pets" and "Oh Hyun" start with no filler.
+        opens_clause = following in _OPENERS or _SET_OFF.length_at(words, at + length)
+        is_filler = _FILLERS.length_at(words, at) == length and last[2] == " "
+        is_loose = words[at] not in _ALSO_CONTENT and not text[last.end() :][:1].isupper()
+        if not (is_set_off or (is_filler and (opens_clause or is_loose or words[at] in _JOINS))):
+            break
+        at += length
+    return pieces[at - 1].end() if at else 0
+
+
+_OPENERS = {"i", "we", "my", "our", "it", "it's", "that's", "the", "you", "can", "please"}
+_ALSO_CONTENT = {"no", "sorry", "wait", "sure", "well", "thanks", "thank", "so", "good", "big"}
+_JOINS = {"and", "but", "also", "then", "actually", "btw", "fyi", "anyway"}
+
+
+def _without_closing(text: str, names: list[str]) -> str:
+    text = text.rstrip(" .!*,;:")
+    for _ in range(3):
+        rest, comma, last = text.rpartition(", ")
+        if comma and (" ".join(words_of(last)) in _SET_OFF or _calls(last.lower(), names)):
+            text = rest
+        elif closer := next((c for c in _CLOSERS if text.endswith(f" {c}")), None):
+            text = text.removesuffix(closer).rstrip(" ,.")
+    return text
+
+
+def _names(people: Iterable[str | None]) -> list[str]:
+    return [word for name in people if name for word in words_of(name)]
+
+
+def _calls(word: str, names: list[str]) -> bool:
+    """Melanie is called Mel too."""
+    return any(word == name or (len(word) > 2 and name.startswith(word)) for name in names)

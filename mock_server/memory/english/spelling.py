@@ -1,0 +1,76 @@
+"""Spells out what people shorten in a chat, and leaves what they quote alone."""
+
+import re
+
+from memock.mock_server.memory.english.lexicon import DETERMINERS, SPELLINGS, listed
+from memock.mock_server.memory.english.verbs import BASE_FORMS, is_adverb, is_participle
+
+_QUOTATION = re.compile(
+    r'"[^"\n]{0,500}"|\u201c[^\u201d\n]{0,500}\u201d|`[^`\n]{0,500}`'
+    r"|(?<!\S)'\w(?:[^'\n]|'(?=\w)){0,200}'(?!\w)"
+)
+WORD = re.compile(r"(?<![\w@/#'=-])(?<!\w\.(?=[a-z]))[A-Za-z]+(?:'[A-Za-z]+)?(?![\w@/-]|\.[a-z])")
+"""One that is no part of an address, an id or a longer word."""
+_NEXT_WORD = re.compile(r" ([a-z]+)")
+_ENDINGS = {"m": "am", "re": "are", "ve": "have", "ll": "will", "d": "would"}
+_WITH_NO_APOSTROPHE = {"id": "I'd", "ill": "I'll"}
+"""These are words too, so a verb must follow."""
+_FOREIGN = listed("foreign")
+_ENGLISH = listed("determiners", "pronouns", "prepositions", "conjunctions", "auxiliaries") - {
+    *("i", "me", "a", "in", "an", "am", "was", "no", "on", "to", "do", "as", "so", "per", "we")
+}
+
+
+def masked(text: str) -> str:
+    """As long as `text`, with nothing to find inside its quotations."""
+    return _QUOTATION.sub(lambda found: f'"{"_" * (len(found[0]) - 2)}"', text)
+
+
+def is_english(words: list[str]) -> bool:
+    """In doubt, it is."""
+    foreign = sum(word in _FOREIGN or word[0] > "\u024f" for word in words)
+    return foreign <= sum(word in _ENGLISH for word in words) or (
+        words[0] in ("i", "i'm", "im") and foreign * 3 < len(words)
+    )
+
+
+def tidy(sentence: str) -> str:
+    """Of "im vegan n i dont drive", all but the "n" is mended."""
+    if sentence.isupper() and sentence.count(" ") > 1:
+        sentence = sentence.lower()
+    mask, parts, done = masked(sentence), [], 0
+    for found in WORD.finditer(mask):
+        if (spelt := _spelt_out(found)) != found[0]:
+            parts += [sentence[done : found.start()], spelt]
+            done = found.end()
+    return "".join(parts) + sentence[done:]
+
+
+def _spelt_out(found: re.Match[str]) -> str:
+    word = found[0].lower()
+    if word != found[0] and "'" not in word and (found.start() or found[0][1:] != word[1:]):
+        return found[0]  # a name, or initials
+    if word in SPELLINGS or word in _WITH_NO_APOSTROPHE or "'" in word:
+        before = found.string[max(found.start() - 8, 0) : found.start()].lower().split()[-1:]
+        if "'" in word or DETERMINERS.isdisjoint(before) or before[0] in ("that", "no", "all"):
+            following = _NEXT_WORD.match(found.string, found.end())
+            spelt = _long_form(word, following[1] if following else "")
+            return found[0] if spelt == word else spelt
+    return found[0]
+
+
+def _long_form(word: str, following: str) -> str:
+    if word in SPELLINGS:
+        return SPELLINGS[word]
+    if word in _WITH_NO_APOSTROPHE:
+        is_verb = following in BASE_FORMS or following in ("be", "have", "do")
+        if not (is_verb or is_adverb(following)):
+            return word
+        word = _WITH_NO_APOSTROPHE[word].lower()
+    if word.endswith("n't"):
+        return f"{word[:-3]} not"
+    start, _, ending = word.partition("'")
+    if ending not in _ENDINGS or start not in ("i", "we", "you", "they", "he", "she", "it"):
+        return word
+    is_had = ending == "d" and is_participle(following) and following not in BASE_FORMS
+    return f"{SPELLINGS.get(start, start)} {'had' if is_had else _ENDINGS[ending]}"
