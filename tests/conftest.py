@@ -26,6 +26,7 @@ from memock.mock_server.http.server import serving
 from memock.mock_server.workspace.settings import Settings
 from memock.schemas.contract import load_apis
 
+OWN_ENVIRONMENT = dict(os.environ)
 WORKSPACE_NAMES = itertools.count()
 QUICK_PYTEST = (
     # A child's pytest needs no other plugins, which take seconds to load and to end.
@@ -277,6 +278,24 @@ def need():
         return path
 
     return need
+
+
+@pytest.fixture(scope="session")
+def embedding_model():
+    """The documented model's folder. Without it the test is skipped, or in CI fails.
+
+    A child downloads it once, outside the guard. The cache's locks keep the workers apart.
+    """
+    fetch = (
+        "from memock.mock_server.memory.rankers.embedding import model_files\n"
+        "print(model_files('Xenova/all-MiniLM-L6-v2')[0].parent)"
+    )
+    command = [sys.executable, "-c", fetch]
+    done = subprocess.run(command, env=OWN_ENVIRONMENT, capture_output=True, text=True)
+    if done.returncode:
+        reason = f"no embedding model: {done.stderr.strip().splitlines()[-1]}"
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    return Path(done.stdout.strip())
 
 
 @pytest.fixture
