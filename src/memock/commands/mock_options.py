@@ -16,6 +16,8 @@ from memock.fixtures.entry import FixtureError
 from memock.mock_server.app import build_pipeline
 from memock.mock_server.control.origins import host_name
 from memock.mock_server.http.server import ListenError, allow_many_files
+from memock.mock_server.memory.own_extractor import load_extractor
+from memock.mock_server.memory.rankers.embedding import load_model
 from memock.mock_server.pipeline.pipeline import Pipeline
 from memock.mock_server.refusals import StorageFailure
 from memock.mock_server.storage.clock import parse_clock
@@ -104,6 +106,16 @@ def mock_options(port: int) -> Callable[[Callback], Callback]:
             help="When the mock learns from messages and episodes; by default, at once.",
         ),
         option(
+            "--extractor",
+            metavar="MODULE:FUNCTION",
+            help="Learn facts with this Python function, not the built-in rules.",
+        ),
+        option(
+            "--embedding-model",
+            metavar="NAME-OR-FOLDER",
+            help="Rank by meaning too, with this ONNX model, such as Xenova/all-MiniLM-L6-v2.",
+        ),
+        option(
             "--rate-limit",
             type=click.IntRange(min=1),
             metavar="PER-MINUTE",
@@ -122,11 +134,27 @@ def mock_options(port: int) -> Callable[[Callback], Callback]:
     return lambda command: reduce(lambda inner, add: add(inner), options[::-1], command)
 
 
+def _settings(extractor: str | None, embedding_model: str | None, **options: Any) -> Settings:
+    """These load after click has read every option, so that a typo waits for no download."""
+    if extractor is not None:
+        options["extractor"] = _loaded("--extractor", load_extractor, extractor)
+    if embedding_model is not None:
+        options["embed"] = _loaded("--embedding-model", load_model, embedding_model)
+    return Settings(**options)
+
+
+def _loaded(flag: str, load: Callable[[str], object], given: str) -> object:
+    try:
+        return load(given)
+    except ValueError as error:
+        fail(f"{flag}: {error}", WRONG_USAGE)
+
+
 @contextmanager
 def open_pipeline(options: dict[str, Any]) -> Iterator[Pipeline]:
     allow_many_files()
     try:
-        pipeline = build_pipeline(Settings(**options))
+        pipeline = build_pipeline(_settings(**options))
         with closing(pipeline.workspaces):
             yield pipeline
     except (FixtureError, ContractError) as error:

@@ -13,6 +13,8 @@ from typing import Any, Literal, Self, TypeVar
 from memock.console import describe
 from memock.fixtures.times import EPOCH
 from memock.mock_server.control.commands import Command, run_checked
+from memock.mock_server.memory.own_extractor import OwnExtractor, load_extractor
+from memock.mock_server.memory.rankers.embedding import load_model
 from memock.mock_server.refusals import NotFound
 from memock.mock_server.storage.clock import parse_clock
 from memock.mock_server.storage.ingestion import HELD, INSTANT, Ingestion
@@ -47,6 +49,8 @@ class Memock:
         generate: bool = False,
         clock: datetime | str | None = EPOCH,
         ingest: Literal["instant", "held"] | float | None = None,
+        extractor: OwnExtractor | str | None = None,
+        embedding_model: str | os.PathLike[str] | None = None,
         rate_limit: int | None = None,
         redirect: str | Sequence[str] | None = None,
         strict: bool = True,
@@ -55,6 +59,8 @@ class Memock:
             raise ValueError("seed: expected an integer")
         if not (rate_limit is None or (isinstance(rate_limit, int) and rate_limit > 0)):
             raise ValueError("rate_limit: expected a number of calls a minute, from 1 up")
+        if not isinstance(embedding_model, str | os.PathLike | None):
+            raise ValueError("embedding_model: expected a model's name, or a folder's path")
         self.strict = strict
         self._hosts = listed(redirect)
         self._settings = Settings(
@@ -66,6 +72,8 @@ class Memock:
             clock=_read("clock", parse_clock, None if clock is EPOCH else clock),
             is_clock_fixed=clock is not None,
             ingest=_read("ingest", Ingestion.parse, ingest),
+            extractor=_load("extractor", load_extractor, extractor) or Settings.extractor,
+            embed=_load("embedding_model", load_model, embedding_model),
             rate_limit=rate_limit,
         )
         self._violations: list[RecordedRequest] = []
@@ -233,8 +241,12 @@ def listed(option: Any) -> list[Any]:
 
 
 def _read(option: str, parse: Callable[[str], _Value], given: object) -> _Value | None:
+    return _load(option, parse, None if given is None else str(given))
+
+
+def _load(option: str, load: Callable[[Any], _Value], given: object) -> _Value | None:
     try:
-        return None if given is None else parse(str(given))
+        return None if given is None else load(given)
     except ValueError as error:
         raise ValueError(f"{option}: {error}") from None
 
