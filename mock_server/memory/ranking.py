@@ -51,8 +51,11 @@ class Match(NamedTuple):
 
 
 class Ranker(Protocol):
-    def __call__(self, corpus: Corpus[Any], query: str, /) -> Iterable[Match]:
+    def rank(self, corpus: Corpus[Any], query: str, /) -> Iterable[Match]:
         """Best first."""
+
+    def prepare(self, texts: Iterable[str], /) -> None:
+        """It may do now the work that a search of these new texts will need."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +69,7 @@ def best_matches(
     ranker: Ranker, corpora: Sequence[Corpus[R]], query: str, keep: Callable[[R], bool]
 ) -> Iterator[Hit[R]]:
     """Of corpora of one table. The first that `keep` passes scores 1, and the others over 0.5."""
-    best, rankings = 0.0, (ranker(corpus, query) for corpus in corpora)
+    best, rankings = 0.0, (ranker.rank(corpus, query) for corpus in corpora)
     for weight, position, reasons in heapq.merge(*rankings, key=itemgetter(0, 1), reverse=True):
         if keep(item := corpora[0].records.db.get(corpora[0].records.kind, position=position)):
             best = best or weight

@@ -20,53 +20,9 @@ _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\u
 _PIECE = re.compile(f"([{_UNSPACED}]+)|[^ {_UNSPACED}]+")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _NO_WORD = re.compile("[^a-z0-9]")
-_COMMON_WORDS = frozenset(
-    [
-        "a",
-        "about",
-        "am",
-        "an",
-        "and",
-        "are",
-        "at",
-        "be",
-        "can",
-        "d",
-        "did",
-        "do",
-        "does",
-        "for",
-        "how",
-        "i",
-        "in",
-        "is",
-        "it",
-        "ll",
-        "m",
-        "me",
-        "my",
-        "of",
-        "on",
-        "or",
-        "s",
-        "should",
-        "t",
-        "that",
-        "the",
-        "this",
-        "to",
-        "ve",
-        "was",
-        "what",
-        "when",
-        "where",
-        "which",
-        "who",
-        "why",
-        "with",
-        "you",
-        "your",
-    ]
+_COMMON_WORD = re.compile(
+    "a|about|am|an|and|are|at|be|can|d|did|do|does|for|how|i|in|is|it|ll|m|me|my|of|on|or|s|should"
+    "|t|that|the|this|to|ve|was|what|when|where|which|who|why|with|you|your"
 )
 """They are not indexed, so a change here needs a migration."""
 
@@ -113,7 +69,7 @@ def terms_of(text: str) -> Iterator[str]:
         if run := piece[1]:
             yield from run
             yield from (run[i : i + 2] for i in range(len(run) - 1))
-        elif piece[0] not in _COMMON_WORDS:
+        elif not _COMMON_WORD.fullmatch(piece[0]):
             yield piece[0]
 
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from pathlib import Path
 
 from memock.mock_server.memory.extraction import Extractor
-from memock.mock_server.memory.rankers.ranker import rank
+from memock.mock_server.memory.rankers.ranker import BuiltInRanker
 from memock.mock_server.memory.ranking import Ranker
 from memock.mock_server.memory.rules.extractor import extract_by_rules
 from memock.mock_server.storage.ingestion import Ingestion
@@ -31,7 +31,7 @@ class Settings:
     ingest: Ingestion | None = None
     """None leaves it to a snapshot, and is otherwise instant."""
     extractor: Extractor = extract_by_rules
-    ranker: Ranker = rank
+    ranker: Ranker = field(default_factory=BuiltInRanker)
     rate_limit: int | None = None
     host: str = "127.0.0.1"
     """The address that the server listens on."""

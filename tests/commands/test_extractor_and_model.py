@@ -40,10 +40,10 @@ def test_the_marker_takes_a_function(memock):
 def test_the_model_reaches_the_settings(embedding_model, monkeypatch):
     options = {"empty": True, "extractor": None, "embedding_model": str(embedding_model)}
     with open_pipeline(options) as pipeline:
-        found = [pipeline.settings.embed]
+        found = [pipeline.settings.ranker.embed]
     add = SharedServer.add_workspace
     monkeypatch.setattr(
-        SharedServer, "add_workspace", lambda self, s: found.append(s.embed) or add(self, s)
+        SharedServer, "add_workspace", lambda self, s: found.append(s.ranker.embed) or add(self, s)
     )
     with memock.Memock(embedding_model=embedding_model):
         assert found == [load_model(embedding_model)] * 2

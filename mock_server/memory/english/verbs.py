@@ -1,6 +1,7 @@
 """The forms of verbs."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from memock.mock_server.memory.english.lexicon import (
     DETERMINERS,
@@ -71,7 +72,7 @@ def base_of(gerund: str) -> str | None:
 
 def has_verb(words: Sequence[str]) -> bool:
     """Whether these words seem to be a clause, with a subject and its verb."""
-    for before, word in zip(words, words[1:], strict=False):
+    for before, word in pairwise(words):
         if word in FINITE or before in SUBJECTS - {"it", "you", "there"}:
             return True
         if before in ("it", "you") and word in BASE_FORMS:

@@ -68,7 +68,7 @@ def _stop_words() -> set[str]:
 @cache
 def _irregular() -> dict[str, tuple[str, ...]]:
     """The forms of a word that its stem does not find."""
-    found = {}
+    found: dict[str, tuple[str, ...]] = {}
     for base, *others in (*forms("irregular_verbs"), *forms("irregular_nouns")):
         found |= dict.fromkeys((base, with_s(base), *others), (base, *others))
     return found

@@ -46,7 +46,7 @@ class WordMatches:
         ]
 
     def _weigh(self, forms: list[tuple[Form, list[int]]]) -> dict[int, float]:
-        """A record counts by the best of its forms. No looser form counts as rarer than the word."""
+        """A record counts by the best of its forms. No looser form is rarer than the word."""
         weighed, ceiling = [], math.inf
         for form, found in forms:
             rarity = self._rarity(found)

@@ -13,11 +13,13 @@ _YES_OR_NO = listed("yes_or_no")
 _LONGEST_QUESTION = 200
 _TEMPLATES = (
     (
-        r"(?:what(?:'s| is)|(?:can|could|may) (?:I|you) (?:\w+ ){1,3}?)\s?your ((?:\w+ ?){1,3}?)(?:,? please| for .*)?\?",
+        r"(?:what(?:'s| is)|(?:can|could|may) (?:I|you) (?:\w+ ){1,3}?)"
+        r"\s?your ((?:\w+ ?){1,3}?)(?:,? please| for .*)?\?",
         "my {} is {}",
     ),
     (
-        r"(?:where|(?:what|which) (?:city|town|country)) (?:do you (live)|are you (?:based|living))(?: in| now)?\?",
+        r"(?:where|(?:what|which) (?:city|town|country)) "
+        r"(?:do you (live)|are you (?:based|living))(?: in| now)?\?",
         "I live in {1}",
     ),
     (r"(?:where do you (work)|who do you work for)(?: now)?\?", "I work at {1}"),

@@ -35,7 +35,8 @@ _QUESTION_START = re.compile(
     # After a comma, "who is" and its like begin no question: "Bob, who is a nurse, lives here".
     rf"(?:what|how|^(?:{_WH}))(?:'s| is| are| do| does| did| should| can| about| much| many)\b"
     r"|(?:do|did|^have|^are|^am) (?:i|you|we)\b|^(?:is|does) (?:it|there|that|this|my|the)\b|¿)"
-    rf"|(?:^|{_PAUSE}|,? (?:and |but |so )?)(?:(?:{_WH}) )?(?:can|could|should|would|will) (?:i|you|we)\b"
+    rf"|(?:^|{_PAUSE}|,? (?:and |but |so )?)"
+    rf"(?:(?:{_WH}) )?(?:can|could|should|would|will) (?:i|you|we)\b"
 )
 _BEFORE_LAST_PAUSE = re.compile(
     rf"(?i)(?!(?:{_WH}|any|if|{'|'.join(sorted(FINITE))})\b)(.+){_PAUSE}"

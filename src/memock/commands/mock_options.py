@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from functools import reduce
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
@@ -18,12 +18,15 @@ from memock.mock_server.control.origins import host_name
 from memock.mock_server.http.server import ListenError, allow_many_files
 from memock.mock_server.memory.own_extractor import load_extractor
 from memock.mock_server.memory.rankers.embedding import load_model
+from memock.mock_server.memory.rankers.ranker import BuiltInRanker
 from memock.mock_server.pipeline.pipeline import Pipeline
 from memock.mock_server.refusals import StorageFailure
 from memock.mock_server.storage.clock import parse_clock
 from memock.mock_server.storage.ingestion import Ingestion
 from memock.mock_server.workspace.settings import Settings
 from memock.schemas.bundle import ContractError
+
+_Value = TypeVar("_Value")
 
 
 def option(flag: str, *names: str, **details: Any) -> Callable[[Callback], Callback]:
@@ -139,11 +142,11 @@ def _settings(extractor: str | None, embedding_model: str | None, **options: Any
     if extractor is not None:
         options["extractor"] = _loaded("--extractor", load_extractor, extractor)
     if embedding_model is not None:
-        options["embed"] = _loaded("--embedding-model", load_model, embedding_model)
+        options["ranker"] = BuiltInRanker(_loaded("--embedding-model", load_model, embedding_model))
     return Settings(**options)
 
 
-def _loaded(flag: str, load: Callable[[str], object], given: str) -> object:
+def _loaded(flag: str, load: Callable[[str], _Value], given: str) -> _Value:
     try:
         return load(given)
     except ValueError as error:

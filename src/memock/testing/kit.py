@@ -15,6 +15,7 @@ from memock.fixtures.times import EPOCH
 from memock.mock_server.control.commands import Command, run_checked
 from memock.mock_server.memory.own_extractor import OwnExtractor, load_extractor
 from memock.mock_server.memory.rankers.embedding import load_model
+from memock.mock_server.memory.rankers.ranker import BuiltInRanker
 from memock.mock_server.refusals import NotFound
 from memock.mock_server.storage.clock import parse_clock
 from memock.mock_server.storage.ingestion import HELD, INSTANT, Ingestion
@@ -73,7 +74,7 @@ class Memock:
             is_clock_fixed=clock is not None,
             ingest=_read("ingest", Ingestion.parse, ingest),
             extractor=_load("extractor", load_extractor, extractor) or Settings.extractor,
-            embed=_load("embedding_model", load_model, embedding_model),
+            ranker=BuiltInRanker(_load("embedding_model", load_model, embedding_model)),
             rate_limit=rate_limit,
         )
         self._violations: list[RecordedRequest] = []

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from memock.mock_server.memory.clues import PERSON, kind_of, stems
 from memock.mock_server.memory.extraction import SAID, ExtractionError, Skip, Statement
-from memock.mock_server.vendor_api import Transaction
+from memock.mock_server.vendor_api import Loading, Transaction
 from memock.mock_server.vendors.zep.model.configuration.ontology import Ontology, ontology_of
 from memock.mock_server.vendors.zep.model.extraction.assertions import carry_out
 from memock.mock_server.vendors.zep.model.extraction.labelling import has_type, typed
@@ -57,6 +57,8 @@ def _read(tx: Transaction, nodes: Nodes, ontology: Ontology, episode: Episode) -
         uuid = tx.uuid_for("zep fact", episode.uuid, len(facts))
         fact = new_fact(nodes, statement, uuid, episode.created_at, is_aside=is_aside)
         facts.append(place(tx, nodes, fact, episode, statement))
+    if not isinstance(tx, Loading):  # which would hold up the start
+        tx.ranker.prepare([episode.content, *(fact.content for fact in facts)])
     if skips:
         tx.db.update(episode, skipped={skip.text[:_LONGEST_SKIP]: skip.reason for skip in skips})
     nodes.describe(fact for fact in facts if not fact.invalid_at)

@@ -32,7 +32,6 @@ def utterances(
         return
     earlier = _earlier(db, nodes, episode)
     for turn in _turns(nodes, episode.name, episode.role, episode.content):
-        name, role, text = turn
         speaker = _speaker(nodes, turn)
         others = (
             (who, other[2] if back == 0 else "")
@@ -42,7 +41,7 @@ def utterances(
         default = nodes.speaker(None) or _USER if _is_aside(turn) else _ASSISTANT
         listener, previous = next(others, (default, ""))
         yield Utterance(
-            text,
+            turn[2],
             speaker,
             listener=listener if speaker else None,
             previous=previous,

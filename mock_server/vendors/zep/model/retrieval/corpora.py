@@ -68,4 +68,5 @@ def _neighbour(table: str, step: int) -> str:
         return in_thread
     in_graph = f"""(SELECT CASE WHEN source = 'message' AND thread_uuid ISNULL THEN position END
         FROM {table} AS other WHERE graph_uuid = {table}.graph_uuid {rest})"""
-    return f"CASE WHEN thread_uuid NOTNULL THEN {in_thread} WHEN source = 'message' THEN {in_graph} END"
+    return f"""CASE WHEN thread_uuid NOTNULL THEN {in_thread}
+        WHEN source = 'message' THEN {in_graph} END"""
