@@ -38,7 +38,10 @@ def searchable(table: str, scope: str, *texts: str) -> str:
     index = f"""INSERT OR REPLACE INTO {table}_terms (rowid, terms)
         VALUES (new.position, index_terms({scope}, {text}))"""
     return f"""
-        CREATE VIRTUAL TABLE {table}_terms USING fts5 (terms, tokenize = '{_TOKENIZER}');
+        CREATE VIRTUAL TABLE {table}_terms
+            USING fts5 (terms, tokenize = '{_TOKENIZER}', detail = none, columnsize = 0);
+        -- Each write adds a segment, and a look-up reads them all. So keep them few.
+        INSERT INTO {table}_terms ({table}_terms, rank) VALUES ('crisismerge', 2);
         CREATE TRIGGER {table}_added AFTER INSERT ON {table} BEGIN {index}; END;
         CREATE TRIGGER {table}_changed AFTER UPDATE OF {", ".join(columns)} ON {table}
             BEGIN {index}; END;

@@ -12,8 +12,6 @@ from memock.mock_server.memory.rankers.weighing import Matcher, Weighing
 from memock.mock_server.memory.rankers.words import WordMatches
 from memock.mock_server.memory.ranking import Corpus, Match
 
-_GROWTH = 8
-
 
 @dataclass(frozen=True)
 class BuiltInRanker:
@@ -23,15 +21,16 @@ class BuiltInRanker:
     def rank(self, corpus: Corpus[Any], query: str) -> Iterator[Match]:
         """It weighs a few likely records first, and more only if its caller reads on."""
         matcher: Matcher = partial(MeaningMatches, self.embed) if self.embed else WordMatches
-        seen, ceiling, scale, is_whole = set(), math.inf, 1, False
-        while not is_whole:
-            weighing = Weighing(corpus, query, matcher, scale)
+        seen, ceiling, weighing = set(), math.inf, Weighing(corpus, query, matcher)
+        while True:
             for weight, position in weighing.best():
                 if position not in seen:
                     seen.add(position)
                     ceiling = min(ceiling, weight)
                     yield Match(ceiling, position, partial(weighing.reasons, position))
-            scale, is_whole = scale * _GROWTH, weighing.is_whole
+            if weighing.is_whole:
+                return
+            weighing = weighing.wider()
 
     def prepare(self, texts: Iterable[str]) -> None:
         """The model keeps its vectors, so that the first search need not wait for them all."""

@@ -9,8 +9,9 @@ from memock.mock_server.memory.rankers.query import read_query
 from memock.mock_server.memory.ranking import Corpus, Origin
 from memock.mock_server.storage.text_index import terms_of
 
-_WIDTH, _DEPTH = 24, 768
+_WIDTH, _FACT_WIDTH, _DEPTH = 16, 24, 768
 """How many records a first round weighs, and how many it picks them from."""
+_GROWTH = 4
 _NEIGHBOURS = {
     1: (0.3, "follows a turn that matches"),
     -1: (0.3, "comes before a turn that matches"),
@@ -50,11 +51,21 @@ class _Details(NamedTuple):
 
 
 class Weighing:
-    def __init__(self, corpus: Corpus[Any], query: str, matcher: Matcher, scale: int) -> None:
-        self._corpus, self._query, self._width = corpus, query, _WIDTH * scale
-        self._matches = matcher(corpus, query, _DEPTH * scale)
+    """One round. `wider` gives the next, which weighs more records."""
+
+    def __init__(
+        self, corpus: Corpus[Any], query: str, matcher: Matcher, last: "Weighing | None" = None
+    ) -> None:
+        self._corpus, self._query, self._matcher = corpus, query, matcher
+        self._scale: int = last._scale * _GROWTH if last else 1
+        self._width = (_FACT_WIDTH if corpus.origin else _WIDTH) * self._scale
+        self._matches: Matches = (
+            last._matches
+            if last and last._matches.is_whole
+            else matcher(corpus, query, _DEPTH * self._scale)
+        )
         self.is_whole = self._matches.is_whole and len(self._matches.weights) <= self._width
-        """False if a greater scale may find more."""
+        """False if the next round may find more."""
         self._details: dict[int, _Details] = {}
         self._notes: dict[int, list[str]] = defaultdict(list)
         self._turns: dict[int, tuple[Weighing, int]] = {}
@@ -63,7 +74,13 @@ class Weighing:
             self._add_neighbours(corpus.neighbour)
         self._add_speakers()
         if corpus.origin:
-            self._add_turns(corpus.origin, Weighing(corpus.origin.turns, query, matcher, scale))
+            self._of_turns: Weighing = (
+                last._of_turns.wider() if last else Weighing(corpus.origin.turns, query, matcher)
+            )
+            self._add_turns(corpus.origin, self._of_turns)
+
+    def wider(self) -> "Weighing":
+        return self if self.is_whole else Weighing(self._corpus, self._query, self._matcher, self)
 
     def best(self) -> list[tuple[float, int]]:
         """The weight and the position of each that no record which it left out should outrank."""

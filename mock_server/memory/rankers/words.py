@@ -1,18 +1,22 @@
 """Weighs records by the words that they share with a query. A rare word weighs more."""
 
+import json
 import math
 from bisect import bisect_left
-from typing import Any
+from itertools import zip_longest
+from typing import Any, NamedTuple
 
 from memock.mock_server.memory.rankers.query import Form, read_query
 from memock.mock_server.memory.ranking import Corpus
+from memock.mock_server.storage.listing import Listing
 from memock.mock_server.storage.text_index import any_of
 
-_SAMPLE = 2000
+_SAMPLE = 1000
 """A word's rarity is judged on so many of the newest records."""
 _PRIOR = 20
 """Records without the word that a sample is taken to have, so that a small one is no noise."""
 _LEAST_DEPTH = 48
+_MOST_COMBINED = 8
 
 
 class WordMatches:
@@ -22,16 +26,18 @@ class WordMatches:
     """
 
     def __init__(self, corpus: Corpus[Any], query: str, depth: int) -> None:
-        words = read_query(query)
-        self._corpus, self._depth = corpus, max(depth // max(len(words), 4), _LEAST_DEPTH)
+        self._corpus, self._sample = corpus, _newest_records(corpus.records)
+        words = read_query(query) if self._sample.size else {}
+        self._depth = max(depth // max(len(words), 4), _LEAST_DEPTH)
         self.is_whole = True
         """False if a greater depth may find more."""
-        self._found = {
-            word: [(form, found) for form in forms if (found := self._newest(self._any_of(form)))]
-            for word, forms in words.items()
-        }
-        self._sample = self._newest_records() if any(self._found.values()) else (0, 0, 0)
-        self._by_word = {word: self._weigh(found) for word, found in self._found.items() if found}
+        forms = [(word, form) for word, its_forms in words.items() for form in its_forms]
+        results = self._newest([self._any_of(form) for _, form in forms])
+        self._found: dict[str, list[tuple[Form, list[int]]]] = {}
+        for (word, form), found in zip(forms, results, strict=True):
+            if found:
+                self._found.setdefault(word, []).append((form, found))
+        self._by_word = {word: self._weigh(found) for word, found in self._found.items()}
         self._add_older()
         self.weights: dict[int, float] = {}
         for weights in self._by_word.values():
@@ -70,16 +76,16 @@ class WordMatches:
 
     def _add_older(self) -> None:
         """Of common words, the records that have them all, or that have a rare word too."""
-        own = {word: forms[0] for word, forms in self._found.items() if forms}
-        common = {w: self._any_of(form) for w, (form, found) in own.items() if self._is_cut(found)}
-        if not common or not 1 < len(own) <= 8:
+        if self.is_whole or not 1 < len(self._found) <= _MOST_COMBINED:
             return
+        own = {word: forms[0] for word, forms in self._found.items()}
+        common = {w: self._any_of(form) for w, (form, found) in own.items() if self._is_cut(found)}
         rare = " OR ".join(self._any_of(form) for w, (form, _) in own.items() if w not in common)
-        with_all = self._newest(" AND ".join(common.values())) if len(common) > 1 else []
-        for word, match in common.items():
-            older = with_all + (self._newest(f"{match} AND ({rare})") if rare else [])
-            weights = self._by_word[word]
-            self._by_word[word] = dict.fromkeys(older, weights[own[word][1][-1]]) | weights
+        with_all = self._newest([" AND ".join(common.values())])[0] if len(common) > 1 else []
+        with_rare = self._newest([f"{it} AND ({rare})" for it in common.values() if rare])
+        for word, older in zip_longest(common, with_rare, fillvalue=()):
+            weight = self._by_word[word][own[word][1][-1]]
+            self._by_word[word] = dict.fromkeys([*with_all, *older], weight) | self._by_word[word]
 
     def _is_cut(self, found: list[int]) -> bool:
         return len(found) == self._depth
@@ -87,20 +93,29 @@ class WordMatches:
     def _any_of(self, form: Form) -> str:
         return any_of(self._corpus.scope, form.terms, is_prefix=form.is_prefix)
 
-    def _newest(self, match: str) -> list[int]:
-        """Their positions, in rising order."""
+    def _newest(self, queries: list[str]) -> list[list[int]]:
+        """For each, positions in rising order. One statement costs far less than one for each."""
+        if not queries:
+            return []
         records = self._corpus.records
         index = f"{records.kind.table}_terms"
-        query = f"SELECT rowid FROM {index} WHERE {index} MATCH ? ORDER BY rowid DESC LIMIT ?"
-        found = [row[0] for row in records.db.connection.execute(query, (match, self._depth))]
-        self.is_whole &= not self._is_cut(found)
-        return found[::-1]
+        statement = f"""SELECT (SELECT json_group_array(rowid) FROM (
+            SELECT rowid FROM {index} WHERE {index} MATCH value ORDER BY rowid DESC LIMIT ?
+        )) FROM json_each(?) ORDER BY key"""
+        rows = records.db.execute(statement, self._depth, queries)
+        results = [sorted(found) for found in json.loads(f"[{','.join(row[0] for row in rows)}]")]
+        self.is_whole &= not any(map(self._is_cut, results))
+        return results
 
-    def _newest_records(self) -> tuple[int, int, int]:
-        """Their number, and their first and last position."""
-        records = self._corpus.records
-        newest = f"""SELECT position FROM {records.kind.table} WHERE {records.condition}
-            ORDER BY position DESC LIMIT {_SAMPLE}"""
-        query = f"SELECT count(*), min(position), max(position) FROM ({newest})"
-        size, first, last = records.db.execute(query, *records.values).fetchone()
-        return size, first or 0, last or 0
+
+class _Sample(NamedTuple):
+    size: int
+    oldest: int
+    newest: int
+
+
+def _newest_records(records: Listing[Any]) -> _Sample:
+    newest = f"""SELECT position FROM {records.kind.table} WHERE {records.condition}
+        ORDER BY position DESC LIMIT {_SAMPLE}"""
+    statement = f"SELECT count(*), min(position), max(position) FROM ({newest})"
+    return _Sample(*records.db.execute(statement, *records.values).fetchone())

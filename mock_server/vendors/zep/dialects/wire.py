@@ -1,5 +1,6 @@
 """What all dialects do alike on the way to and from JSON."""
 
+import json
 from collections.abc import Callable, Iterable
 from datetime import datetime
 from itertools import islice
@@ -22,6 +23,9 @@ from memock.mock_server.vendors.zep.model.resources import tasks
 from memock.mock_server.vendors.zep.records import Fact, GraphItem, Node, Summary, Task, Template
 
 _MOST_NODE_EPISODES = 100
+_ENDS = """SELECT source.name, source.labels, target.name, target.labels
+    FROM zep_node AS source, zep_node AS target WHERE source.uuid = ? AND target.uuid = ?"""
+"""To read both nodes whole would take a fifth of a search's time."""
 
 STALE_SUMMARIES = "as Zep's docs say, the summaries of nodes that remain may still tell of it"
 
@@ -55,16 +59,16 @@ def or_default(call: Call, name: str) -> Any:
 
 
 def edge_fields(db: Database, fact: Fact) -> JsonObject:
-    source, target = (db.get(Node, uuid=u) for u in (fact.source_node_uuid, fact.target_node_uuid))
+    ends = db.execute(_ENDS, fact.source_node_uuid, fact.target_node_uuid).fetchone()
     return pick(
         fact,
         "uuid name source_node_uuid target_node_uuid attributes",
         fact=fact.content,
         scope="entity",
-        source_node_name=source.name,
-        source_node_labels=source.labels,
-        target_node_name=target.name,
-        target_node_labels=target.labels,
+        source_node_name=ends[0],
+        source_node_labels=json.loads(ends[1]),
+        target_node_name=ends[2],
+        target_node_labels=json.loads(ends[3]),
     ) | pick(fact, "created_at valid_at invalid_at expired_at")
 
 

@@ -1,7 +1,7 @@
 """Chooses what goes into a context."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
@@ -48,12 +48,14 @@ def relevant_facts(tx: Transaction, thread: Thread, min_rating: float | None = N
         return not (fact.is_aside or fact.is_written) and keep(fact)
 
     written = tx.db.select(Fact, "WHERE graph_uuid = ? AND is_written", thread.graph_uuid)
-    clauses = "WHERE graph_uuid = ? AND is_aside = FALSE AND NOT is_written LIMIT ?"
-    learnt = list(tx.db.select(Fact, clauses, thread.graph_uuid, _MOST[Fact] + 1))
-    if len(learnt) > _MOST[Fact]:
+    clauses = "WHERE graph_uuid = ? AND is_aside = FALSE AND NOT is_written LIMIT ? OFFSET ?"
+    learnt: Iterable[Fact]
+    if any(tx.db.select(Fact, clauses, thread.graph_uuid, 1, _MOST[Fact])):
         query = _query(latest_messages(tx.db, thread, _QUERY_MESSAGES))
         hits = search(tx, Fact, [thread.graph_uuid], query, is_candidate, most_asides=0)
         learnt = [hit.item for hit in islice(hits, _MOST[Fact])]
+    else:
+        learnt = tx.db.select(Fact, clauses, thread.graph_uuid, _MOST[Fact], 0)
     return sorted(filter(keep, [*written, *learnt]), key=lambda fact: fact.position)
 
 
