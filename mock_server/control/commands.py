@@ -36,6 +36,7 @@ class Command:
     body: JsonObject
     parameters: Mapping[str, Any] = field(default_factory=dict)
     base_url: str = ""
+    hints: list[str] = field(default_factory=list)
 
 
 def run_command(operation_id: str, command: Command) -> JsonObject:
@@ -106,7 +107,7 @@ def _move_clock(command: Command) -> JsonObject:
 
 
 def _set_ingestion(command: Command) -> None:
-    command.workspace.set_ingestion(Ingestion.from_json(command.body))
+    command.hints.extend(command.workspace.set_ingestion(Ingestion.from_json(command.body)))
 
 
 def _set_rate_limit(command: Command) -> None:
@@ -117,7 +118,7 @@ _COMMANDS: dict[str, Callable[[Command], JsonObject | None]] = {
     "getHealth": _get_health,
     "getContract": _get_contract,
     "reset": lambda command: command.workspace.reset(),
-    "addFixture": lambda command: command.workspace.load(command.body),
+    "addFixture": lambda command: command.hints.extend(command.workspace.load(command.body)),
     "getState": lambda command: command.workspace.snapshot(),
     "restoreState": lambda command: command.workspace.restore(command.body),
     "listWorkspaces": _list_workspaces,

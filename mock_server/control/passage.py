@@ -20,4 +20,6 @@ class ControlPassage(Passage):
             self._pipeline, self._workspace, body, parameters, base_url(self._request)
         )
         result = run_command(self._operation.id, command)
-        return self._validated(Reply(self._operation.success.status, result))
+        return self._validated(Reply(self._operation.success.status, result)).with_hint(
+            *command.hints
+        )

@@ -63,5 +63,6 @@ class Reply:
         return replace(self, headers={**self.headers, **headers}) if headers else self
 
     def with_hint(self, *parts: str) -> "Reply":
-        hint = one_line("; ".join(filter(None, parts))).encode("ascii", "backslashreplace").decode()
+        text = one_line("; ".join(filter(None, dict.fromkeys(parts))))
+        hint = text.encode("ascii", "backslashreplace").decode()
         return self.with_headers({HINT_HEADER: hint}) if hint else self

@@ -73,15 +73,20 @@ class Workspace:
         with self.transaction():
             self._change(clock=move(self.state.clock))
 
-    def set_ingestion(self, ingestion: Ingestion) -> None:
+    def set_ingestion(self, ingestion: Ingestion) -> list[str]:
+        """Returns the hints of the ingestion that this lets through."""
         with self.transaction() as tx:
             self._vendors.catch_up(replace(tx, ingestion=ingestion))
             self._change(ingestion=ingestion)
+        return tx.hints
 
-    def load(self, source: FixtureSource) -> None:
+    def load(self, source: FixtureSource) -> list[str]:
+        """Returns the hints of its ingestion."""
         fixture = as_fixture(*read_source(source))
         with self.transaction() as tx:
-            self._vendors.load(fixture, Loading.of(self.state, self._settings, tx.now))
+            loading = Loading.of(self.state, self._settings, tx.now)
+            self._vendors.load(fixture, loading)
+        return loading.hints
 
     def snapshot(self) -> JsonObject:
         with self.transaction():
@@ -154,6 +159,7 @@ class Workspace:
             with tx.db.connection:
                 self._vendors.catch_up(tx)
             self._caught_up_at = mark
+            tx.hints.clear()  # they are not about the request that happens to come next
         return tx
 
     def _check_open(self) -> None:

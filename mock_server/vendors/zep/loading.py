@@ -200,8 +200,9 @@ def _load_knowledge(owner: Entry, graph_uuid: str, loading: Loading) -> None:
             created_at=entry.time("created_at") or loading.now,
         )
         episodes.append(loading.insert(episode, entry, "data"))
-        tasks.record_episode(loading, episode)
     learn(loading, episodes)
+    for episode in episodes:
+        tasks.record_episode(loading, episode)
 
 
 def _fact(entry: Entry, uuid: str, nodes: Nodes, loading: Loading) -> Fact:

@@ -182,6 +182,8 @@ class Task(Record):
     """Read it with `tasks.type_of`, since older snapshots have other names."""
     result: JsonObject | None
     outcome: Literal["succeeded", "partial", "failed"] = "succeeded"
+    failure: str | None = None
+    """The hint of the first of its episodes that the extractor failed on."""
     created_at: datetime
     completed_at: datetime | None
 
@@ -219,7 +221,13 @@ class BatchItem(Record):
     reference_time: datetime | None
     is_lost: bool = False
     """True if its graph or thread was gone when the batch was processed."""
+    failure: str | None = None
+    """Its episode's hint, if the extractor failed on that. It outlives the episode."""
     created_at: datetime
+
+    @property
+    def has_failed(self) -> bool:
+        return self.is_lost or self.failure is not None
 
     @property
     def kind(self) -> str:

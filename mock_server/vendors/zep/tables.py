@@ -87,10 +87,11 @@ CREATE TABLE zep_summary (
     created_at TEXT NOT NULL, updated_at TEXT NOT NULL, covers_until TEXT NOT NULL
 );
 CREATE TABLE zep_task (
-    {_IDS}, type TEXT NOT NULL, result TEXT, outcome TEXT NOT NULL,
+    {_IDS}, type TEXT NOT NULL, result TEXT, outcome TEXT NOT NULL, failure TEXT,
     created_at TEXT NOT NULL, completed_at TEXT
 );
 CREATE INDEX zep_task_waiting ON zep_task (created_at) WHERE completed_at IS NULL;
+CREATE INDEX zep_task_failed ON zep_task (uuid) WHERE failure NOTNULL;
 CREATE TABLE zep_batch (
     {_IDS}, metadata TEXT, ignore_roles TEXT, is_strict INTEGER NOT NULL,
     task_uuid TEXT REFERENCES zep_task (uuid), created_at TEXT NOT NULL, updated_at TEXT NOT NULL
@@ -99,7 +100,7 @@ CREATE TABLE zep_batch_item (
     {_IDS}, batch_uuid TEXT NOT NULL REFERENCES zep_batch (uuid) ON DELETE CASCADE,
     sequence_index INTEGER NOT NULL, episode_uuid TEXT NOT NULL, graph_uuid TEXT NOT NULL,
     thread_uuid TEXT, fields TEXT NOT NULL, reference_time TEXT, is_lost INTEGER NOT NULL,
-    created_at TEXT NOT NULL
+    failure TEXT, created_at TEXT NOT NULL
 );
 CREATE INDEX zep_batch_item_by_batch ON zep_batch_item (batch_uuid);
 CREATE TABLE zep_template ({_IDS}, name TEXT UNIQUE, text TEXT NOT NULL, created_at TEXT NOT NULL);
@@ -120,7 +121,7 @@ _RELATION = f"iif(new.name = '{SAID}', '', new.name || ' {tag('')}' || replace(n
 
 
 def _to_version_2(rows: Rows) -> None:
-    """No row changes. Episodes gain two empty columns, and the indexes gain terms."""
+    """No row changes. Some tables gain empty columns, and the indexes gain terms."""
 
 
 TABLES = Tables(

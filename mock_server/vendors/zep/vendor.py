@@ -7,6 +7,7 @@ from pkgutil import walk_packages
 from memock.fixtures.vendors.zep.demo import demo_section
 from memock.mock_server.vendor_api import Database, Handler, Vendor
 from memock.mock_server.vendors.zep import dialects, errors, loading, tables, views
+from memock.mock_server.vendors.zep.dialects.failure_hints import with_failure_hints
 from memock.mock_server.vendors.zep.dialects.known_fields import with_known_fields
 from memock.mock_server.vendors.zep.dialects.v4.idempotency import idempotent
 from memock.mock_server.vendors.zep.model.resources import backlog, threads
@@ -24,7 +25,10 @@ def _sample_parameters(db: Database) -> dict[str, str] | None:
 
 
 VENDOR = Vendor(
-    handlers={name: with_known_fields(idempotent(handler)) for name, handler in _handlers()},
+    handlers={
+        name: with_failure_hints(with_known_fields(idempotent(handler)))
+        for name, handler in _handlers()
+    },
     error_reply=errors.error_reply,
     quota_headers=errors.quota_headers,
     tables=tables.TABLES,

@@ -27,6 +27,7 @@ _ENDS = """SELECT source.name, source.labels, target.name, target.labels
     FROM zep_node AS source, zep_node AS target WHERE source.uuid = ? AND target.uuid = ?"""
 """To read both nodes whole would take a fifth of a search's time."""
 
+EXTRACTION_FAILED = "extraction failed"
 STALE_SUMMARIES = "as Zep's docs say, the summaries of nodes that remain may still tell of it"
 
 Render = Callable[[Database, GraphItem], JsonObject]
@@ -85,7 +86,8 @@ def summary_fields(summary: Summary) -> JsonObject:
 def task_fields(task: Task) -> JsonObject:
     end = task.completed_at
     times = {"started_at": end, "updated_at": end or task.created_at, "completed_at": end}
-    return pick(task, "status created_at", type=tasks.type_of(task), **times)
+    error = {"message": EXTRACTION_FAILED} if task.failure else None
+    return pick(task, "status created_at", type=tasks.type_of(task), error=error, **times)
 
 
 def listed(db: Database, item: GraphItem, order_by: str, render: Render) -> JsonObject:

@@ -21,12 +21,13 @@ def add_episode(call: Call) -> JsonObject:
 @handlers.of("addEpisodes")
 def add_episodes(call: Call) -> list[JsonObject]:
     graph = naming.named_graph(call)
-    task = tasks.record(call, "graph.add", graph.uuid)
+    task = tasks.start(call, "graph.add", graph.uuid)
     alike = {name: call.body.get(name) for name in ("document_id", "strict_ontology")}
     added = [
         graphs.add_episode(call, graph, given | alike, time_of(given.get("created_at")), task=task)
         for given in call.body["episodes"]
     ]
+    tasks.settle(call, task)
     return [render(call.db, episode) for episode in added]
 
 

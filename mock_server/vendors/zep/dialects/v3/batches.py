@@ -8,6 +8,7 @@ from memock.mock_server.vendors.zep import find
 from memock.mock_server.vendors.zep.dialects.common import naming
 from memock.mock_server.vendors.zep.dialects.common.rendering import OK
 from memock.mock_server.vendors.zep.dialects.wire import (
+    EXTRACTION_FAILED,
     or_default,
     pick,
     task_fields,
@@ -116,7 +117,8 @@ def _item_writer(db: Database, batch: Batch) -> Callable[[BatchItem], JsonObject
 
     def write(item: BatchItem) -> JsonObject:
         graph, thread = db.find(Graph, uuid=item.graph_uuid), db.find(Thread, uuid=item.thread_uuid)
-        user, status = db.find(User, graph_uuid=item.graph_uuid), statuses[item.is_lost]
+        user, status = db.find(User, graph_uuid=item.graph_uuid), statuses[item.has_failed]
+        cause = "its graph or thread was deleted" if item.is_lost else EXTRACTION_FAILED
         return pick(
             item,
             "kind sequence_index episode_uuid graph_uuid created_at",
@@ -128,7 +130,7 @@ def _item_writer(db: Database, batch: Batch) -> Callable[[BatchItem], JsonObject
             user_uuid=user and user.uuid,
             thread_id=thread and thread.thread_id,
             document_id=item.fields.get("document_id"),
-            error={"message": "its graph or thread was deleted"} if status == "failed" else None,
+            error={"message": cause} if status == "failed" else None,
             updated_at=(task.completed_at or task.created_at) if task else item.created_at,
         )
 

@@ -38,8 +38,9 @@ def delete_thread(call: Call) -> JsonObject:
 
 @handlers.of("addThreadMessagesBatch")
 def add_thread_messages_batch(call: Call) -> JsonObject:
-    task = tasks.record(call, "thread.add_messages", _named_thread(call).uuid)
-    return add_thread_messages(call) | {"task_id": task.uuid}
+    reply = add_thread_messages(call)
+    task = tasks.record_messages(call, _named_thread(call), reply["message_uuids"])
+    return reply | {"task_id": task.uuid}
 
 
 @handlers.of("addThreadMessages")

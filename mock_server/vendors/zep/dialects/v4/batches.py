@@ -110,5 +110,5 @@ def _item(call: Call, statuses: dict[bool, str], item: BatchItem) -> JsonObject:
         type=item.kind,
         source_uuid=item.episode_uuid,
         user_uuid=graph and graph.user_uuid,
-        status=statuses[item.is_lost],
+        status=statuses[item.has_failed],
     )

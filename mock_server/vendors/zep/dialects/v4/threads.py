@@ -79,7 +79,7 @@ def add_messages(call: Call) -> JsonObject:
     added = threads.add_messages(call, thread, new, call.body)
     return wire(
         messages=[render.message(message) for message in added],
-        task=render.task(tasks.record_messages(call, thread, added)),
+        task=render.task(tasks.record_messages(call, thread, (m.uuid for m in added))),
         context=_context(call, thread) if call.body.get("return_context") else None,
     )
 

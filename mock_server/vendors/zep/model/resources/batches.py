@@ -17,6 +17,7 @@ from memock.mock_server.vendors.zep.records import Batch, BatchItem, Graph, Task
 _STATUS = f"""coalesce(
     (SELECT replace({tasks.STATUS}, 'pending', 'queued') FROM zep_task WHERE uuid = task_uuid),
     'draft')"""
+_HAS_FAILED = "(is_lost OR failure NOTNULL)"
 _MOST_ITEMS = 50_000
 _OF_MESSAGE = ("content", "role", "name", "metadata")
 _OF_EPISODE = ("data", "data_type", "source_description", "document_id", "metadata")
@@ -112,12 +113,12 @@ def items(db: Database, batch: Batch, status: str | None = None) -> Listing[Batc
         return of_batch
     statuses = item_statuses(db, batch)
     return of_batch.where(
-        "? = CASE WHEN is_lost THEN ? ELSE ? END", status, statuses[True], statuses[False]
+        f"? = CASE WHEN {_HAS_FAILED} THEN ? ELSE ? END", status, statuses[True], statuses[False]
     )
 
 
 def item_statuses(db: Database, batch: Batch) -> dict[bool, str]:
-    """By an item's `is_lost`."""
+    """By an item's `has_failed`."""
     waiting = {"draft": "pending", "queued": "queued"}.get(status_of(db, batch))
     return {False: waiting or "succeeded", True: waiting or "failed"}
 
@@ -125,6 +126,6 @@ def item_statuses(db: Database, batch: Batch) -> dict[bool, str]:
 def progress(db: Database, batch: Batch) -> Counter[str]:
     """How many items have each status."""
     counts = Counter[str]()
-    for is_lost, status in item_statuses(db, batch).items():
-        counts[status] += items(db, batch).where("is_lost = ?", is_lost).count()
+    for has_failed, status in item_statuses(db, batch).items():
+        counts[status] += items(db, batch).where(f"{_HAS_FAILED} = ?", has_failed).count()
     return counts

@@ -1,15 +1,17 @@
 """Tasks: the records of work that Zep would do after its reply."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from datetime import datetime
 from uuid import UUID, uuid5
 
 from memock.mock_server.vendor_api import Database, JsonObject, Listing, Transaction
+from memock.mock_server.vendors.zep.model.extraction.learning import failure_hint
 from memock.mock_server.vendors.zep.model.graph.walking import mentioned
-from memock.mock_server.vendors.zep.records import Episode, Fact, Message, Task, Thread
+from memock.mock_server.vendors.zep.records import BatchItem, Episode, Fact, Task, Thread
 
 STATUS = "CASE WHEN completed_at NOTNULL THEN outcome ELSE 'pending' END"
 
+_OF_BATCH = "WHERE batch_uuid IN (SELECT uuid FROM zep_batch WHERE task_uuid = ?)"
 _OLDER_TYPES = {
     "graph.add": "add_episode",
     "graph.delete": "delete_graph",
@@ -42,8 +44,29 @@ def complete(db: Database, task: Task, now: datetime) -> Task:
         for episode in tried
         for edge in mentioned(db, Fact, episode)
     ]
-    task = count_failures(db, task, len(tried) - len(edges), len(tried))
+    task = _note_unread(db, count_failures(db, task, len(tried) - len(edges), len(tried)))
     return db.update(task, completed_at=now, result={"edges": edges} if edges else task.result)
+
+
+def _note_unread(db: Database, task: Task) -> Task:
+    """Count the episodes that the extractor failed on against it, and against a batch's items."""
+    if not db.execute("SELECT 1 FROM zep_episode WHERE failure NOTNULL LIMIT 1").fetchone():
+        return task
+    result, items = task.result or {}, list(db.select(BatchItem, _OF_BATCH, task.uuid))
+    uuids = [
+        *(item.episode_uuid for item in items),
+        *(episode.uuid for episode in db.all(Episode, task_uuid=task.uuid)),
+        *filter(None, (part.get("episode_uuid") for part in result.get("episodes", [result]))),
+    ]
+    failed = "WHERE uuid IN (SELECT value FROM json_each(?)) AND failure NOTNULL ORDER BY position"
+    hints = {episode.uuid: failure_hint(episode) for episode in db.select(Episode, failed, uuids)}
+    if not hints:
+        return task
+    for item in items:
+        if hint := hints.get(item.episode_uuid):
+            db.update(item, failure=hint)
+    task = db.update(task, failure=next(iter(hints.values())))
+    return count_failures(db, task, len(hints) + sum(item.is_lost for item in items), len(uuids))
 
 
 def count_failures(db: Database, task: Task, failed: int, total: int) -> Task:
@@ -59,14 +82,17 @@ def record_deletion(tx: Transaction, kind: str, about_uuid: str) -> Task:
     return complete(tx.db, start(tx, kind, about_uuid), tx.now)
 
 
-def record_messages(tx: Transaction, thread: Thread, messages: Sequence[Message]) -> Task:
-    kept = [message for message in messages if tx.db.find(Episode, uuid=message.uuid)]
-    result = {"episodes": [{"episode_uuid": message.uuid} for message in kept]}
+def record_messages(tx: Transaction, thread: Thread, uuids: Iterable[str]) -> Task:
+    kept = [uuid for uuid in uuids if tx.db.find(Episode, uuid=uuid)]
+    result = {"episodes": [{"episode_uuid": uuid} for uuid in kept]}
     return record(tx, "thread.add_messages", thread.uuid, result)
 
 
 def record_episode(tx: Transaction, episode: Episode) -> Task:
-    """Its id follows from the episode's alone, so the demo world's is the same for every seed."""
+    """For an episode that was learnt from, or that waits.
+
+    Its id follows from the episode's alone, so the demo world's is the same for every seed.
+    """
     task = Task(
         uuid=str(uuid5(UUID(episode.uuid), "task")),
         type="graph.add",
@@ -77,7 +103,7 @@ def record_episode(tx: Transaction, episode: Episode) -> Task:
     # A task outlives its graph, whose fixture may be loaded again.
     if earlier := tx.db.find(Task, uuid=task.uuid):
         tx.db.delete(earlier)
-    return tx.db.insert(task)
+    return _note_unread(tx.db, tx.db.insert(task))
 
 
 def type_of(task: Task) -> str:
