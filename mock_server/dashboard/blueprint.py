@@ -12,7 +12,7 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 from memock.fixtures.times import format_time
 from memock.mock_server.control.contract import load_control_api
 from memock.mock_server.dashboard import views
-from memock.mock_server.pipeline.addressing import base_url
+from memock.mock_server.pipeline.addressing import base_url, workspace_name
 from memock.mock_server.pipeline.auth import authenticate
 from memock.mock_server.pipeline.pipeline import Pipeline
 from memock.mock_server.refusals import NotFound, Refusal, Unauthorized, WrongMethod
@@ -62,7 +62,8 @@ def create_blueprint(pipeline: Pipeline, vendors: Path) -> Blueprint:
     @dashboard.get(f"{_FOLDER}/<vendor>/<name>")
     def view(name: str, vendor: str | None = None) -> Response:
         _authenticate(pipeline)
-        return _json(_view(pipeline, vendor, name, Query(request.args)), 200)
+        query = Query({"workspace": workspace_name(request)} | request.args.to_dict())
+        return _json(_view(pipeline, vendor, name, query), 200)
 
     dashboard.after_request(_finish)
     dashboard.register_error_handler(Refusal, _refuse)
