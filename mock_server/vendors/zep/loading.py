@@ -104,6 +104,9 @@ def load_thread(entry: Entry, user: User | None, loading: Loading) -> Thread:
     ]
     if entry.get("extract_facts", True):
         learn(loading, episodes)
+    else:
+        for episode in episodes:
+            loading.db.update(episode, skipped={episode.content: "extract_facts is false"})
     if text := entry.get("summary"):
         write_summary(loading, thread, text, text, thread.updated_at)
     else:

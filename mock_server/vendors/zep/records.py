@@ -91,6 +91,8 @@ class Message(Input):
     table: ClassVar[str] = "zep_message"
     thread_uuid: str
     role: str
+    is_ignored: bool | None = False
+    """True if `ignore_roles` kept it from having an episode. None if a release did not note it."""
     updated_at: datetime
 
 
@@ -110,7 +112,7 @@ class Episode(Input):
     assertion: JsonObject | None = None
     """The node or edge that the caller added as it is. The rules do not read such an episode."""
     skipped: JsonObject | None = None
-    """The reason why each part of it that gave no fact gave none."""
+    """The reason why each part of it that gave no fact gave none. A deleted fact is here too."""
     failure: str | None = None
     """Why the extractor could not read it. It then counts as processed, and teaches nothing."""
 

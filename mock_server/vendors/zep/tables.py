@@ -30,7 +30,7 @@ CREATE TABLE zep_thread (
 );
 CREATE INDEX zep_thread_by_graph ON zep_thread (graph_uuid);
 CREATE TABLE zep_message (
-    {_ITEM}, {_OF_THREAD}, {_INPUT}, role TEXT NOT NULL,
+    {_ITEM}, {_OF_THREAD}, {_INPUT}, role TEXT NOT NULL, is_ignored INTEGER,
     created_at TEXT NOT NULL, updated_at TEXT NOT NULL
 );
 CREATE INDEX zep_message_by_graph ON zep_message (graph_uuid);
@@ -121,7 +121,9 @@ _RELATION = f"iif(new.name = '{SAID}', '', new.name || ' {tag('')}' || replace(n
 
 
 def _to_version_2(rows: Rows) -> None:
-    """No row changes. Some tables gain empty columns, and the indexes gain terms."""
+    """Some tables gain empty columns, and the indexes gain terms."""
+    for message in rows["zep_message"]:
+        message["is_ignored"] = None
 
 
 TABLES = Tables(

@@ -6,7 +6,7 @@ from pkgutil import walk_packages
 
 from memock.fixtures.vendors.zep.demo import demo_section
 from memock.mock_server.vendor_api import Database, Handler, Vendor
-from memock.mock_server.vendors.zep import dialects, errors, loading, tables, views
+from memock.mock_server.vendors.zep import dialects, errors, loading, reasons, tables, views
 from memock.mock_server.vendors.zep.dialects.failure_hints import with_failure_hints
 from memock.mock_server.vendors.zep.dialects.known_fields import with_known_fields
 from memock.mock_server.vendors.zep.dialects.v4.idempotency import idempotent
@@ -34,7 +34,7 @@ VENDOR = Vendor(
     tables=tables.TABLES,
     catch_up=backlog.catch_up,
     backlog=backlog.count,
-    views=views.VIEWS,
+    views=views.VIEWS | reasons.VIEWS,
     load=loading.load,
     demo_section=demo_section,
     sample_operation="getSessionMemory",

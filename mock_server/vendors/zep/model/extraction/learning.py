@@ -16,6 +16,7 @@ from memock.mock_server.vendors.zep.model.graph.nodes import Nodes
 from memock.mock_server.vendors.zep.records import Episode, Fact, Mention
 
 _UNTYPED = "strict_ontology, and no declared type"
+_NO_FACT = "the extractor found no fact"
 _LONGEST_SKIP = 200
 
 _logger = logging.getLogger(__name__)
@@ -41,12 +42,18 @@ def _read(tx: Transaction, nodes: Nodes, ontology: Ontology, episode: Episode) -
     """Returns the ids of the facts and nodes that the episode mentions."""
     said = list(utterances(tx.db, nodes, episode, wants_names=bool(ontology.entity_types)))
     try:
-        results = [(result, each.is_aside) for each in said for result in tx.extractor(each)]
+        results = [
+            (result, each.is_aside)
+            for each in said
+            for result in list(tx.extractor(each)) or [Skip(each.text, _NO_FACT)]
+        ]
     except ExtractionError as error:
         tx.hints.append(hint := failure_hint(tx.db.update(episode, failure=str(error))))
         _logger.error("%s", hint)
         return []
     skips = [result for result, _ in results if isinstance(result, Skip)]
+    if not said:
+        skips.append(Skip(episode.content, _NO_FACT))
     read = [(result, is_aside) for result, is_aside in results if isinstance(result, Statement)]
     statements = typed(_with_people_known(nodes, [statement for statement, _ in read]), ontology)
     facts: list[Fact] = []

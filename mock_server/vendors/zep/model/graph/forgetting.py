@@ -2,6 +2,7 @@
 
 from memock.mock_server.vendor_api import Database
 from memock.mock_server.vendors.zep.model.graph import walking
+from memock.mock_server.vendors.zep.model.graph.filters import episode_uuids
 from memock.mock_server.vendors.zep.model.graph.summaries import summarise_ends
 from memock.mock_server.vendors.zep.records import Episode, Fact, Mention, Node
 
@@ -23,11 +24,21 @@ def delete_episode(db: Database, episode: Episode) -> None:
 
 
 def delete_edge(db: Database, edge: Fact) -> None:
+    _note_deletion(db, edge)
     db.delete(edge)
     summarise_ends(db, [edge])
 
 
 def delete_node(db: Database, node: Node) -> None:
     edges = walking.edges_of(db, node).page()
+    for edge in edges:
+        _note_deletion(db, edge)
     db.delete(node)
     summarise_ends(db, edges)
+
+
+def _note_deletion(db: Database, edge: Fact) -> None:
+    """Its mentions go with it, and then nothing else shows that its episodes gave it."""
+    for uuid in episode_uuids(db, edge):
+        episode = db.get(Episode, uuid=uuid)
+        db.update(episode, skipped=(episode.skipped or {}) | {edge.content: "the fact was deleted"})

@@ -1,6 +1,7 @@
 """Threads and their messages."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from memock.mock_server.vendor_api import (
@@ -125,8 +126,8 @@ def add_messages(
 ) -> list[Message]:
     """`options` may hold `ignore_roles` and `strict_ontology`."""
     ignored, is_strict = options.get("ignore_roles") or (), bool(options.get("strict_ontology"))
-    added = [tx.db.insert(message) for message in new]
-    episodes = [tx.db.insert(episode_of(m, is_strict)) for m in added if m.role not in ignored]
+    added = [tx.db.insert(replace(m, is_ignored=True) if m.role in ignored else m) for m in new]
+    episodes = [tx.db.insert(episode_of(m, is_strict)) for m in added if not m.is_ignored]
     if tx.ingestion.is_instant:
         learn(tx, episodes)
         summarise_thread(tx, thread, tx.now)
@@ -135,7 +136,8 @@ def add_messages(
 
 
 def episode_of(message: Message, is_strict: bool = False) -> Episode:
-    shared = {name: value for name, value in vars(message).items() if name != "updated_at"}
+    own = ("is_ignored", "updated_at")
+    shared = {name: value for name, value in vars(message).items() if name not in own}
     return Episode(source="message", is_strict=is_strict, **shared)
 
 
