@@ -10,6 +10,7 @@ import yaml
 
 from memock import Memock, cli
 from memock.contract_tests.findings.baseline.file import read_baseline
+from memock.mock_server.memory.own_extractor import checked
 from memock.schemas.contract import load_apis
 
 ROOT = Path(__file__).parent.parent
@@ -45,6 +46,17 @@ def test_the_documented_rules_are_the_real_ones(mock):
         mock.ok("POST /v2/graph", {"user_id": user_id, "type": "text", "data": said})
         [edge] = mock.ok("POST /v2/graph/search", {"user_id": user_id, "query": ""})["edges"]
         assert (edge["fact"], edge["name"]) == (fact, relation)
+
+
+def test_the_documented_extractor_module_learns(start, write):
+    page = "docs/guides/extractor.md"
+    module, _, function = block(page, "sh").split()[-1].partition(":")
+    source = re.search(rf"(?s)# {module}.py\n(.*?)```", (ROOT / page).read_text())[1]
+    mock = start(empty=True, extractor=checked(runpy.run_path(write(source, "a.py"))[function]))
+    mock.ok("POST /v2/users", {"user_id": "ada", "first_name": "Ada"})
+    mock.ok("POST /v2/graph", {"user_id": "ada", "type": "text", "data": "Where is order #1042?"})
+    [edge] = mock.ok("POST /v2/graph/edge/user/ada", {})
+    assert edge["fact"] == "Ada asked about order #1042"
 
 
 def test_the_documented_fixture_loads(start_with):

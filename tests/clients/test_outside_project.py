@@ -38,6 +38,7 @@ def project(install, pins, python_with, tmp_path_factory):
     (folder / "agent.py").write_text(AGENT)
     (folder / "test_agent.py").write_text("import agent\ndef test_it(memock): agent.main()")
     (folder / "test_guide.py").write_text("\n".join(examples("docs/guides/testing.md")))
+    (folder / "test_extractor.py").write_text(examples("docs/guides/extractor.md")[0])
     (folder / "test_readme.py").write_text(examples("README.md")[1])
     (folder / "test_cases.py").write_text((ROOT / "tests/clients/programs/kit_sdk4.py").read_text())
 
@@ -54,7 +55,7 @@ def project(install, pins, python_with, tmp_path_factory):
 def test_an_unmodified_agent_and_the_documented_tests_pass(project, python_of):
     output = project("python", "-m", "pytest", "-v", "-W", "error::pytest.PytestWarning")
     files = set(re.findall(r"(?m)^test_(\w+)\.py::.* PASSED", output))
-    assert files == {"agent", "guide", "readme", "cases"}
+    assert files == {"agent", "guide", "extractor", "readme", "cases"}
     # This Python has the SDK, and no memock.
     agent = [python_of("sdk4"), "-c", "import agent; agent.main()"]
     assert project("memock", "run", "--", *agent) == "Ada\n"
