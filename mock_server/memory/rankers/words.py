@@ -3,7 +3,6 @@
 import json
 import math
 from bisect import bisect_left
-from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from memock.mock_server.memory.rankers.query import Form, read_query
@@ -82,10 +81,12 @@ class WordMatches:
         common = {w: self._any_of(form) for w, (form, found) in own.items() if self._is_cut(found)}
         rare = " OR ".join(self._any_of(form) for w, (form, _) in own.items() if w not in common)
         with_all = self._newest([" AND ".join(common.values())])[0] if len(common) > 1 else []
-        with_rare = self._newest([f"{it} AND ({rare})" for it in common.values() if rare])
-        for word, older in zip_longest(common, with_rare, fillvalue=()):
+        queries = [f"{it} AND ({rare})" for it in common.values() if rare]
+        with_rare = dict(zip(common, self._newest(queries), strict=False))
+        for word in common:
+            older = [*with_all, *with_rare.get(word, ())]
             weight = self._by_word[word][own[word][1][-1]]
-            self._by_word[word] = dict.fromkeys([*with_all, *older], weight) | self._by_word[word]
+            self._by_word[word] = dict.fromkeys(older, weight) | self._by_word[word]
 
     def _is_cut(self, found: list[int]) -> bool:
         return len(found) == self._depth
