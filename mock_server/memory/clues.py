@@ -4,22 +4,17 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+from memock.mock_server.memory.english.verbs import stems
 from memock.mock_server.memory.extraction import Statement
 from memock.mock_server.memory.rules.chinese import is_chinese, sorts_of
 
 PERSON = "Person"
 
-_ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|ing|es|ed|e|y|(?<!s)s)$")
 _TYPE_KEYS = ("type", "kind", "label", "category", "role", "entity_type")
 _AS_A_FIRM = (
     "NAME (?:is based|is headquartered|was founded|acquired|launched|released|sells|builds|employs)"
 )
 _OF_PEOPLE = re.compile("(?:NOT_)?(?:LIVES_IN|WORKS_AT|LIKES|ALLERGIC_TO)")
-
-
-def stems(text: str) -> list[str]:
-    """Crude, but the same for "study", "studies" and "studied"."""
-    return [_ENDING.sub("", word) for word in re.findall(r"[^\W_]+", text.casefold())]
 
 
 KINDS = {

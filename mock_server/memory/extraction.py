@@ -3,9 +3,9 @@
 `Utterance` and `Statement` are public: users' own extractors take and return them.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any
+from typing import Any, Protocol
 
 SAID = "IS_SAID"
 """The relation of a statement that has no other."""
@@ -58,11 +58,25 @@ class Skip:
     reason: str
 
 
+class Correction(Protocol):
+    """Takes back an earlier fact that it knows by its words, and not by its relation."""
+
+    @property
+    def speaker(self) -> str: ...
+
+    def pick(self, earlier: Sequence[Statement], /) -> list[Statement]:
+        """Those that it ends, of its speaker's facts that hold, which are given newest first."""
+
+    def revised(self, ended: Statement, /) -> Statement | None:
+        """What holds in place of the first, if no other statement says so."""
+
+
 class ExtractionError(Exception):
     """An extractor failed on an utterance. The message says why, in one line."""
 
 
-Extractor = Callable[[Utterance], Iterable[Statement | Skip]]
+Result = Statement | Skip | Correction
+Extractor = Callable[[Utterance], Iterable[Result]]
 
 
 def opposite(relation: str) -> str:

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from memock.mock_server.memory.english.lexicon import (
     DETERMINERS,
+    FUNCTION_WORDS,
     PREPOSITIONS,
     PRONOUNS,
     SUBJECTS,
@@ -19,8 +20,10 @@ from memock.mock_server.memory.english.verbs import (
     BASE_FORMS,
     FINITE,
     MODALS,
+    base_of,
     has_verb,
     is_adverb,
+    is_participle,
     is_past,
 )
 
@@ -108,10 +111,13 @@ class _Left:
     def is_open_to(self, words: list[str], joint: str) -> bool:
         """Whether `words` are a second verb of the speaker's: "I ski and work at Acme"."""
         verb, following, *_ = [*(word for word in words[:5] if not is_adverb(word)), "", ""]
-        if self._opening[:1] != ["i"] or not following or following in FINITE:
+        if self._opening[:1] != ["i"] or not following:
             return False
+        if following in FINITE or following in SUBJECTS - {"it", "you"}:
+            return verb in MODALS and following in ("do", "have")
         is_sure = verb in MODALS or verb == "am" or (verb, following) == ("do", "not")
         is_bare = verb in _AFTER_I and not self._has_bare_verb and following not in ("and", "of")
+        is_bare |= " but " in joint and verb in BASE_FORMS and following in PREPOSITIONS
         is_like = verb == "like" and " and " not in joint and " but " not in joint
         return is_sure or (is_bare and not is_like) or verb in ("moved", "joined", "left", "quit")
 
@@ -131,6 +137,9 @@ def _starts_clause(text: str, words: list[str], joint: str) -> bool:
     first = words[0].removesuffix("'s")
     is_subject = first in SUBJECTS or first in ("my", "our") or words[0] == "that's"
     is_loose = " so " in joint and (first in DETERMINERS or text[0].isupper())
+    if (joint == ", " or " so " in joint) and first not in FUNCTION_WORDS:
+        # "I surf, Bob is more of a reader", but not "My son, Bob, is six"
+        is_loose |= any(word in FINITE for word in words[1:3]) and not is_participle(first)
     is_noun = first in ("my", "our") and not PRONOUNS.isdisjoint(words[1:3])  # "my cat that I love"
     return ((is_subject or is_loose) and has_verb(words) and not is_noun) or (
         " so " in joint and is_request(words)
@@ -141,7 +150,7 @@ def is_request(words: list[str]) -> bool:
     """As "please hold" is, and "send it" or "do not call"."""
     first, second, *_ = [*words[:2], "", ""]
     if first == "please" or (first, second) == ("do", "not"):
-        return bool(second)
+        return bool(second) and second not in DETERMINERS
     is_verb = first in BASE_FORMS and first not in _AFTER_I and not is_past(first)
     is_object = second in DETERMINERS or second in PRONOUNS - SUBJECTS or second == "it"
     return is_verb and (is_object or (second in PREPOSITIONS and not has_verb(words)))
@@ -162,6 +171,10 @@ def _left_out(words: list[str]) -> str:
         return ""
     if verb in _AFTER_I_HAVE:
         return "I have"
+    if base_of(verb) and following in DETERMINERS | {"for"} and not has_verb(words):
+        return "I am"
+    if verb in ("would", "might") and following in ("love", "like", "prefer", "need", "switch"):
+        return "I"
     if verb in _AFTER_I_AM:
         is_noun = verb.endswith("ing") or verb.startswith(("veg", "pesc"))
         is_clause = not (is_noun and has_verb(words)) or following == "to"

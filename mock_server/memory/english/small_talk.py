@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 
 from memock.mock_server.memory.english.lexicon import FUNCTION_WORDS, Words, listed, words_of
+from memock.mock_server.memory.english.verbs import has_verb
 
 _FILLERS, _SET_OFF = listed("fillers"), listed("fillers", "fillers_if_set_off")
 _EMPTY = Words(listed("pleasantries") | _SET_OFF | FUNCTION_WORDS)
-_CLOSERS = Words({"btw", "fyi", "tbh", "lol", "lmao", "haha", "tho", "actually", "by the way"})
-"""The fillers that need no comma at the end of a clause."""
+_CLOSERS = tuple(f" {closer}" for closer in sorted(listed("closers")))
 _PIECE = re.compile(r"([^\W_]+(?:'[^\W_]+)?)([^\w\"\u201c\u00bf$\u00a3\u20ac#(+@]*)")
 _BEFORE_WORDS = re.compile(r"[^\w\"'\u201c\u00bf$\u00a3\u20ac#(\[{+@<`-]*")
 _REMEMBER = re.compile(
@@ -63,6 +63,8 @@ def _opening(text: str, names: list[str]) -> int:
         opens_clause = following in _OPENERS or _SET_OFF.length_at(words, at + length)
         is_filler = _FILLERS.length_at(words, at) == length and last[2] == " "
         is_loose = words[at] not in _ALSO_CONTENT and not text[last.end() :][:1].isupper()
+        if words[at] in ("so", "wait", "well", "sorry") and following not in FUNCTION_WORDS:
+            is_loose = has_verb(words[at + length : at + length + 4])  # "so yoga got moved"
         if not (is_set_off or (is_filler and (opens_clause or is_loose or words[at] in _JOINS))):
             break
         at += length
@@ -80,8 +82,8 @@ def _without_closing(text: str, names: list[str]) -> str:
         rest, comma, last = text.rpartition(", ")
         if comma and (" ".join(words_of(last)) in _SET_OFF or _calls(last.lower(), names)):
             text = rest
-        elif closer := next((c for c in _CLOSERS if text.endswith(f" {c}")), None):
-            text = text.removesuffix(closer).rstrip(" ,.")
+        elif (ending := text[-30:].lower()).endswith(_CLOSERS):
+            text = text[: -len(next(filter(ending.endswith, _CLOSERS)))].rstrip(" ,.")
     return text
 
 

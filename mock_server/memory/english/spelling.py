@@ -2,8 +2,17 @@
 
 import re
 
-from memock.mock_server.memory.english.lexicon import DETERMINERS, SPELLINGS, listed
-from memock.mock_server.memory.english.verbs import BASE_FORMS, is_adverb, is_participle
+from memock.mock_server.memory.english.lexicon import (
+    CONJUNCTIONS,
+    DETERMINERS,
+    PREPOSITIONS,
+    PRONOUNS,
+    SPELLINGS,
+    forms,
+    listed,
+    words_of,
+)
+from memock.mock_server.memory.english.verbs import BASE_FORMS, FINITE, is_adverb, is_participle
 
 _QUOTATION = re.compile(
     r'"[^"\n]{0,500}"|\u201c[^\u201d\n]{0,500}\u201d|`[^`\n]{0,500}`'
@@ -15,6 +24,9 @@ _NEXT_WORD = re.compile(r" ([a-z]+)")
 _ENDINGS = {"m": "am", "re": "are", "ve": "have", "ll": "will", "d": "would"}
 _WITH_NO_APOSTROPHE = {"id": "I'd", "ill": "I'll"}
 """These are words too, so a verb must follow."""
+_TWO_SPELLINGS = {word: spellings for word, *spellings in forms("two_spellings")}
+_BEFORE_CLAUSE = CONJUNCTIONS - {"than"} | listed("clause_verbs", "fillers", "time_words")
+_BEFORE_NOUN = DETERMINERS - {"that", "no", "all", "its"}
 _FOREIGN = listed("foreign")
 _ENGLISH = listed("determiners", "pronouns", "prepositions", "conjunctions", "auxiliaries") - {
     *("i", "me", "a", "in", "an", "am", "was", "no", "on", "to", "do", "as", "so", "per", "we")
@@ -50,13 +62,33 @@ def _spelt_out(found: re.Match[str]) -> str:
     word = found[0].lower()
     if word != found[0] and "'" not in word and (found.start() or found[0][1:] != word[1:]):
         return found[0]  # a name, or initials
+    if word in _TWO_SPELLINGS:
+        spelt = _TWO_SPELLINGS[word][not _opens_clause(found)]
+        return found[0] if spelt == word else _long_form(spelt, "")
     if word in SPELLINGS or word in _WITH_NO_APOSTROPHE or "'" in word:
         before = found.string[max(found.start() - 8, 0) : found.start()].lower().split()[-1:]
-        if "'" in word or DETERMINERS.isdisjoint(before) or before[0] in ("that", "no", "all"):
+        if "'" in word or _BEFORE_NOUN.isdisjoint(before):
             following = _NEXT_WORD.match(found.string, found.end())
             spelt = _long_form(word, following[1] if following else "")
             return found[0] if spelt == word else spelt
     return found[0]
+
+
+def _opens_clause(found: re.Match[str]) -> bool:
+    """So it does in "its broken" and "were moving", but not in "its name is" or "were you"."""
+    text, word = found.string, found[0].lower()
+    before = text[max(found.start() - 20, 0) : found.start()].lower().split()[-1:]
+    following = words_of(text[found.end() : found.end() + 40])[:3]
+    first = "".join(following[:1])
+    is_start = not before or not before[0][-1].isalnum()
+    if word == "ya":
+        return is_start
+    if word == "were":
+        is_asked = first in PRONOUNS or first in DETERMINERS - {"a", "an", "all", "both"}
+        return (is_start or before[0] in ("so", "now", "btw", "ok", "actually")) and not is_asked
+    is_no_noun = first in DETERMINERS | PREPOSITIONS | {"not", "so", "gonna", "welcome", "right"}
+    is_bare = (is_start or before[0] in _BEFORE_CLAUSE) and FINITE.isdisjoint(following)
+    return is_no_noun or (is_bare and word == "its" and first != "own")
 
 
 def _long_form(word: str, following: str) -> str:

@@ -65,7 +65,9 @@ class _Sentence:
         word = self.words[at]
         if word == "i":
             self._new[at] = speaker
-            if not self._is_second_of_two(at):
+            if self._before(at) == "am":  # "and so am I"
+                self._new[at - 1] = "is"
+            elif not self._is_second_of_two(at):
                 self._agree(at)
         elif word in ("my", "our"):
             is_clear = self._may_say_their and self._last_subject(at) in ("i", "we")

@@ -1,5 +1,6 @@
 """The forms of verbs."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -22,6 +23,12 @@ _PREFIXES = ("re", "over", "under", "mis", "out")
 _ADVERBS, _IN_LY, _IN_ED = listed("adverbs"), listed("verbs_in_ly"), listed("verbs_in_ed")
 _THIRD_PERSON = {"am": "is", "are": "is", "were": "was", "have": "has"}
 _NO_VERB_AFTER = DETERMINERS - {"this", "that"} | PREPOSITIONS
+_ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|ing|es|ed|e|y|(?<!s)s)$")
+
+
+def stems(text: str) -> list[str]:
+    """Crude, but the same for "study", "studies" and "studied"."""
+    return [_ENDING.sub("", word) for word in re.findall(r"[^\W_]+", text.casefold())]
 
 
 def is_adverb(word: str) -> bool:

@@ -14,7 +14,7 @@ _LONGEST_QUESTION = 200
 _TEMPLATES = (
     (
         r"(?:what(?:'s| is)|(?:can|could|may) (?:I|you) (?:\w+ ){1,3}?)"
-        r"\s?your ((?:\w+ ?){1,3}?)(?:,? please| for .*)?\?",
+        r"\s?your ((?:\w+ ?){1,3}?)(?:,? please|,? (?:for|so) .*)?\?",
         "my {} is {}",
     ),
     (
@@ -35,7 +35,7 @@ def question_before(utterance: Utterance) -> str:
     asked = [sentence for sentence in sentences(ending) if sentence.endswith("?")]
     question = gist(asked[-1], utterance.speaker) if asked else ""
     people = utterance.speaker, utterance.listener
-    is_empty = is_small_talk(words_of(tidy(question)), people)
+    is_empty = "anything else" in question or is_small_talk(words_of(tidy(question)), people)
     return "" if is_empty or len(question) > _LONGEST_QUESTION else question
 
 

@@ -8,24 +8,32 @@ from memock.mock_server.memory.extraction import Statement
 from memock.mock_server.memory.rules.relations import DATA
 from memock.mock_server.memory.rules.targets import as_name, object_of
 
-_FIGURES, _NAMES, _PEOPLE, _CIRCLE, _IDLE = (
+_FIGURES, _NAMES, _PEOPLE, _CIRCLE, _IDLE, _PLANS = (
     set(entries(DATA["attributes"][key]))
-    for key in ("figures", "names", "people", "circle", "idle")
+    for key in ("figures", "names", "people", "circle", "idle", "plans")
 )
 _SPELLINGS: dict[str, str] = DATA["attributes"]["spellings"]
 
 _KEY, _VALUE = r"(?P<key>[\w'-]+(?: [\w'-]+){0,3}?)", r"(?P<value>.+)"
 _NOW = r"(?: (?:now|actually|still|currently|called|named))*"
+_ON = (
+    r"(?:I|[Ww]e) (?:\w+ ){0,2}(?:(?:am|are) (?:\w+ )?on"
+    r"|(?:switched|moved|changed|upgraded|downgraded)(?: from .{1,30}?)? to) (?:the |a )?"
+)
 _MINE = (
     rf"(?i)(?:my|our|the(?= new| correct| right)) {_KEY}"
     rf"(?: is| are|'s(?! name)|:| should be| (?:has |just )?changed to){_NOW} {_VALUE}",
     rf"(?i)(?:please |I (?:have |just )*)?(?:change|update|switch|set|raise|lower)(?:e?d)? "
     rf"(?:my|our|the) {_KEY}(?: from \S+)? to {_VALUE}",
     rf"(?i)(?P<value>[\w.@+-]+(?: [\w.-]+){{0,2}}?) is{_NOW} (?:my|our) {_KEY}(?: now)?",
-    r"(?:I|[Ww]e) (?:\w+ )?(?:(?:am|are) (?:\w+ )?on|(?:switched|moved|changed|upgraded|downgraded)"
-    r"(?: from .{1,30}?)? to) (?:the |a )?(?P<value>[\w+-]+) (?P<key>plan|tier|subscription)\b.*",
-    r"I (?:am|just turned|turned) (?P<value>\d\d?)(?: years old| now)*(?P<key>)",
+    rf"{_ON}(?P<value>[\w+-]+) (?P<key>plan|tier|subscription)\b.*",
 )
+_IMPLIED = {
+    "age": r"I (?:am|just turned|turned) (?P<value>\d\d?)(?: years old| now)*",
+    "plan": rf"{_ON}(?P<value>(?i:{'|'.join(sorted(_PLANS))}))"
+    r"(?:,.*| (?:now|last|this|today|yesterday)\b.*|(?<!on business) in \w+)?",
+}
+"""By the key that they do not name."""
 _BARE = rf"(?i){_KEY}(?: is|:){_NOW} {_VALUE}"
 """A chat leaves out the "my"."""
 _FIGURE = re.compile(r"(?:[^\s\d@]+ ){0,3}\S*[\d@]")
@@ -34,11 +42,10 @@ _FIGURE_END = re.compile(r"[;(]| - |,? (?:not|instead|now|but|because|from now)\
 
 def read_attribute(clause: str, speaker: str, *, is_chat: bool) -> Statement | None:
     """Its sentence is still in the first person."""
-    if (
-        _ALL_KEYS.isdisjoint(words_of(clause))
-        and not clause[-1:].isdecimal()
-        and " old" not in clause
-    ):
+    for key, pattern in _IMPLIED.items():
+        if found := re.fullmatch(pattern, clause):
+            return _statement(clause, speaker, [key], found["value"])
+    if _ALL_KEYS.isdisjoint(words_of(clause)):
         return None
     for pattern in _MINE:
         if (found := re.fullmatch(pattern, clause)) and (read := _read(found, clause, speaker)):
@@ -54,15 +61,16 @@ _ALL_KEYS |= {f"{key}'s" for key in _ALL_KEYS}
 
 
 def _read(found: re.Match[str], sentence: str, speaker: str) -> Statement | None:
-    words = [
-        word.removesuffix("'s") for word in words_of(found["key"] or "age") if word not in _IDLE
-    ]
+    words = [word.removesuffix("'s") for word in words_of(found["key"]) if word not in _IDLE]
     if words[-1:] == ["name"] and not (_PEOPLE | _CIRCLE).isdisjoint(words[-2:-1]):
         words.pop()
     if not words or not FUNCTION_WORDS.isdisjoint(set(words) - {"first", "last"}):
         return None
-    if not (value := _value(words, found["value"])):
-        return None
+    value = _value(words, found["value"])
+    return _statement(sentence, speaker, words, value) if value else None
+
+
+def _statement(sentence: str, speaker: str, words: list[str], value: str) -> Statement:
     key = " ".join(words).replace("favourite", "favorite")
     return Statement(
         sentence,

@@ -3,6 +3,7 @@
 The rules are here to make recall testable, and are no model of what a vendor extracts.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -14,10 +15,11 @@ from memock.mock_server.memory.english.small_talk import asks_to_remember, gist,
 from memock.mock_server.memory.english.spelling import is_english, masked, tidy
 from memock.mock_server.memory.english.third_person import FIRST_PERSON
 from memock.mock_server.memory.english.verbs import has_verb
-from memock.mock_server.memory.extraction import Skip, Statement, Utterance
+from memock.mock_server.memory.extraction import Correction, Result, Skip, Statement, Utterance
 from memock.mock_server.memory.rules import answers, wording
 from memock.mock_server.memory.rules.attributes import read_attribute
 from memock.mock_server.memory.rules.chinese import is_chinese, read_chinese
+from memock.mock_server.memory.rules.corrections.reading import has_cue, read_corrections
 from memock.mock_server.memory.rules.json_rule import read_json
 from memock.mock_server.memory.rules.relations import read_relation
 from memock.mock_server.memory.rules.said import as_said
@@ -27,9 +29,13 @@ from memock.mock_server.storage.storable import parse_json
 QUESTION, SMALL_TALK, IS_CODE = "a question", "small talk", "code"
 _HEDGES, _CORRECTIONS = listed("hedges"), listed("corrections")
 _SUPPOSITIONS = listed("suppositions")
+_POLITE = re.compile(
+    r"(?i)(?:(?:and|but|so) )?(?:can|could|would|will) (?:you|we|I) (?:please |just )*"
+    r"((?:change|update|switch|move|make (?:it|that)|reschedule|push) [^?]+|[^?]+ instead)\??"
+)
 
 
-def extract_by_rules(utterance: Utterance) -> Iterable[Statement | Skip]:
+def extract_by_rules(utterance: Utterance) -> Iterable[Result]:
     if utterance.is_json:
         with suppress(ValueError):  # it is still text
             return read_json(parse_json(utterance.text), utterance.speaker)
@@ -42,16 +48,20 @@ class _Reading:
         self._is_opening = True
         """True until something is stated. Only that can be the answer to a question."""
 
-    def results(self) -> Iterator[Statement | Skip]:
+    def results(self) -> Iterator[Result]:
         yield from (Skip(code, IS_CODE) for code in CODE.findall(self._utterance.text))
         for sentence in sentences(CODE.sub("", self._utterance.text)):
             for result in self._read(sentence):
-                self._is_opening &= isinstance(result, Skip)
+                self._is_opening &= not isinstance(result, Statement)
                 yield result
 
     @cached_property
     def _is_correction(self) -> bool:
         return _CORRECTIONS.occur_in(words_of(self._utterance.text))
+
+    @cached_property
+    def _has_cue(self) -> bool:
+        return has_cue(self._utterance)
 
     @cached_property
     def _last_question(self) -> str:
@@ -61,7 +71,7 @@ class _Reading:
     def _question(self) -> str:
         return self._last_question if self._is_opening else ""
 
-    def _read(self, sentence: str) -> Iterator[Statement | Skip]:
+    def _read(self, sentence: str) -> Iterator[Result]:
         if is_chinese(sentence) or not is_english(words_of(sentence)):
             yield from self._read_foreign(sentence)
             return
@@ -70,6 +80,11 @@ class _Reading:
         stated, asked = (
             ([core.rstrip("?")], "") if asks_to_remember(tidied) else stated_and_asked(core)
         )
+        if asked and stated and _SUPPOSITIONS.length_at(words_of(stated[0])):
+            stated, asked = stated[1:], f"{stated[0]}, {asked}"
+        if change := self._change_asked_for(asked):
+            stated, asked = [*stated, change], ""
+            sentence = change if len(stated) == 1 else sentence
         if asked:
             yield Skip(asked if stated else sentence, QUESTION)
         for part in stated:
@@ -81,7 +96,25 @@ class _Reading:
             else:
                 yield Skip(part if asked else sentence, SMALL_TALK)
 
-    def _read_foreign(self, sentence: str) -> Iterator[Statement | Skip]:
+    def _change_asked_for(self, question: str) -> str:
+        """Of "Can you change it to Friday?" it is "please change it to Friday"."""
+        found = _POLITE.fullmatch(question) if self._utterance.listener else None
+        return f"please {found[1]}" if found and not self._utterance.is_aside else ""
+
+    def _corrections(self, clause: str, understood: list[Statement]) -> Iterable[Correction]:
+        """There are none if a rule says which fact ends."""
+        utterance = self._utterance
+        if utterance.is_aside or not self._speaker or any(read.is_sole for read in understood):
+            return ()
+        return read_corrections(
+            clause,
+            self._speaker,
+            utterance.previous,
+            has_cue=self._has_cue,
+            is_stated=bool(understood),
+        )
+
+    def _read_foreign(self, sentence: str) -> Iterator[Result]:
         stated, asked = stated_and_asked(sentence)
         yield from [Skip(asked, QUESTION)] * bool(asked)
         for part in stated:
@@ -90,7 +123,7 @@ class _Reading:
             else:
                 yield as_said(part, part, self._speaker, self._utterance.wants_names)
 
-    def _read_clauses(self, text: str, typed: str) -> Iterator[Statement | Skip]:
+    def _read_clauses(self, text: str, typed: str) -> Iterator[Result]:
         """Neighbouring clauses that no rule understands stay together, unless they stand apart."""
         found, rest = list(clauses(text, self._utterance.listener)), ""
         for clause in found:
@@ -99,6 +132,7 @@ class _Reading:
             if rest and (understood or clause.is_apart):
                 yield self._as_said(rest)
                 rest = ""
+            yield from self._corrections(clause.text, understood)
             if understood:
                 yield from understood
             elif rest:

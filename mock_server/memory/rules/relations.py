@@ -67,6 +67,7 @@ _RULES = _rules()
 _LONGEST_VERB = 7
 _EXCLUSIVE = [entries(text) for text in DATA["kinds"]["exclusive"]]
 _NO_JOBS = set(entries(DATA["kinds"]["no_jobs"]))
+_REPLACEABLE = set(DATA["kinds"]["replaceable"].split())
 _CLAUSE_VERBS = listed("clause_verbs")
 _STOPPED = re.compile(r"(?:stopped|quit|gave up|given up) (\w+ing)\b")
 _ORIGIN = re.compile(r"(?<=ed )from .{1,40}? (?=to )")
@@ -91,7 +92,8 @@ def read_relation(clause: str, speaker: str | None, *, is_correction: bool) -> S
     words, is_denied = _plain(predicate)
     found = _by_rule(words, is_denied, is_correction)
     if not found and subject == speaker:
-        found = _by_verb(words, is_denied)
+        is_change = is_correction or not {"now", "nowadays"}.isdisjoint(words_of(predicate))
+        found = _by_verb(words, is_denied, is_change and _ALSO.isdisjoint(words_of(predicate)))
     if not found:
         return None
     replaced = _replaced(found, predicate, is_correction)
@@ -174,7 +176,7 @@ def _is_verb_form(rule: _Rule, word: str) -> bool:
     return word.endswith("ing") if rule.relation == "IS" else is_participle(word)
 
 
-def _by_verb(words: list[str], is_denied: bool) -> Statement | None:
+def _by_verb(words: list[str], is_denied: bool, is_change: bool) -> Statement | None:
     """Any verb in the present names a relation, if its object is short and plain."""
     verb, *rest = words or [""]
     is_plain = verb.isalpha() and verb.islower() and not is_participle(verb) and not is_past(verb)
@@ -189,7 +191,8 @@ def _by_verb(words: list[str], is_denied: bool) -> Statement | None:
     if len(parts) > 4 or has_name or not PRONOUNS.isdisjoint(parts) or "my" in parts:
         return None
     relation = "_".join([with_s(verb), *link]).upper()
-    return _statement(_Rule(relation), target or None, is_denied)
+    rule = _Rule(relation, is_sole=is_change and relation in _REPLACEABLE)
+    return _statement(rule, target or None, is_denied)
 
 
 def _statement(rule: _Rule, target: str | None, is_denied: bool) -> Statement:

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
 
-from memock.mock_server.memory.clues import KINDS, PERSON, THINGS, Clues, kind_of, stems
+from memock.mock_server.memory.clues import KINDS, PERSON, THINGS, Clues, kind_of
+from memock.mock_server.memory.english.verbs import stems
 from memock.mock_server.memory.extraction import SAID, Statement, opposite
 from memock.mock_server.memory.rules.chinese import is_chinese, sorts_described, verbs_of
 from memock.mock_server.memory.rules.relations import relation_of_verb

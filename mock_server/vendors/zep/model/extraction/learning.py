@@ -1,16 +1,17 @@
 """Turns episodes into facts and nodes."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-from memock.mock_server.memory.clues import PERSON, kind_of, stems
-from memock.mock_server.memory.extraction import SAID, ExtractionError, Skip, Statement
+from memock.mock_server.memory.clues import PERSON, kind_of
+from memock.mock_server.memory.english.verbs import stems
+from memock.mock_server.memory.extraction import SAID, ExtractionError, Result, Skip, Statement
 from memock.mock_server.vendor_api import Loading, Transaction
 from memock.mock_server.vendors.zep.model.configuration.ontology import Ontology, ontology_of
 from memock.mock_server.vendors.zep.model.extraction.assertions import carry_out
 from memock.mock_server.vendors.zep.model.extraction.labelling import has_type, typed
-from memock.mock_server.vendors.zep.model.extraction.timeline import place
+from memock.mock_server.vendors.zep.model.extraction.timeline import correct, place
 from memock.mock_server.vendors.zep.model.extraction.utterances import utterances
 from memock.mock_server.vendors.zep.model.graph.nodes import Nodes
 from memock.mock_server.vendors.zep.records import Episode, Fact, Mention
@@ -54,10 +55,8 @@ def _read(tx: Transaction, nodes: Nodes, ontology: Ontology, episode: Episode) -
     skips = [result for result, _ in results if isinstance(result, Skip)]
     if not said:
         skips.append(Skip(episode.content, _NO_FACT))
-    read = [(result, is_aside) for result, is_aside in results if isinstance(result, Statement)]
-    statements = typed(_with_people_known(nodes, [statement for statement, _ in read]), ontology)
     facts: list[Fact] = []
-    for statement, (_, is_aside) in zip(statements, read, strict=True):
+    for statement, is_aside in _statements(tx, nodes, ontology, episode, results):
         if episode.is_strict and ontology.entity_types and not has_type(statement):
             skips.append(Skip(statement.sentence, _UNTYPED))
             continue
@@ -70,6 +69,23 @@ def _read(tx: Transaction, nodes: Nodes, ontology: Ontology, episode: Episode) -
         tx.db.update(episode, skipped={skip.text[:_LONGEST_SKIP]: skip.reason for skip in skips})
     nodes.describe(fact for fact in facts if not fact.invalid_at)
     return [uuid for f in facts for uuid in (f.uuid, f.source_node_uuid, f.target_node_uuid)]
+
+
+def _statements(
+    tx: Transaction,
+    nodes: Nodes,
+    ontology: Ontology,
+    episode: Episode,
+    results: list[tuple[Result, bool]],
+) -> Iterator[tuple[Statement, bool]]:
+    """Typed, each with whether it is an aside. A correction is carried out when its turn comes."""
+    read = [result for result, _ in results if isinstance(result, Statement)]
+    statements = typed(_with_people_known(nodes, read), ontology)
+    for result, is_aside in results:
+        if isinstance(result, Statement):
+            yield next(statements), is_aside
+        elif not isinstance(result, Skip) and (revised := correct(tx, nodes, result, episode)):
+            yield next(typed([revised], ontology)), is_aside
 
 
 def failure_hint(episode: Episode) -> str:

@@ -5,12 +5,16 @@ from dataclasses import replace
 from datetime import datetime
 from itertools import filterfalse
 
-from memock.mock_server.memory.extraction import Statement, opposite
+from memock.mock_server.memory.extraction import SAID, Correction, Statement, opposite
 from memock.mock_server.memory.rules.targets import covers
 from memock.mock_server.vendor_api import Database, Loading, Transaction
 from memock.mock_server.vendors.zep.model.graph.filters import episodes_behind
 from memock.mock_server.vendors.zep.model.graph.nodes import Nodes
 from memock.mock_server.vendors.zep.records import Episode, Fact
+
+_NEWEST = f"""WHERE source_node_uuid = ? AND (name != '{SAID}') = ? AND invalid_at IS NULL
+    AND NOT is_aside ORDER BY position DESC LIMIT 100"""
+"""A correction reaches back so many facts of each sort, since it reads them all."""
 
 
 def place(
@@ -28,16 +32,49 @@ def place(
         if time and time < rival.valid_at:
             later.append(rival.valid_at)
             continue
-        if time and (return_time := _split(tx, rival, time)):
+        if return_time := _end(tx, nodes, rival, episode):
             later.append(return_time)
-        ended_at = max(fact.valid_at, rival.valid_at)
-        db.update(rival, invalid_at=ended_at, expired_at=max(fact.created_at, rival.created_at))
-        nodes.touch(rival.target_node_uuid)
     if twin and all(twin.valid_at < start for start in later):
         return db.update(twin, valid_at=fact.valid_at)
     if later:
         fact = replace(fact, invalid_at=min(later), expired_at=fact.created_at)
     return db.insert(fact)
+
+
+def correct(
+    tx: Transaction, nodes: Nodes, correction: Correction, episode: Episode
+) -> Statement | None:
+    """End the fact that it takes back, if there is one. Returns what is to take its place."""
+    time, speaker = _time_of(episode, tx), nodes.named(correction.speaker).uuid
+    facts = [
+        fact
+        for is_understood in (True, False)
+        for fact in tx.db.select(Fact, _NEWEST, speaker, is_understood)
+        if not (time and time < fact.valid_at) and not fact.attributes
+    ]
+    facts.sort(key=lambda fact: -fact.position)
+    earlier = [
+        Statement(f.content, subject=correction.speaker, relation=f.name, target=f.target_node_name)
+        for f in facts
+    ]
+    picked = correction.pick(earlier)
+    for fact, statement in zip(facts, earlier, strict=True):
+        if statement in picked:
+            _end(tx, nodes, fact, episode)
+    return correction.revised(picked[0]) if picked else None
+
+
+def _end(tx: Transaction, nodes: Nodes, fact: Fact, episode: Episode) -> datetime | None:
+    """Returns the time at which it was said again, if that is after the episode's."""
+    time = _time_of(episode, tx)
+    return_time = _split(tx, fact, time) if time else None
+    tx.db.update(
+        fact,
+        invalid_at=max(episode.happened_at, fact.valid_at),
+        expired_at=max(episode.created_at, fact.created_at),
+    )
+    nodes.touch(fact.target_node_uuid)
+    return return_time
 
 
 def _time_of(episode: Episode, tx: Transaction) -> datetime | None:

@@ -1,0 +1,42 @@
+"""Finds the corrections in a clause."""
+
+import re
+from collections.abc import Iterator
+
+from memock.mock_server.memory.english import lexicon
+from memock.mock_server.memory.english.lexicon import words_of
+from memock.mock_server.memory.english.small_talk import gist
+from memock.mock_server.memory.english.spelling import masked
+from memock.mock_server.memory.extraction import Correction, Utterance
+from memock.mock_server.memory.rules.corrections.replacement import read_replacement
+from memock.mock_server.memory.rules.corrections.vocabulary import listed
+from memock.mock_server.memory.rules.corrections.withdrawal import read_withdrawal
+
+_DOUBTS, _CUES = listed("doubts"), listed("cues")
+_HEDGES, _SUPPOSITIONS = lexicon.listed("hedges"), lexicon.listed("suppositions")
+_PAUSE = re.compile(r"(?:[;:,]| -| so| because) (?!not |instead of |rather than )")
+_LONGEST = 200
+"""A longer part tells a story."""
+
+
+def has_cue(utterance: Utterance) -> bool:
+    return _CUES.occur_in(words_of(utterance.text))
+
+
+def read_corrections(
+    clause: str, speaker: str, previous: str, *, has_cue: bool, is_stated: bool
+) -> Iterator[Correction]:
+    """`clause` is tidy. `previous` is the message that it answers."""
+    words = words_of(clause := masked(clause))
+    if _HEDGES.occur_in(words) or _SUPPOSITIONS.length_at(words):
+        return
+    for part in _PAUSE.split(clause):
+        if _DOUBTS.occur_in(words_of(part)):
+            return
+        if len(text := gist(part)) > _LONGEST:
+            continue
+        correction = read_replacement(
+            text, speaker, previous[-1000:], has_cue=has_cue, is_stated=is_stated
+        ) or read_withdrawal(text, speaker, has_cue=has_cue)
+        if correction:
+            yield correction
