@@ -189,4 +189,5 @@ def _left_out(words: list[str]) -> str:
         return "I" if third in _AFTER_I or third in ("eat", "drink", "know", "think") else ""
     is_deed = is_past(verb) and verb not in FINITE and verb not in BASE_FORMS - {"quit"}
     is_state = verb.endswith("ed") and following in PREPOSITIONS - {"to", "from", "out", "up"}
+    is_state |= verb == "left" and has_verb(words[1:3])  # "left knee hurts"
     return "I" if following and (verb in _AFTER_I or (is_deed and not is_state)) else ""

@@ -8,6 +8,7 @@ from memock.mock_server.memory.english.verbs import has_verb
 
 _FILLERS, _SET_OFF = listed("fillers"), listed("fillers", "fillers_if_set_off")
 _EMPTY = Words(listed("pleasantries") | _SET_OFF | FUNCTION_WORDS)
+_COURTESIES = listed("courtesies")
 _CLOSERS = tuple(f" {closer}" for closer in sorted(listed("closers")))
 _PIECE = re.compile(r"([^\W_]+(?:'[^\W_]+)?)([^\w\"\u201c\u00bf$\u00a3\u20ac#(+@]*)")
 _BEFORE_WORDS = re.compile(r"[^\w\"'\u201c\u00bf$\u00a3\u20ac#(\[{+@<`-]*")
@@ -21,6 +22,8 @@ _LONGEST_OPENING = 16
 
 def is_small_talk(words: Sequence[str], people: Iterable[str | None] = ()) -> bool:
     """`people` are those who talk: to name them says nothing."""
+    if (opening := _COURTESIES.length_at(words)) and len(words) <= opening + 3:
+        return all(not word[0].isdecimal() and word != "my" for word in words)
     names, at = _names(people), 0
     while at < len(words):
         word = words[at].removesuffix("'s")

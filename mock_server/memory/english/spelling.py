@@ -12,7 +12,13 @@ from memock.mock_server.memory.english.lexicon import (
     listed,
     words_of,
 )
-from memock.mock_server.memory.english.verbs import BASE_FORMS, FINITE, is_adverb, is_participle
+from memock.mock_server.memory.english.verbs import (
+    BASE_FORMS,
+    FINITE,
+    is_adverb,
+    is_participle,
+    is_past,
+)
 
 _QUOTATION = re.compile(
     r'"[^"\n]{0,500}"|\u201c[^\u201d\n]{0,500}\u201d|`[^`\n]{0,500}`'
@@ -20,6 +26,7 @@ _QUOTATION = re.compile(
 )
 WORD = re.compile(r"(?<![\w@/#'=-])(?<!\w\.(?=[a-z]))[A-Za-z]+(?:'[A-Za-z]+)?(?![\w@/-]|\.[a-z])")
 """One that is no part of an address, an id or a longer word."""
+_LATER_NAME = re.compile(" [A-Z][a-z]+")
 _NEXT_WORD = re.compile(r" ([a-z]+)")
 _ENDINGS = {"m": "am", "re": "are", "ve": "have", "ll": "will", "d": "would"}
 _WITH_NO_APOSTROPHE = {"id": "I'd", "ill": "I'll"}
@@ -38,12 +45,15 @@ def masked(text: str) -> str:
     return _QUOTATION.sub(lambda found: f'"{"_" * (len(found[0]) - 2)}"', text)
 
 
-def is_english(words: list[str]) -> bool:
-    """In doubt, it is."""
+def is_english(sentence: str) -> bool:
+    """In doubt, it is. A name, such as Los Angeles, does not count."""
+    words = words_of(_LATER_NAME.sub("", sentence))
     foreign = sum(word in _FOREIGN or word[0] > "\u024f" for word in words)
-    return foreign <= sum(word in _ENGLISH for word in words) or (
-        words[0] in ("i", "i'm", "im") and foreign * 3 < len(words)
+    english = sum(
+        word in _ENGLISH or (len(word) > 3 and (word in BASE_FORMS or is_past(word)))
+        for word in words
     )
+    return foreign <= english or (words[0] in ("i", "i'm", "im") and foreign * 3 < len(words))
 
 
 def tidy(sentence: str) -> str:

@@ -55,11 +55,12 @@ class _Sentence:
         word, before = self._found[at][0], self._before(at)
         if word == "I":
             is_verb = (verb := self._after(at)) in FINITE or verb in BASE_FORMS or is_past(verb)
-            return before not in _NUMBERED or is_verb
+            is_named = before in ("type", "phase") or self._found[at - 1][0].istitle()
+            return is_verb or not (before in _NUMBERED and is_named)
         if word == "mine":
             return before in FUNCTION_WORDS - DETERMINERS or not before or before in BASE_FORMS
         is_in_title = word[0].isupper() and before and not word.isupper()
-        return word != "US" and not is_in_title and before not in ("the", "a")
+        return word != "US" and not is_in_title and (word == "my" or before not in ("the", "a"))
 
     def name_speaker(self, at: int, speaker: str) -> None:
         word = self.words[at]
@@ -128,7 +129,7 @@ class _Sentence:
             is_sure |= word == "but" or (verb in ("like", "love", "hate") and bool(following))
             is_verb = verb in BASE_FORMS | {"have", "do"} and is_sure and not is_bare
             if is_verb or verb == "am" or (verb, following) == ("do", "not"):
-                self._new[verb_at] = agreeing(verb)
+                self._new[verb_at] = with_s(verb) if verb in BASE_FORMS else agreeing(verb)
 
     def _verb_of(self, subject: int) -> int:
         """Past any adverbs. -1 if punctuation comes first."""

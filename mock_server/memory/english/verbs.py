@@ -84,6 +84,8 @@ def has_verb(words: Sequence[str]) -> bool:
             return True
         if before in ("it", "you") and word in BASE_FORMS:
             return True
+        if before.endswith("'s") and word in ("a", "an", "the", "been", "not", "so"):
+            return True
         if before not in _NO_VERB_AFTER and (word in _S_FORMS or is_past(word)):
             return True
     return any(word.endswith("'s") and word[:-2] in _BEFORE_IS for word in words)

@@ -9,8 +9,9 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
-from memock.mock_server.memory.english.clauses import clauses, without_time
+from memock.mock_server.memory.english.clauses import clauses, is_request, without_time
 from memock.mock_server.memory.english.lexicon import FUNCTION_WORDS, listed, words_of
+from memock.mock_server.memory.english.names import is_given_name
 from memock.mock_server.memory.english.small_talk import asks_to_remember, gist, is_small_talk
 from memock.mock_server.memory.english.spelling import is_english, masked, tidy
 from memock.mock_server.memory.english.third_person import FIRST_PERSON
@@ -29,6 +30,7 @@ from memock.mock_server.storage.storable import parse_json
 QUESTION, SMALL_TALK, IS_CODE = "a question", "small talk", "code"
 _HEDGES, _CORRECTIONS = listed("hedges"), listed("corrections")
 _SUPPOSITIONS = listed("suppositions")
+_CAUSE = re.compile("^(?i:since|because) (?=I |we |my )")
 _POLITE = re.compile(
     r"(?i)(?:(?:and|but|so) )?(?:can|could|would|will) (?:you|we|I) (?:please |just )*"
     r"((?:change|update|switch|move|make (?:it|that)|reschedule|push) [^?]+|[^?]+ instead)\??"
@@ -72,7 +74,7 @@ class _Reading:
         return self._last_question if self._is_opening else ""
 
     def _read(self, sentence: str) -> Iterator[Result]:
-        if is_chinese(sentence) or not is_english(words_of(sentence)):
+        if is_chinese(sentence) or not is_english(sentence):
             yield from self._read_foreign(sentence)
             return
         tidied = tidy(sentence)
@@ -129,7 +131,7 @@ class _Reading:
         for clause in found:
             understood = self._understand(clause.text)
             is_empty = not understood and self._is_small_talk(clause.text)
-            if rest and (understood or clause.is_apart):
+            if rest and (understood or clause.is_apart or is_request(words_of(rest[:80]))):
                 yield self._as_said(rest)
                 rest = ""
             yield from self._corrections(clause.text, understood)
@@ -176,11 +178,16 @@ class _Reading:
         return self._by_rules(statement) if statement else None
 
     def _worded(self, statement: Statement) -> Statement:
-        return replace(statement, sentence=wording.reworded(statement.sentence, self._utterance))
+        """ "Yoga is calming" is an opinion, so its fact says whose."""
+        subject = statement.subject or ""
+        is_remark = statement.relation in ("IS", "HAS") and subject != self._speaker
+        word = wording.reported if is_remark and not is_given_name(subject) else wording.reworded
+        return replace(statement, sentence=word(statement.sentence, self._utterance))
 
     def _as_said(self, text: str, typed: str | None = None) -> Statement:
         """A document's sentence that is in the third person already stays as it was `typed`."""
         utterance = self._utterance
+        text = text if "," in text else _CAUSE.sub("", text)
         if typed and not utterance.listener and FIRST_PERSON.isdisjoint(words_of(masked(text))):
             sentence = typed
         else:

@@ -90,6 +90,9 @@ def read_relation(clause: str, speaker: str | None, *, is_correction: bool) -> S
     if not (subject and predicate):
         return None
     words, is_denied = _plain(predicate)
+    is_other = subject != speaker and clause.startswith(subject)
+    if is_other and words[:1] in (["have"], ["like"], ["love"]) and not is_denied:
+        return None  # "Sounds like fun" and "Books have power" start with no name
     found = _by_rule(words, is_denied, is_correction)
     if not found and subject == speaker:
         is_change = is_correction or not {"now", "nowadays"}.isdisjoint(words_of(predicate))
@@ -182,7 +185,7 @@ def _by_verb(words: list[str], is_denied: bool, is_change: bool) -> Statement | 
     is_plain = verb.isalpha() and verb.islower() and not is_participle(verb) and not is_past(verb)
     if not is_plain or verb in FUNCTION_WORDS or verb in MODALS or verb in _CLAUSE_VERBS:
         return None
-    if verb in _RULES or rest[:1] == ["to"] or " ".join(words[:2]) in _RULES:
+    if verb in _RULES or rest[:1] in (["to"], ["and"], ["or"]) or " ".join(words[:2]) in _RULES:
         return None
     link = rest[:1] if rest[1:] and rest[0] in PREPOSITIONS else []
     target = object_of(" ".join(rest[len(link) :]))

@@ -26,6 +26,7 @@ _DANGLING = (DETERMINERS | PREPOSITIONS | CONJUNCTIONS | FINITE | {"i", "we", "n
 _DANGLING |= listed("clause_verbs") & {"believes", "thinks", "claims", "says", "said", "think"}
 _OPENS_LINE = SUBJECTS | {"my", "our", "also", "no", "just", "can", "what", "how", "this", "do"}
 _WRAPPED_AT = 50
+_DASH = re.compile(r"(?<=[a-z])(?:--(?=[A-Z])|-(?=I\b))")
 
 _QUESTION_MARK = re.compile(r"[?\uff1f\u061f][^\w?\uff1f\u061f]*$")
 _WH = "what|how|where|when|who|why|which"
@@ -34,7 +35,8 @@ _QUESTION_START = re.compile(
     rf"(?i)(?:^|{_PAUSE}|,? (?:and|but|so) )(?:"
     # After a comma, "who is" and its like begin no question: "Bob, who is a nurse, lives here".
     rf"(?:what|how|^(?:{_WH}))(?:'s| is| are| do| does| did| should| can| about| much| many)\b"
-    r"|(?:do|did|^have|^are|^am) (?:i|you|we)\b|^(?:is|does) (?:it|there|that|this|my|the)\b|¿)"
+    r"|(?:do|did|^have|^are|^am|^were) (?:i|you|we)\b"
+    r"|^(?:is|does|has) (?:it|there|that|this|my|your|the)\b|¿)"
     rf"|(?:^|{_PAUSE}|,? (?:and |but |so )?)"
     rf"(?:(?:{_WH}) )?(?:can|could|should|would|will) (?:i|you|we)\b"
 )
@@ -46,7 +48,7 @@ _STATEMENT_START = re.compile(r"(?i)(?:,? (?:and|but|so|because|given that)|[,;]
 
 
 def sentences(text: str) -> Iterator[str]:
-    for line in _unwrapped(text.replace("\u2019", "'").replace("**", "")):
+    for line in _unwrapped(_DASH.sub(" - ", text).replace("\u2019", "'").replace("**", "")):
         cuts = [0, *(end.end() for end in _SENTENCE_END.finditer(masked(line))), len(line)]
         yield from filter(None, (line[start:end].strip() for start, end in pairwise(cuts)))
 

@@ -9,7 +9,7 @@ _END = re.compile(
     r"[;:(!\u2013\u2014\u2600-\u2bff\U0001f000-\U0001faff]|,(?!.{0,60} and )| - "
     r"|(?:^| )(?:but|because|so|when|after|while|since|where|though|although|I|last|this|now|today"
     r"|yesterday|recently|currently|anymore|any more|any longer|again|too|instead|rather than|not"
-    r"|these days|at all|a lot|as well|for good|\w+ \w+ ago)\b(?!-)"
+    r"|is|are|these days|at all|a lot|as well|for good|\w+ \w+ ago)\b(?!-)"
 )
 _NAME_END = re.compile(r",| (?:and|with|in|at|as|for|on|from|to|near|full|part|remotely)\b")
 _ARTICLE = re.compile("^(?:an?|the|to|my|our|any) ")

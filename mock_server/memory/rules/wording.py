@@ -1,12 +1,13 @@
 """Words a clause as a fact: in the third person, and with its speaker's name."""
 
 from memock.mock_server.memory.english.clauses import is_request
-from memock.mock_server.memory.english.lexicon import FUNCTION_WORDS, words_of
+from memock.mock_server.memory.english.lexicon import FUNCTION_WORDS, listed, words_of
 from memock.mock_server.memory.english.spelling import masked
 from memock.mock_server.memory.english.third_person import FIRST_PERSON, in_third_person
 from memock.mock_server.memory.english.verbs import BASE_FORMS, base_of, has_verb
 from memock.mock_server.memory.extraction import Utterance
 
+_COMMON = FUNCTION_WORDS | listed("suppositions", "fillers", "pleasantries", "time_words")
 _AUTHOR = "the author"
 """Who "I" is in a document that has no speaker."""
 
@@ -50,7 +51,7 @@ def _as_request(clause: str, utterance: Utterance) -> str:
 def _uncapitalised(clause: str) -> str:
     """Unless it may start with a name."""
     first = "".join(words_of(clause[:40])[:1]).removesuffix("'s")
-    is_common = first in FUNCTION_WORDS or first in BASE_FORMS or base_of(first)
+    is_common = first in _COMMON or first in BASE_FORMS or base_of(first)
     is_name = first in ("i", "will", "may") or clause[1:2].isupper()
     return clause[0].lower() + clause[1:] if is_common and not is_name else clause
 

@@ -1,7 +1,7 @@
 """Another extractor or ranker takes the built-in one's place, and Zep's model does the rest."""
 
 from memock.mock_server.memory.extraction import Statement
-from memock.mock_server.memory.ranking import rank_by_words
+from memock.mock_server.memory.rankers.ranker import BuiltInRanker
 
 
 def tell(mock, *texts):
@@ -30,9 +30,10 @@ def test_an_extractor_decides_what_is_learnt(start):
 
 
 def test_a_ranker_decides_what_is_found(start):
-    def rank(corpus, query):
-        return rank_by_words(corpus, query.replace("beverage", "tea"))
+    class Ranker(BuiltInRanker):
+        def rank(self, corpus, query):
+            return super().rank(corpus, query.replace("infusion", "tea"))
 
-    for settings, first in [({}, "Ada lives in Lisbon"), ({"ranker": rank}, "Ada likes tea")]:
+    for settings, first in [({}, "Ada lives in Lisbon"), ({"ranker": Ranker()}, "Ada likes tea")]:
         mock = tell(start(empty=True, **settings), "I like tea.", "I live in Lisbon.")
-        assert search(mock, "beverage")[0]["fact"] == first
+        assert search(mock, "infusion")[0]["fact"] == first

@@ -27,7 +27,7 @@ def test_the_example_fixture_is_served_in_place_of_the_demo_world(start, pytestc
         "Ada lives in Lisbon",
         "Ada works at Acme",
         "Miso's species is cat",
-        "My order is late",
+        "Ada's order is late",
     ]
     first = memory["messages"][0]
     assert (first["role_type"], first["role"], first["content"]) == (

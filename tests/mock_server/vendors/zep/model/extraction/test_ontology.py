@@ -107,7 +107,11 @@ def test_a_broken_rule_is_refused_with_its_place(mock, route, kinds, place):
             {"Tesla": "Company", "Cybertruck": "Product"},
         ),
         ("Film Restaurant", "We ate well in the restaurant Nopa.", {"Nopa": "Restaurant"}),
-        ("Astronaut Spacecraft", "Neil flew the spacecraft Eagle.", {"Eagle": "Spacecraft"}),
+        (
+            "Astronaut Spacecraft",
+            "Neil flew the spacecraft Eagle.",
+            {"Neil": "Astronaut", "Eagle": "Spacecraft"},
+        ),
         (
             "NewsAgency GovernmentAgency",
             "NASA is a government agency.",

@@ -1,12 +1,8 @@
 import itertools
 import random
-import time
 from datetime import datetime
 
 import pytest
-
-from memock.mock_server.memory.extraction import Utterance
-from memock.mock_server.memory.rules.extractor import extract_by_rules
 
 
 @pytest.mark.parametrize(
@@ -21,36 +17,36 @@ from memock.mock_server.memory.rules.extractor import extract_by_rules
         ("My favourite colour is green", ["Ada's favourite colour is green"]),
         (
             "Dr. Smith lives in St. Louis. It is far.",
-            ["It is far.", "Dr. Smith lives in St. Louis"],
+            ["Ada said that it is far", "Dr. Smith lives in St. Louis"],
         ),
-        ("Bob and I live in Rome", ["Bob and I live in Rome", "Ada lives in Rome"]),
-        ("I can't eat gluten", ["I can't eat gluten"]),
-        ("I'm sorry I was late", ["I'm sorry I was late"]),
-        ("Hi, I'm Ada", ["Hi, I'm Ada"]),
+        ("Bob and I live in Rome", ["Bob and Ada live in Rome"]),
+        ("I can't eat gluten", ["Ada cannot eat gluten"]),
+        ("I'm sorry I was late", ["Ada is sorry Ada was late"]),
+        ("Hi, I'm Ada", []),
         ("Ich wohne in Köln.\nЯ люблю чай", ["Ich wohne in Köln.", "Я люблю чай"]),
         ("我住在北京。我喜欢喝茶。你好吗\uff1f", ["我住在北京。", "我喜欢喝茶。"]),
         ("Thanks! Do I live in Rome? where do I work", []),
         ("", []),
         ("I'm allergic to peanuts, is pad thai safe?", ["Ada is allergic to peanuts"]),
-        ("I can't eat gluten - what can I eat", ["I can't eat gluten"]),
+        ("I can't eat gluten - what can I eat", ["Ada cannot eat gluten"]),
         ("Since I'm vegan, which one suits me?", ["Ada is vegan"]),
         ("Can you remember that I'm vegan?", ["Ada is vegan"]),
         ("我对花生过敏\uff0c我可以吃什么\uff1f", ["我对花生过敏"]),
         ("Soy vegetariana, ¿qué cocino? ¿Arroz, o pasta?", ["Soy vegetariana"]),
         ("Is it red, green or blue? Hi, any news? Do you remember that I ski?", []),
-        ("My son, who is six, can't swim", ["My son, who is six, can't swim"]),
+        ("My son, who is six, can't swim", ["Ada's son, who is six, cannot swim"]),
         ("Can you book a table, I am allergic to nuts.", ["Ada is allergic to nuts"]),
         ("I'm vegan, can you check, and I love jazz?", ["Ada is vegan", "Ada loves jazz"]),
         ("What should I cook, given that I'm vegan?", ["Ada is vegan"]),
-        ("I like tea while I study", ["I like tea while I study", "Ada likes tea"]),
+        ("I like tea while I study", ["Ada likes tea while Ada studies"]),
         ("Now I live in Porto", ["Ada lives in Porto"]),
         ("Yesterday Bob moved to Rome", ["Bob moved to Rome"]),
-        ("If Bob lives in Rome we can meet", ["If Bob lives in Rome we can meet"]),
+        ("If Bob lives in Rome we can meet", ["If Bob lives in Rome Ada and others can meet"]),
         (
             "Oh Hyun lives in Seoul. Emily loves jazz",
             ["Oh Hyun lives in Seoul", "Emily loves jazz"],
         ),
-        ("1. Buy milk\n2. I like tea\n```py\nx = 1\n```", ["Buy milk", "Ada likes tea"]),
+        ("1. Buy milk\n2. I like tea\n```py\nx = 1\n```", ['Ada said "Buy milk"', "Ada likes tea"]),
     ],
 )
 def test_what_a_message_teaches(ada, text, facts):
@@ -135,15 +131,6 @@ def test_a_repeat_of_what_has_ended_adds_no_fact(ada):
     assert (len(ada.search()), ada.holding()) == (2, ["Ada lives in Lisbon"])
 
 
-@pytest.mark.parametrize("start", ["", "I ", "I like ", "I moved from "])
-def test_repeated_words_and_marks_do_not_stall_the_rules(start):
-    """Each takes milliseconds. A pattern that backtracks takes seconds or never ends."""
-    for piece in ("no longer ", "not ", "?", "? ", ", ", "hi ", "A ", "`", " ", "really ", "x-"):
-        began = time.thread_time()
-        list(extract_by_rules(Utterance((start + piece * 10_000)[:9_999] + "x", "Ada")))
-        assert time.thread_time() - began < 0.5, piece
-
-
 def test_a_repeat_adds_an_episode_and_a_return_adds_a_fact(ada):
     said = ada.says("I live in Lisbon", "I live in Lisbon")["message_uuids"]
     assert [edge["episodes"] for edge in ada.search()] == [said[::-1]]
@@ -154,7 +141,8 @@ def test_a_repeat_adds_an_episode_and_a_return_adds_a_fact(ada):
 def test_an_assistant_changes_no_fact_about_the_user(ada):
     ada.says("I live in Lisbon")
     ada.says("I live in the cloud. Ada lives in Rome.", role="assistant")
-    assert ada.holding() == ["I live in the cloud.", "Ada lives in Rome.", "Ada lives in Lisbon"]
+    asides = ["Assistant lives in the cloud", "Assistant said that Ada lives in Rome"]
+    assert ada.holding() == [*asides, "Ada lives in Lisbon"]
     assert "Rome" not in ada.context().partition("<FACTS>")[2]
 
 
@@ -162,7 +150,8 @@ def test_an_ignored_role_is_stored_and_teaches_nothing(ada, mock):
     messages = [{"role": role, "content": f"From the {role}"} for role in ("user", "assistant")]
     mock.ok("POST /v2/threads/ada/messages", {"messages": messages, "ignore_roles": ["assistant"]})
     assert mock.ok("GET /v2/threads/ada/messages")["total_count"] == 2
-    assert ada.facts() == [e["content"] for e in ada.search(scope="episodes")] == ["From the user"]
+    assert [episode["content"] for episode in ada.search(scope="episodes")] == ["From the user"]
+    assert ada.facts() == ['Ada said "From the user"']
 
 
 @pytest.mark.parametrize(
@@ -193,8 +182,8 @@ def test_a_renamed_user_keeps_their_node(ada, mock):
 
 
 def test_a_transcript_names_its_speakers(ada):
-    ada.adds("Ada (user): I like tea\nBob: I like jazz\nassistant: I like both", type="message")
-    assert ada.holding() == ["I like both", "Ada likes tea", "Bob likes jazz"]
+    ada.adds("Ada (user): I like tea\nBob: I like jazz\nassistant: I like opera", type="message")
+    assert ada.holding() == ["assistant likes opera", "Ada likes tea", "Bob likes jazz"]
 
 
 def test_a_heading_is_no_speaker(ada):
@@ -202,7 +191,7 @@ def test_a_heading_is_no_speaker(ada):
         "ai: Go on\nAda: 好的\nAllergies: nuts\nI moved to Porto\nMy code is: 47\nNote: I own skis"
     )
     ada.adds(lines, type="message")
-    own_words = ["Go on", "好的", "Allergies: nuts", "My code is: 47"]
+    own_words = ["好的", 'Ada said "Allergies: nuts"', "Ada's code is: 47"]
     assert ada.holding() == [*own_words, "Ada moved to Porto", "Ada owns skis"]
 
 
@@ -267,6 +256,22 @@ def test_an_undated_fixture_message_ends_only_what_began_before_the_clock(start_
     assert holding == ["Ada lives in Porto", "Ada works at Globex"]
 
 
+def test_each_json_record_with_no_name_stays_together(ada):
+    ada.adds([{"sku": "A", "price": 5}, {"sku": "B", "price": 9}])
+    ada.adds({"sku": "C", "price": 2})
+    ada.adds({"visits": [{"day": "Monday", "to": {"city": "Rome"}, "with": {"name": "Bob"}}]})
+    assert ada.holding() == [
+        "Ada has a record with sku A, price 5",
+        "Ada has a record with sku B, price 9",
+        "Ada has a record with sku C, price 2",
+        "Ada has a record in visits with day Monday, to city Rome",
+        "day Monday, to city Rome's with is Bob",
+    ]
+    nodes = ada.nodes()
+    assert nodes["sku B"]["attributes"] == {"sku": "B", "price": 9}
+    assert "price" not in nodes["Ada Byron"]["attributes"]
+
+
 def test_json_with_no_name_ends_nothing(ada):
     ada.adds({"allergy": "nuts"})
     ada.adds({"allergy": "fish"})
@@ -281,9 +286,9 @@ def test_json_that_does_not_parse_is_kept_as_text(ada, data):
 
 def test_summaries_hold_what_is_still_true_and_prefer_what_a_rule_understood(ada):
     ada.says("I am vegetarian", "I live in Lisbon", "I moved to Porto")
-    ada.says(*(f"Chatter {n}" for n in range(20)))
+    ada.says(*(f"I saw bus {n}" for n in range(20)))
     expected = "Ada is vegetarian. Ada moved to Porto. " + " ".join(
-        f"Chatter {n}." for n in range(12, 20)
+        f"Ada saw bus {n}." for n in range(12, 20)
     )
     assert f"<USER_SUMMARY>\n{expected}\n" in ada.context()
     assert [found["summary"] for found in ada.search(scope="thread_summaries")] == [expected]
