@@ -8,6 +8,8 @@ from typing import Any
 
 JsonObject = dict[str, Any]
 
+_NESTED = (dict, list)
+
 
 class ContractError(Exception):
     """A contract file cannot be read or used."""
@@ -31,20 +33,30 @@ def bundle(path: Path) -> JsonObject:
 
     def relink(node: Any, file: Path) -> Any:
         if isinstance(node, list):
-            return [relink(item, file) for item in node]
+            return [relink(item, file) if type(item) in _NESTED else item for item in node]
         if not isinstance(node, dict):
             return node
-        linked = {k: v if type(v) is str else relink(v, file) for k, v in node.items()}
+        linked = node.copy()
+        for key, value in node.items():
+            if type(value) in _NESTED:
+                linked[key] = relink(value, file)
         if "$ref" not in node:
             return linked
-        name, _, pointer = node["$ref"].partition("#")
+        if isinstance(found := behind(file, node["$ref"]), str):
+            return linked | {"$ref": found}
+        del linked["$ref"]
+        return found | linked
+
+    @cache
+    def behind(file: Path, ref: str) -> Any:
+        """The part that `ref` stands for, or else its new address."""
+        name, _, pointer = ref.partition("#")
         target = locate(file, name)
         if target == root:
-            return linked | {"$ref": f"#{pointer}"}
+            return f"#{pointer}"
         if "$schema" in read(target):
-            return linked | {"$ref": f"#/components/schemas/{add_model(target)}{pointer}"}
-        del linked["$ref"]
-        return relink(follow(read(target), node["$ref"]), target) | linked
+            return f"#/components/schemas/{add_model(target)}{pointer}"
+        return relink(follow(read(target), ref), target)
 
     def add_model(file: Path) -> str:
         if file not in titles:

@@ -121,8 +121,11 @@ class Api:
     """The environment variable that sends some of them elsewhere."""
     document: JsonObject
     operations: tuple[Operation, ...]
-    unserved: re.Pattern[str]
-    """Matches `METHOD PATH` for the routes that the vendor has and the contract lacks."""
+
+    @cached_property
+    def unserved(self) -> re.Pattern[str]:
+        """Matches `METHOD PATH` for the routes that the vendor has and the contract lacks."""
+        return re.compile("|".join(map(_route_pattern, self.document.get("x-unserved", []))))
 
     @property
     def is_spec(self) -> bool:
@@ -219,7 +222,6 @@ def read_api(document: JsonObject, path: Path, *, name: str, vendor: str) -> Api
         url_variable=server.get("x-env"),
         document=document,
         operations=operations,
-        unserved=re.compile("|".join(map(_route_pattern, document.get("x-unserved", [])))),
     )
 
 

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Sequence
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +13,13 @@ _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)?")
 class Words(frozenset[str]):
     """Words and phrases in lower case. A phrase has spaces."""
 
-    def __init__(self, _: object = ()) -> None:
-        self._lengths: dict[str, list[int]] = {}
+    @cached_property
+    def _lengths(self) -> dict[str, list[int]]:
+        """Of the entries that start with each word, longest first."""
+        found: dict[str, list[int]] = {}
         for entry in sorted(self, key=len, reverse=True):
-            self._lengths.setdefault(entry.partition(" ")[0], []).append(entry.count(" ") + 1)
+            found.setdefault(entry.partition(" ")[0], []).append(entry.count(" ") + 1)
+        return found
 
     def length_at(self, words: Sequence[str], start: int = 0) -> int:
         """How many words the longest entry has that starts there."""
@@ -38,6 +42,7 @@ def entries(text: str) -> list[str]:
     return [entry.replace("_", " ") for entry in text.split()]
 
 
+@cache
 def listed(*names: str) -> Words:
     """The entries of these lists in words.toml."""
     return Words(entry for name in names for entry in entries(_DATA[name]))

@@ -17,22 +17,23 @@ from memock.mock_server.memory.rules.chinese_names import (
 _MOST_NAMES = 12
 """Each link repeats its sentence, so a long list of names would multiply the text."""
 
-_HAN = re.compile("[\u3400-\u9fff]")
-_KANA_OR_HANGUL = re.compile("[\u3041-\u30fa\uff66-\uff9d\u1100-\u11ff\uac00-\ud7af]")
+# A pattern with such characters is slow to compile, so none is compiled at start-up.
+_HAN = "[\u3400-\u9fff]"
+_KANA_OR_HANGUL = "[\u3041-\u30fa\uff66-\uff9d\u1100-\u11ff\uac00-\ud7af]"
 _LATIN_WORD = re.compile("[A-Za-z]+")
 _ENGLISH_START = re.compile(r"[A-Za-z][ -~]*? [a-z]")
 _PAUSES = ",;:\u3002\uff01\uff0c\uff1a\uff1b"
-_PAUSE = re.compile(f"[{_PAUSES}]")
-_MYSELF = re.compile("(?<![自忘])我(?![国校省市院司])")
+_PAUSE = f"[{_PAUSES}]"
+_MYSELF = "(?<![自忘])我(?![国校省市院司])"
 _MY_NAME_IS = ("我叫", "我是", "我的名字是", "我的名字叫", "我名叫")
-_DENIED_OR_PASSIVE = re.compile("[不没未被遭]|否认|拒绝|受到|接受|获得|得到")
+_DENIED_OR_PASSIVE = "[不没未被遭]|否认|拒绝|受到|接受|获得|得到"
 
 
 def is_chinese(sentence: str) -> bool:
     """Japanese is not, nor is an English sentence that has a Chinese name in it."""
-    if not _HAN.search(sentence) or _KANA_OR_HANGUL.search(sentence):
+    if sentence.isascii() or not re.search(_HAN, sentence) or re.search(_KANA_OR_HANGUL, sentence):
         return False
-    is_mostly_han = len(_HAN.findall(sentence)) >= len(_LATIN_WORD.findall(sentence))
+    is_mostly_han = len(re.findall(_HAN, sentence)) >= len(_LATIN_WORD.findall(sentence))
     return is_mostly_han and not _ENGLISH_START.match(sentence)
 
 
@@ -40,7 +41,7 @@ def read_chinese(sentence: str, speaker: str | None) -> list[Statement]:
     """One statement for each link. The first has the sentence unchanged."""
     text = simplified(sentence)
     names = list(islice(_others(sentence, text, speaker), _MOST_NAMES))
-    myself = _MYSELF.search(text)
+    myself = re.search(_MYSELF, text)
     if speaker and (myself or len(names) < 2):
         start = myself.start() if myself else 0
         names.insert(0, Name(speaker, "", start, start))
@@ -75,7 +76,7 @@ def _links(names: list[Name], text: str) -> Iterator[tuple[Name, Name]]:
     clauses = [[names[0]]]
     for previous, name in pairwise(names):
         gap, clause = text[previous.end : name.start], clauses[-1]
-        if _PAUSE.search(gap):
+        if re.search(_PAUSE, gap):
             clauses.append([name])
         elif len(clause) == 1 and name.label == "Person" and _is_post(previous, gap):
             clause.insert(0, name)
@@ -116,7 +117,7 @@ def _titles_in(rest: str) -> tuple[str, ...]:
 
 def sorts_described(description: str) -> list[str]:
     """Of 在大学任教的教授 it is the English for 教授: the noun comes last."""
-    clause = _PAUSE.split(simplified(description), maxsplit=1)[0]
+    clause = re.split(_PAUSE, simplified(description), maxsplit=1)[0]
     nouns = re.findall(any_of("titles", "suffixes", "nouns"), clause)
     tables = (listed("nouns"), listed("titles"), listed("suffixes"))
     return next((t[noun] for noun in nouns[::-1] for t in tables if noun[1:] and noun in t), [])
@@ -126,11 +127,11 @@ def verbs_of(statement: Statement) -> list[str]:
     """English verbs for what the subject does to the target, the closest first."""
     target, verb = simplified(statement.target or ""), any_of("verbs")
     before, found, after = simplified(statement.sentence).partition(target)
-    before = _PAUSE.split(before[-30:])[-1].rpartition(simplified(statement.subject or "\n"))[2]
+    before = re.split(_PAUSE, before[-30:])[-1].rpartition(simplified(statement.subject or "\n"))[2]
     said = re.search(f"({verb})[了过]?[于在到]?{any_of('titles')}?$", before)
     if not said and before.endswith(tuple("在对与和向从为跟")):
         said = re.match(f"[^{_PAUSES}的]{{0,4}}?({verb})", after)
-    if not found or not said or _DENIED_OR_PASSIVE.search(before + said[0]):
+    if not found or not said or re.search(_DENIED_OR_PASSIVE, before + said[0]):
         return []
     # The speaker is also the subject of 他住在北京 and 我妈妈住在北京.
     is_actor = statement.subject_label or re.match(f"我们?(?:现在|目前|也)?(?:在|{verb})", before)

@@ -41,8 +41,8 @@ _QUESTION_START = re.compile(
     rf"(?:(?:{_WH}) )?(?:can|could|should|would|will) (?:i|you|we)\b"
 )
 _NOT_ASKING = rf"(?i)(?!(?:{_WH}|any|if|{'|'.join(sorted(FINITE))})\b)"
-_BEFORE_LAST_PAUSE = re.compile(rf"{_NOT_ASKING}(.+){_PAUSE}")
-_OUTCRY = re.compile(rf"{_NOT_ASKING}(?:[^\s?]+ ){{5,}}[^\s?]+\?[?!]+")
+_BEFORE_LAST_PAUSE = rf"{_NOT_ASKING}(.+){_PAUSE}"
+_OUTCRY = rf"{_NOT_ASKING}(?:[^\s?]+ ){{5,}}[^\s?]+\?[?!]+"
 """As in "the boots came and the sole is peeling??"."""
 _STATEMENT_START = re.compile(r"(?i)(?:,? (?:and|but|so|because|given that)|[,;]) (?=(?:i|my)\b)")
 
@@ -65,9 +65,9 @@ def stated_and_asked(sentence: str) -> tuple[list[str], str]:
         )
     if not _QUESTION_MARK.search(mask):
         return [sentence], ""
-    if _OUTCRY.fullmatch(mask):
+    if re.fullmatch(_OUTCRY, mask):
         return [sentence.rstrip("?!")], ""
-    if statement := _BEFORE_LAST_PAUSE.match(mask):
+    if statement := re.match(_BEFORE_LAST_PAUSE, mask):
         return [sentence[: statement.end(1)]], sentence[statement.end() :]
     return [], sentence
 

@@ -12,7 +12,7 @@ from memock.mock_server.memory.rules.corrections.replacement import read_replace
 from memock.mock_server.memory.rules.corrections.vocabulary import listed
 from memock.mock_server.memory.rules.corrections.withdrawal import read_withdrawal
 
-_DOUBTS, _CUES = listed("doubts"), listed("cues")
+_DOUBTS, _CUES, _SIGNS = listed("doubts"), listed("cues"), listed("signs")
 _HEDGES, _SUPPOSITIONS = lexicon.listed("hedges"), lexicon.listed("suppositions")
 _PAUSE = re.compile(r"(?:[;:,]| -| so| because) (?!not |instead of |rather than )")
 _LONGEST = 200
@@ -28,6 +28,8 @@ def read_corrections(
 ) -> Iterator[Correction]:
     """`clause` is tidy. `previous` is the message that it answers."""
     words = words_of(clause := masked(clause))
+    if not (has_cue or _SIGNS.occur_in(words)):
+        return
     if _HEDGES.occur_in(words) or _SUPPOSITIONS.length_at(words):
         return
     for part in _PAUSE.split(clause):
