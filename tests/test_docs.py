@@ -48,6 +48,28 @@ def test_the_documented_rules_are_the_real_ones(mock):
         assert (edge["fact"], edge["name"]) == (fact, relation)
 
 
+def table_under(heading):
+    text = (ROOT / "docs/explanation/recall.md").read_text().partition(f"# {heading}\n")[2]
+    rows = re.search(r"(?m)^\|-.*\n((?:\|.*\n)+)", text)[1].splitlines()
+    return [row.strip("| ").split(" | ") for row in rows]
+
+
+def edges_after(mock, user_id, *texts):
+    mock.ok("POST /v2/users", {"user_id": user_id, "first_name": "Ada"})
+    for text in texts:
+        mock.ok("POST /v2/graph", {"user_id": user_id, "type": "message", "data": text})
+    edges = mock.ok(f"POST /v2/graph/edge/user/{user_id}", {})
+    return {edge["fact"]: "invalid_at" not in edge for edge in edges}
+
+
+def test_the_documented_wordings_and_corrections_are_the_real_ones(mock):
+    for number, (said, facts) in enumerate(table_under("Wording")):
+        assert edges_after(mock, f"w{number}", said).keys() == set(facts.split("; "))
+    for number, (earlier, later, fact) in enumerate(table_under("Corrections")):
+        holds = edges_after(mock, f"c{number}", earlier, later)
+        assert (holds[fact], list(holds.values()).count(False)) == (True, 1)
+
+
 def test_the_documented_extractor_module_learns(start, write):
     page = "docs/guides/extractor.md"
     module, _, function = block(page, "sh").split()[-1].partition(":")
