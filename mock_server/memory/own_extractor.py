@@ -8,6 +8,7 @@ import re
 import sys
 import sysconfig
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from importlib import import_module
 from itertools import islice
 from pathlib import Path
@@ -40,6 +41,11 @@ def load_extractor(given: OwnExtractor | str) -> Extractor:
     for called in (function, type(function).__call__):
         if inspect.iscoroutinefunction(called) or inspect.isasyncgenfunction(called):
             raise ValueError("the function is async; give a plain one, which may call asyncio.run")
+    try:
+        with suppress(ValueError):  # some built-in functions have no signature
+            inspect.signature(function).bind(None)
+    except TypeError:
+        raise ValueError("the function must take one argument, the utterance") from None
     return checked(function)
 
 

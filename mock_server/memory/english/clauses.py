@@ -56,8 +56,11 @@ class Clause:
         return any(mark in self.joint for mark in (" but ", " so ", ";"))
 
 
-def clauses(sentence: str, listener: str | None) -> Iterator[Clause]:
-    """What a supposition or a report governs stays in its clause."""
+def clauses(sentence: str, listener: str | None, *, is_elsewhere: bool) -> Iterator[Clause]:
+    """What a supposition or a report governs stays in its clause.
+
+    `is_elsewhere` is true if the talk is of others, so that "moved to York" may be said of them.
+    """
     joints = list(_JOINT.finditer(masked(sentence)))
     ends = [*(joint.start() for joint in joints[1:]), len(sentence)]
     start, before, is_mine = 0, "", False
@@ -66,13 +69,18 @@ def clauses(sentence: str, listener: str | None) -> Iterator[Clause]:
         right = gist(sentence[joint.end() : end], listener)
         words = words_of(right)
         shares_subject = left.is_open_to(words, joint[0])
-        if left.ends_at(joint[0]) and (shares_subject or _starts_clause(right, words, joint[0])):
-            yield _clause(sentence[start : joint.start()], before, listener, is_mine)
+        is_clause = (
+            shares_subject
+            or left.is_like(words, joint[0])
+            or _starts_clause(right, words, joint[0])
+        )
+        if is_clause and left.ends_at(joint[0]):
+            yield _clause(sentence[start : joint.start()], before, listener, is_mine, is_elsewhere)
             start, before, is_mine = joint.end(), joint[0], shares_subject
             left = _Left(["i", *words] if is_mine else words)
         else:
             left.add(words)
-    yield _clause(sentence[start:], before, listener, is_mine)
+    yield _clause(sentence[start:], before, listener, is_mine, is_elsewhere)
 
 
 def without_time(clause: str) -> str:
@@ -108,13 +116,20 @@ class _Left:
             " and " not in joint and is_small_talk(self._opening) and not is_subordinate
         )
 
+    def is_like(self, words: list[str], joint: str) -> bool:
+        """Whether `words` too are of the speaker: "I am vegan and allergic", "but got lost"."""
+        if " but " in joint or ";" in joint:
+            is_own = self._opening[:1] == ["i"] or bool(_left_out(self._opening))
+            return is_own and bool(_left_out(words))
+        return self._opening[:2] == ["i", "am"] and "".join(words[:1]) in ("allergic", "based")
+
     def is_open_to(self, words: list[str], joint: str) -> bool:
         """Whether `words` are a second verb of the speaker's: "I ski and work at Acme"."""
         verb, following, *_ = [*(word for word in words[:5] if not is_adverb(word)), "", ""]
         if self._opening[:1] != ["i"] or not following:
             return False
         if following in FINITE or following in SUBJECTS - {"it", "you"}:
-            return verb in MODALS and following in ("do", "have")
+            return verb in MODALS and following in ("do", "have") and len(words) > 2
         is_sure = verb in MODALS or verb == "am" or (verb, following) == ("do", "not")
         is_bare = verb in _AFTER_I and not self._has_bare_verb and following not in ("and", "of")
         is_bare |= " but " in joint and verb in BASE_FORMS and following in PREPOSITIONS
@@ -124,14 +139,14 @@ class _Left:
 
 def _starts_clause(text: str, words: list[str], joint: str) -> bool:
     words = words[_TIME_WORDS.length_at(words) :]
-    if not words:
-        return False
+    if not words or words[-1] in FINITE or words[-1] == "not":
+        return False  # "but my husband is not" makes no sense alone
     if words[0] == "please":
         return True
     if " so " in joint and (words[0] == "that" or not {"can", "could"}.isdisjoint(words[1:2])):
         return False  # it gives a purpose
     if " but " in joint or ";" in joint:
-        return has_verb(words) or is_request(words) or bool(_left_out(words))
+        return not _left_out(words) and (has_verb(words) or is_request(words))
     if _SUPPOSITIONS.length_at(words):
         return " and " in joint and has_verb(words)
     first = words[0].removesuffix("'s")
@@ -156,9 +171,13 @@ def is_request(words: list[str]) -> bool:
     return is_verb and (is_object or (second in PREPOSITIONS and not has_verb(words)))
 
 
-def _clause(source: str, joint: str, listener: str | None, is_mine: bool) -> Clause:
+def _clause(
+    source: str, joint: str, listener: str | None, is_mine: bool, is_elsewhere: bool
+) -> Clause:
     text = gist(source, listener)
-    subject = "I" if is_mine else _left_out(words_of(text)) if listener else ""
+    words = words_of(text)
+    is_anyones = is_elsewhere and any(map(is_past, words[:2]))
+    subject = "I" if is_mine else _left_out(words) if listener and not is_anyones else ""
     if subject and text[:1].isalpha():
         text = f"{subject} {text[0].lower()}{text[1:]}"
     return Clause(text, joint, source)
@@ -169,6 +188,8 @@ def _left_out(words: list[str]) -> str:
     verb, following, third, *_ = [*(word for word in words[:6] if not is_adverb(word)), "", "", ""]
     if following in FINITE or following in ("me", "us") or following in ("and", "or", "of"):
         return ""
+    if words[:2] == ["no", "longer"] and (verb in PREPOSITIONS or not following):
+        return "I am"
     if verb in _AFTER_I_HAVE:
         return "I have"
     if base_of(verb) and following in DETERMINERS | {"for"} and not has_verb(words):

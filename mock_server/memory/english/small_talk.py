@@ -7,7 +7,7 @@ from memock.mock_server.memory.english.lexicon import FUNCTION_WORDS, Words, lis
 from memock.mock_server.memory.english.verbs import has_verb
 
 _FILLERS, _SET_OFF = listed("fillers"), listed("fillers", "fillers_if_set_off")
-_EMPTY = Words(listed("pleasantries") | _SET_OFF | FUNCTION_WORDS)
+_EMPTY = Words(listed("pleasantries") | _SET_OFF | FUNCTION_WORDS - {"down", "out", "off"})
 _COURTESIES = listed("courtesies")
 _CLOSERS = tuple(f" {closer}" for closer in sorted(listed("closers")))
 _PIECE = re.compile(r"([^\W_]+(?:'[^\W_]+)?)([^\w\"\u201c\u00bf$\u00a3\u20ac#(+@]*)")
@@ -25,9 +25,11 @@ def is_small_talk(words: Sequence[str], people: Iterable[str | None] = ()) -> bo
     if (opening := _COURTESIES.length_at(words)) and len(words) <= opening + 3:
         return all(not word[0].isdecimal() and word != "my" for word in words)
     names, at = _names(people), 0
+    is_own = "i" in words or "my" in words  # Catherine may be called Cat, and may have one
     while at < len(words):
         word = words[at].removesuffix("'s")
-        if not (length := _EMPTY.length_at(words, at) or word in _EMPTY or _calls(word, names)):
+        is_name = word in names if is_own else _calls(word, names)
+        if not (length := _EMPTY.length_at(words, at) or word in _EMPTY or is_name):
             return False
         at += length
     return True
@@ -66,7 +68,7 @@ def _opening(text: str, names: list[str]) -> int:
         opens_clause = following in _OPENERS or _SET_OFF.length_at(words, at + length)
         is_filler = _FILLERS.length_at(words, at) == length and last[2] == " "
         is_loose = words[at] not in _ALSO_CONTENT and not text[last.end() :][:1].isupper()
-        if words[at] in ("so", "wait", "well", "sorry") and following not in FUNCTION_WORDS:
+        if words[at] in ("so", "wait", "well", "sorry") and following not in _AFTER_CONTENT:
             is_loose = has_verb(words[at + length : at + length + 4])  # "so yoga got moved"
         if not (is_set_off or (is_filler and (opens_clause or is_loose or words[at] in _JOINS))):
             break
@@ -76,6 +78,7 @@ def _opening(text: str, names: list[str]) -> int:
 
 _OPENERS = {"i", "we", "my", "our", "it", "it's", "that's", "the", "you", "can", "please"}
 _ALSO_CONTENT = {"no", "sorry", "wait", "sure", "well", "thanks", "thank", "so", "good", "big"}
+_AFTER_CONTENT = FUNCTION_WORDS - {"that", "this"}
 _JOINS = {"and", "but", "also", "then", "actually", "btw", "fyi", "anyway"}
 
 

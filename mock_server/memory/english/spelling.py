@@ -21,8 +21,8 @@ from memock.mock_server.memory.english.verbs import (
 )
 
 _QUOTATION = re.compile(
-    r'"[^"\n]{0,500}"|\u201c[^\u201d\n]{0,500}\u201d|`[^`\n]{0,500}`'
-    r"|(?<!\S)'\w(?:[^'\n]|'(?=\w)){0,200}'(?!\w)"
+    r'(?<![0-9])"[^"\n]{0,500}"|\u201c[^\u201d\n]{0,500}\u201d|`[^`\n]{0,500}`'
+    r"|(?<!\S)'[^\W\d](?:[^'\n]|'(?=\w)){0,200}'(?!\w)"
 )
 WORD = re.compile(r"(?<![\w@/#'=-])(?<!\w\.(?=[a-z]))[A-Za-z]+(?:'[A-Za-z]+)?(?![\w@/-]|\.[a-z])")
 """One that is no part of an address, an id or a longer word."""
@@ -34,6 +34,9 @@ _WITH_NO_APOSTROPHE = {"id": "I'd", "ill": "I'll"}
 _TWO_SPELLINGS = {word: spellings for word, *spellings in forms("two_spellings")}
 _BEFORE_CLAUSE = CONJUNCTIONS - {"than"} | listed("clause_verbs", "fillers", "time_words")
 _BEFORE_NOUN = DETERMINERS - {"that", "no", "all", "its"}
+_BEFORE_OBJECT = (
+    _BEFORE_NOUN | FINITE | BASE_FORMS | {"been", "fell", "felt", "feeling", "got", "im", "very"}
+) - {"think", "guess", "hope", "know"}
 _FOREIGN = listed("foreign")
 _ENGLISH = listed("determiners", "pronouns", "prepositions", "conjunctions", "auxiliaries") - {
     *("i", "me", "a", "in", "an", "am", "was", "no", "on", "to", "do", "as", "so", "per", "we")
@@ -60,6 +63,7 @@ def tidy(sentence: str) -> str:
     """Of "im vegan n i dont drive", all but the "n" is mended."""
     if sentence.isupper() and sentence.count(" ") > 1:
         sentence = sentence.lower()
+    sentence = re.sub(r"\b([Ii]) m ", r"\1m ", sentence)
     mask, parts, done = masked(sentence), [], 0
     for found in WORD.finditer(mask):
         if (spelt := _spelt_out(found)) != found[0]:
@@ -77,7 +81,8 @@ def _spelt_out(found: re.Match[str]) -> str:
         return found[0] if spelt == word else _long_form(spelt, "")
     if word in SPELLINGS or word in _WITH_NO_APOSTROPHE or "'" in word:
         before = found.string[max(found.start() - 8, 0) : found.start()].lower().split()[-1:]
-        if "'" in word or _BEFORE_NOUN.isdisjoint(before):
+        no_start = _BEFORE_OBJECT if word in _WITH_NO_APOSTROPHE else _BEFORE_NOUN
+        if "'" in word or no_start.isdisjoint(before):
             following = _NEXT_WORD.match(found.string, found.end())
             spelt = _long_form(word, following[1] if following else "")
             return found[0] if spelt == word else spelt
@@ -106,7 +111,9 @@ def _long_form(word: str, following: str) -> str:
         return SPELLINGS[word]
     if word in _WITH_NO_APOSTROPHE:
         is_verb = following in BASE_FORMS or following in ("be", "have", "do")
-        if not (is_verb or is_adverb(following)):
+        if following in ("last", "lately", "now", "recently") or not (
+            is_verb or is_adverb(following)
+        ):
             return word
         word = _WITH_NO_APOSTROPHE[word].lower()
     if word.endswith("n't"):

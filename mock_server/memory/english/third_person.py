@@ -28,6 +28,7 @@ _SECOND_PERSON = frozenset(("you", "your", "yours", "yourself"))
 _OTHERS = frozenset(("they", "them", "their"))
 _BEFORE_OBJECT = listed("causatives", "prepositions") - {"as", "after", "before", "until"}
 _HABIT, _NUMBERED = listed("habit_adverbs"), listed("numbered")
+_SELDOM_NOUNS = listed("seldom_nouns")
 _AFTER_VERB = DETERMINERS | PREPOSITIONS | PRONOUNS | {"not"}
 
 
@@ -127,6 +128,7 @@ class _Sentence:
             verb, following = self._word(verb_at), self._after(verb_at)
             is_sure = at - 1 in self._new or verb_at > at + 1 or following in _AFTER_VERB
             is_sure |= word == "but" or (verb in ("like", "love", "hate") and bool(following))
+            is_sure |= verb in _SELDOM_NOUNS and bool(following) and following not in FINITE
             is_verb = verb in BASE_FORMS | {"have", "do"} and is_sure and not is_bare
             if is_verb or verb == "am" or (verb, following) == ("do", "not"):
                 self._new[verb_at] = with_s(verb) if verb in BASE_FORMS else agreeing(verb)

@@ -14,7 +14,8 @@ _LONGEST_QUESTION = 200
 _TEMPLATES = (
     (
         r"(?:what(?:'s| is)|(?:can|could|may) (?:I|you) (?:\w+ ){1,3}?)"
-        r"\s?your ((?:\w+ ?){1,3}?)(?:,? please|,? (?:for|so) .*)?\?",
+        r"\s?(?:your|the(?= \w+ (?:\w+ )?on (?:the|your) account)) ((?:\w+ ?){1,3}?)"
+        r"(?:,? please|,? (?:for|so|on) .*)?\?",
         "my {} is {}",
     ),
     (
@@ -41,8 +42,14 @@ def question_before(utterance: Utterance) -> str:
 
 def is_yes_or_no(sentence: str, question: str) -> bool:
     """Whether it is such an answer to such a question."""
-    first, asked = "".join(words_of(sentence)[:1]), "".join(words_of(question)[:1])
-    return first in _YES_OR_NO and (asked in FINITE or asked == "any")
+    first, *rest = words_of(tidy(sentence)) or [""]
+    asked = "".join(words_of(question)[:1])
+    is_echo = first in ("i", "we") and bool(rest) and FINITE.issuperset(set(rest) - {"not"})
+    return (first in _YES_OR_NO or is_echo) and (asked in FINITE or asked == "any")
+
+
+def is_about_others(question: str) -> bool:
+    return bool(question) and {"you", "your", "new"}.isdisjoint(words_of(question))
 
 
 def as_statement(answer: str, question: str) -> str | None:

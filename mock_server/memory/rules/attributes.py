@@ -1,11 +1,12 @@
 """Reads "my email is ...", and the other ways to say what one's own something is."""
 
 import re
+from dataclasses import replace
 
-from memock.mock_server.memory.english.lexicon import FUNCTION_WORDS, entries, words_of
+from memock.mock_server.memory.english.lexicon import FUNCTION_WORDS, entries, listed, words_of
 from memock.mock_server.memory.english.names import name_at
 from memock.mock_server.memory.extraction import Statement
-from memock.mock_server.memory.rules.relations import DATA
+from memock.mock_server.memory.rules.relations import DATA, sole_statement
 from memock.mock_server.memory.rules.targets import as_name, object_of
 
 _FIGURES, _NAMES, _PEOPLE, _CIRCLE, _IDLE, _PLANS = (
@@ -16,9 +17,11 @@ _SPELLINGS: dict[str, str] = DATA["attributes"]["spellings"]
 
 _KEY, _VALUE = r"(?P<key>[\w'-]+(?: [\w'-]+){0,3}?)", r"(?P<value>.+)"
 _NOW = r"(?: (?:now|actually|still|currently|called|named))*"
+_ADVERB = r"(?:(?:just|now|still|already|actually|currently|recently|finally) )?"
 _ON = (
-    r"(?:I|[Ww]e) (?:\w+ ){0,2}(?:(?:am|are) (?:\w+ )?on"
-    r"|(?:switched|moved|changed|upgraded|downgraded)(?: from .{1,30}?)? to) (?:the |a )?"
+    rf"(?:(?:I|[Ww]e) (?:have )?{_ADVERB}(?:(?:am|are) {_ADVERB}on"
+    r"|(?:switched|moved|changed|upgraded|downgraded)(?: from .{1,30}?)? to)"
+    r"|(?i:(?:please )?(?:upgrade|downgrade|switch|move|put)) (?:me|us) (?:to|on)) (?:the |a )?"
 )
 _MINE = (
     rf"(?i)(?:my|our|the(?= new| correct| right)) {_KEY}"
@@ -31,7 +34,7 @@ _MINE = (
 _IMPLIED = {
     "age": r"I (?:am|just turned|turned) (?P<value>\d\d?)(?: years old| now)*",
     "plan": rf"{_ON}(?P<value>(?i:{'|'.join(sorted(_PLANS))}))"
-    r"(?:,.*| (?:now|last|this|today|yesterday)\b.*|(?<!on business) in \w+)?",
+    r"(?:,.*| (?:now|last|this|today|yesterday|please)\b.*|(?<!on business) in \w+)?",
 }
 """By the key that they do not name."""
 _BARE = rf"(?i){_KEY}(?: is|:){_NOW} {_VALUE}"
@@ -66,12 +69,16 @@ def _read(found: re.Match[str], sentence: str, speaker: str) -> Statement | None
         words.pop()
     if not words or not FUNCTION_WORDS.isdisjoint(set(words) - {"first", "last"}):
         return None
-    value = _value(words, found["value"])
+    key, value = _SPELLINGS.get(" ".join(words), words[-1]), _value(words, found["value"])
+    if value and not re.search(DATA["attributes"]["shapes"].get(key, ""), value):
+        return None
     return _statement(sentence, speaker, words, value) if value else None
 
 
 def _statement(sentence: str, speaker: str, words: list[str], value: str) -> Statement:
     key = " ".join(words).replace("favourite", "favorite")
+    if relation := DATA["attributes"]["relations"].get(key):
+        return replace(sole_statement(relation, value), sentence=sentence, subject=speaker)
     return Statement(
         sentence,
         subject=speaker,
@@ -97,5 +104,9 @@ def _value(key: list[str], rest: str) -> str | None:
         is_whole = name_at(rest) or (
             name == object_of(rest) and not name.split()[0].endswith("ing")
         )
-        return name if is_whole else None
+        return (
+            name
+            if is_whole and not (key[-1] in _PEOPLE and name.lower() in listed("nationalities"))
+            else None
+        )
     return None

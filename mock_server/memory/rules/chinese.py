@@ -37,6 +37,10 @@ def is_chinese(sentence: str) -> bool:
     return is_mostly_han and not _ENGLISH_START.match(sentence)
 
 
+def is_small_talk(sentence: str) -> bool:
+    return not re.sub(rf"{any_of('small_talk')}|\W", "", simplified(sentence))
+
+
 def read_chinese(sentence: str, speaker: str | None) -> list[Statement]:
     """One statement for each link. The first has the sentence unchanged."""
     text = simplified(sentence)

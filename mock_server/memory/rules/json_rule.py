@@ -8,7 +8,11 @@ from typing import Any
 from memock.mock_server.memory.extraction import Statement
 
 _NAMING_KEYS = ("name", "title", "key", "id")
-_IDENTIFYING_KEY = re.compile(r"(?i:sku|isbn|uuid|slug|(?!user)\w+_id)|(?!user)\w+Id")
+_IDENTIFYING_KEY = re.compile(
+    r"(?!user|customer|account|member|client|patient|employee|contact|profile|session)"
+    r"(?:(?i:sku|isbn|slug|\w+_id)|\w+Id)"
+)
+"""The id of a person is left out, since such an object most likely describes the user."""
 _NAMING_FIELDS = 3
 """So many fields name the node of a record that has no identifying one."""
 _LONGEST_NAME = 60
@@ -36,7 +40,11 @@ def read_json(
                     yield from read_json(item, subject, (*path, key), is_sole=is_sole)
         case list():
             for item in value:
-                yield from (_read_record if _is_record(item) else read_json)(item, subject, path)
+                if isinstance(item, list) and len(item) > 1 and not _holds_objects(item):
+                    yield _field(subject, path or ("data",), item, is_sole=False)  # a table's row
+                else:
+                    read = _read_record if _is_record(item) else read_json
+                    yield from read(item, subject, path)
         case str() | int() | float() if value != "":
             yield _field(subject, path or ("data",), value, is_sole)
 

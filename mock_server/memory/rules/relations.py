@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from memock.mock_server.memory.english.lexicon import (
     FUNCTION_WORDS,
     PREPOSITIONS,
     PRONOUNS,
+    Words,
     entries,
     listed,
     read_data,
@@ -44,19 +45,38 @@ class _Rule:
     needs_bare_name: bool = False
     contradicts: str = ""
     is_denial: bool = False
-    needs_correction: bool = False
+    is_loose: bool = False
+    signs: str = ""
+
+
+@dataclass(frozen=True)
+class Setting:
+    """The message that a clause stands in."""
+
+    words: list[str]
+
+    @cached_property
+    def is_correction(self) -> bool:
+        return listed("corrections").occur_in(self.words)
+
+    def allows(self, rule: _Rule, rest: str) -> bool:
+        """Whether a loose verb has its relation: "I am at Acme" may only say where."""
+        is_change = self.is_correction and rest.endswith((" now", " these days"))
+        return is_change or Words(entries(rule.signs)).occur_in(self.words)
+
+    @cached_property
+    def tells_of_a_person(self) -> bool:
+        return Words({"he is", "she is", "he's", "she's", "hes", "shes"}).occur_in(self.words)
 
 
 def _rules() -> dict[str, _Rule]:
     """By each of their verbs, in the first person and in the third."""
     rules = {}
     for relation, given in DATA["relations"].items():
-        lists = {key: entries(given.get(key, "")) for key in ("verbs", "denials", "corrections")}
+        lists = {key: entries(given.get(key, "")) for key in ("verbs", "denials", "loose")}
         rule = _Rule(relation, **{key: value for key, value in given.items() if key not in lists})
         for key, phrases in lists.items():
-            varied = replace(
-                rule, is_denial=key == "denials", needs_correction=key == "corrections"
-            )
+            varied = replace(rule, is_denial=key == "denials", is_loose=key == "loose")
             for phrase in phrases:
                 verb, space, rest = phrase.partition(" ")
                 rules[phrase] = rules[agreeing(verb) + space + rest] = varied
@@ -66,17 +86,18 @@ def _rules() -> dict[str, _Rule]:
 _RULES = _rules()
 _LONGEST_VERB = 7
 _EXCLUSIVE = [entries(text) for text in DATA["kinds"]["exclusive"]]
-_NO_JOBS = set(entries(DATA["kinds"]["no_jobs"]))
+_JOBS = set(entries(DATA["kinds"]["jobs"]))
 _REPLACEABLE = set(DATA["kinds"]["replaceable"].split())
 _CLAUSE_VERBS = listed("clause_verbs")
 _STOPPED = re.compile(r"(?:stopped|quit|gave up|given up) (\w+ing)\b")
+_TURNED = re.compile(rf"^(?:gone|went|turned) (?=(?:{'|'.join(_EXCLUSIVE[0])})\b)")
 _ORIGIN = re.compile(r"(?<=ed )from .{1,40}? (?=to )")
 _JOB = re.compile(r"(?:an? |the )((?:[\w-]+ ){1,3})(?:at|for) (.+)")
 _SHARED_SUBJECT = re.compile(r"(?:(?i:my|our) \w+|\w+) and I |[Ww]e ")
 _ALSO = {"too", "also", "another", "well"}
 
 
-def read_relation(clause: str, speaker: str | None, *, is_correction: bool) -> Statement | None:
+def read_relation(clause: str, speaker: str | None, setting: Setting) -> Statement | None:
     """Its sentence is the clause as it was given."""
     if clause.startswith("I "):
         subject, predicate = speaker, clause[2:]
@@ -93,13 +114,14 @@ def read_relation(clause: str, speaker: str | None, *, is_correction: bool) -> S
     is_other = subject != speaker and clause.startswith(subject)
     if is_other and words[:1] in (["have"], ["like"], ["love"]) and not is_denied:
         return None  # "Sounds like fun" and "Books have power" start with no name
-    found = _by_rule(words, is_denied, is_correction)
+    found = _by_rule(words, is_denied, setting)
     if not found and subject == speaker:
-        is_change = is_correction or not {"now", "nowadays"}.isdisjoint(words_of(predicate))
-        found = _by_verb(words, is_denied, is_change and _ALSO.isdisjoint(words_of(predicate)))
+        said = set(words_of(predicate))
+        is_change = bool(said & {"now", "nowadays", "instead", "actually"}) and not said & _ALSO
+        found = _by_verb(words, is_denied, is_change)
     if not found:
         return None
-    replaced = _replaced(found, predicate, is_correction)
+    replaced = _replaced(found, predicate, setting)
     return replace(
         found, sentence=clause, subject=subject, contradicts=found.contradicts + replaced
     )
@@ -108,8 +130,12 @@ def read_relation(clause: str, speaker: str | None, *, is_correction: bool) -> S
 @lru_cache
 def relation_of_verb(verb: str) -> str | None:
     """Of "works for" it is WORKS_AT."""
-    statement = read_relation(f"Ada {verb} Acme", None, is_correction=False)
+    statement = read_relation(f"Ada {verb} Acme", None, Setting([]))
     return statement.relation if statement and statement.target == "Acme" else None
+
+
+def sole_statement(relation: str, target: str) -> Statement:
+    return _statement(next(r for r in _RULES.values() if r.relation == relation), target, False)
 
 
 def _plain(predicate: str) -> tuple[list[str], bool]:
@@ -133,7 +159,7 @@ def _plain(predicate: str) -> tuple[list[str], bool]:
             kept.append("am")
         elif not is_adverb(word) or not words[at + 1 :]:
             break
-    rest = " ".join(words[at:])
+    rest = _TURNED.sub("am ", " ".join(words[at:]))
     if (stopped := _STOPPED.match(rest)) and (verb := base_of(stopped[1])):
         rest, is_denied = verb + rest[stopped.end() :], not is_denied
     return [*kept, *rest.split()], is_denied
@@ -143,17 +169,17 @@ def _is_qualifier(word: str) -> bool:
     return word == "not" or is_adverb(word)
 
 
-def _by_rule(words: list[str], is_denied: bool, is_correction: bool) -> Statement | None:
+def _by_rule(words: list[str], is_denied: bool, setting: Setting) -> Statement | None:
     for length in range(min(_LONGEST_VERB, len(words) - 1), 0, -1):
         verb, rest = " ".join(words[:length]), " ".join(words[length:])
-        if not (rule := _RULES.get(verb)) or (rule.needs_correction and not is_correction):
+        if not (rule := _RULES.get(verb)) or (rule.is_loose and not setting.allows(rule, rest)):
             continue
         if rule.relation == "IS" and (job := _JOB.fullmatch(rest)):
-            is_job = _NO_JOBS.isdisjoint(job[1].split()) and (" at " in rest or job[2][0].isupper())
+            is_job = job[1].lower().split()[-1] in _JOBS and (" at " in rest or job[2][0].isupper())
             if is_job and as_name(job[2]):
                 rule, rest = _RULES["work at"], job[2]
         if target := _target(rule, rest):
-            if verb.endswith(" for") and is_given_name(target):
+            if verb.endswith(" for") and (setting.tells_of_a_person or is_given_name(target)):
                 return None  # a person is no employer
             return _statement(rule, target, is_denied != rule.is_denial)
     return None
@@ -165,7 +191,8 @@ def _target(rule: _Rule, rest: str) -> str | None:
     target = object_of(rest)
     words = words_of(target)
     if rule.needs_bare_name:
-        return target if target == as_name(rest) and not rest.startswith("the ") else None
+        is_trip = re.search(r"^the | for (?:an?|the|my|\d+|two) ", rest)
+        return target if target == as_name(rest) and not is_trip else None
     if not words or words[0] in PRONOUNS or words[0] in PREPOSITIONS or is_small_talk(words):
         return None
     is_tense = rule.relation in ("IS", "HAS") and (
@@ -221,12 +248,13 @@ _CONTRADICTING = list(
 )
 
 
-def _replaced(found: Statement, predicate: str, is_correction: bool) -> tuple[tuple[str, str], ...]:
-    """ "Tea, not coffee" replaces coffee. As a correction, "aisle seats" replaces other seats."""
+def _replaced(found: Statement, predicate: str, setting: Setting) -> tuple[tuple[str, str], ...]:
+    """ "Tea, not coffee" replaces coffee. To "actually prefer aisle seats" ends other seats."""
     targets = rejected_in(predicate)
     words = (found.target or "").split()
     is_sort = 1 < len(words) < 4 and may_be_name(words[-1]) and FUNCTION_WORDS.isdisjoint(words)
-    if is_correction and is_sort and _ALSO.isdisjoint(words_of(predicate)):
+    said = words_of(predicate)
+    if is_sort and "prefer" in said and setting.is_correction and _ALSO.isdisjoint(said):
         targets.append(words[-1])
     is_denial = found.relation.startswith("NOT_")
     return () if is_denial else tuple((found.relation, target) for target in targets)

@@ -11,6 +11,7 @@ from memock.mock_server.memory.english.lexicon import (
     PREPOSITIONS,
     SUBJECTS,
     listed,
+    words_of,
 )
 from memock.mock_server.memory.english.spelling import masked
 from memock.mock_server.memory.english.verbs import FINITE
@@ -20,15 +21,16 @@ _ITEM = re.compile(r" *(?:[-*+>#\u2022]{1,6}|\d{1,2}[.)]) ")
 """The mark of a list item, a quote or a heading."""
 _SENTENCE_END = re.compile(
     r"(?<=[.!?\u0964\u061f])(?<!\b[DMS][rst]\.)(?<!\bMrs\.)(?<!\b[A-Za-z]\.)(?<!\bProf\.)\s+"
-    r"|(?<=[\u3002\uff01\uff1f])|(?<=[a-z][.!?])(?=(?:I|My|We)\b[ '])"
+    r"|(?<=[\u3002\uff01\uff1f])|(?<=[a-z][.!?])(?=(?:I|My|We)\b[ ']|(?:i|im|my) \w)"
 )
 _DANGLING = (DETERMINERS | PREPOSITIONS | CONJUNCTIONS | FINITE | {"i", "we", "not"}) - {"no"}
-_DANGLING |= listed("clause_verbs") & {"believes", "thinks", "claims", "says", "said", "think"}
+_DANGLING |= listed("clause_verbs") - {"know", "see", "agree", "guess", "understand", "try"}
 _OPENS_LINE = SUBJECTS | {"my", "our", "also", "no", "just", "can", "what", "how", "this", "do"}
 _WRAPPED_AT = 50
 _DASH = re.compile(r"(?<=[a-z])(?:--(?=[A-Z])|-(?=I\b))")
 
-_QUESTION_MARK = re.compile(r"[?\uff1f\u061f][^\w?\uff1f\u061f]*$")
+_QUESTION_MARK = re.compile(r"[?\uff1f\u061f\u5417\u55ce][^\w?\uff1f\u061f]*$")
+"""A Chinese question may have only its last word, "ma", to mark it."""
 _WH = "what|how|where|when|who|why|which"
 _PAUSE = r"(?:[,;:] | - |[\u060c\u2013\u2014\u3001\uff0c\uff1b] ?)"
 _QUESTION_START = re.compile(
@@ -44,6 +46,13 @@ _NOT_ASKING = rf"(?i)(?!(?:{_WH}|any|if|{'|'.join(sorted(FINITE))})\b)"
 _BEFORE_LAST_PAUSE = rf"{_NOT_ASKING}(.+){_PAUSE}"
 _OUTCRY = rf"{_NOT_ASKING}(?:[^\s?]+ ){{5,}}[^\s?]+\?[?!]+"
 """As in "the boots came and the sole is peeling??"."""
+_POLITE = (
+    r"(?i)(?!.*\b(?:later|sometime|some day|some point|eventually|myself|online)\b)"
+    r"(?:(?:and|but|so) )?(?:can|could|would|will) (?:you|we|I) (?:please |just )*"
+    r"((?:change|update|switch|move|make (?:it|that)|reschedule|push|(?:up|down)grade me"
+    r"|(?:send|ship|deliver) \w+ to) [^?]+|[^?]+ instead)\??"
+)
+_SUPPOSITIONS = listed("suppositions")
 _STATEMENT_START = re.compile(r"(?i)(?:,? (?:and|but|so|because|given that)|[,;]) (?=(?:i|my)\b)")
 
 
@@ -55,6 +64,19 @@ def sentences(text: str) -> Iterator[str]:
 
 def stated_and_asked(sentence: str) -> tuple[list[str], str]:
     """Of "I am vegan, is it safe?" they are "I am vegan" and "is it safe?"."""
+    stated, asked = _cut_at_question(sentence)
+    if asked and stated and _SUPPOSITIONS.length_at(words_of(stated[0])):
+        return stated[1:], f"{stated[0]}, {asked}"
+    return stated, asked
+
+
+def change_asked_for(question: str) -> str:
+    """Of "Can you change it to Friday?" it is "please change it to Friday"."""
+    found = re.fullmatch(_POLITE, question) if question else None
+    return f"please {found[1]}" if found else ""
+
+
+def _cut_at_question(sentence: str) -> tuple[list[str], str]:
     mask = masked(sentence)
     if question := _QUESTION_START.search(mask):
         again = _STATEMENT_START.search(mask, question.end())
@@ -91,6 +113,8 @@ def _runs_on(line: str, following: str) -> bool:
         return False
     if last in _DANGLING or last == "I" or (line[-1] == "," and line.count(" ") > 2):
         return True
+    if last.istitle() and re.fullmatch(r"[A-Z][a-z]+\.", following):
+        return " " in line  # the rest of a name
     if first.lower().partition("'")[0] in _OPENS_LINE or first in ("im", "ive"):
         return False
     is_prose = "." in following or len(following) >= _WRAPPED_AT

@@ -26,7 +26,7 @@ def reported(clause: str, utterance: Utterance, question: str = "") -> str:
     speaker, words = utterance.speaker or _AUTHOR, words_of(masked(clause))
     if not utterance.listener or is_request(words):
         return reworded(clause, utterance)
-    if not has_verb(words):
+    if not has_verb(words) or (question and words[0] == "it's" and len(words) < 7):
         return (
             answer(clause, speaker, question) if question else f"{speaker} said {_quoted(clause)}"
         )

@@ -142,6 +142,12 @@ def test_an_async_function_is_refused_at_the_start(function):
         load_extractor(function)
 
 
+@pytest.mark.parametrize("function", [lambda: [], lambda text, speaker: []])
+def test_a_function_with_other_arguments_is_refused_at_the_start(function):
+    with pytest.raises(ValueError, match="must take one argument"):
+        load_extractor(function)
+
+
 @pytest.fixture
 def module(write, tmp_path, monkeypatch):
     """Write `my_facts.py` in the working directory."""

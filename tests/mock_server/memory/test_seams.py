@@ -29,6 +29,12 @@ def test_an_extractor_decides_what_is_learnt(start):
     }
 
 
+def test_no_built_in_rule_changes_what_an_extractor_says(start):
+    fact = Statement("Ada works for Sam", relation="WORKS_AT", target="Sam", target_label="Person")
+    [edge] = search(tell(start(empty=True, extractor=lambda _: [fact]), "x"), "Sam")
+    assert edge["name"] == "WORKS_AT"
+
+
 def test_a_ranker_decides_what_is_found(start):
     class Ranker(BuiltInRanker):
         def rank(self, corpus, query):

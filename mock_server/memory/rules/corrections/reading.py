@@ -7,8 +7,9 @@ from memock.mock_server.memory.english import lexicon
 from memock.mock_server.memory.english.lexicon import words_of
 from memock.mock_server.memory.english.small_talk import gist
 from memock.mock_server.memory.english.spelling import masked
-from memock.mock_server.memory.extraction import Correction, Utterance
+from memock.mock_server.memory.extraction import Correction
 from memock.mock_server.memory.rules.corrections.replacement import read_replacement
+from memock.mock_server.memory.rules.corrections.slip import read_slip
 from memock.mock_server.memory.rules.corrections.vocabulary import listed
 from memock.mock_server.memory.rules.corrections.withdrawal import read_withdrawal
 
@@ -19,8 +20,8 @@ _LONGEST = 200
 """A longer part tells a story."""
 
 
-def has_cue(utterance: Utterance) -> bool:
-    return _CUES.occur_in(words_of(utterance.text))
+def has_cue(words: list[str]) -> bool:
+    return _CUES.occur_in(words) or lexicon.listed("corrections").occur_in(words)
 
 
 def read_corrections(
@@ -40,5 +41,5 @@ def read_corrections(
         correction = read_replacement(
             text, speaker, previous[-1000:], has_cue=has_cue, is_stated=is_stated
         ) or read_withdrawal(text, speaker, has_cue=has_cue)
-        if correction:
+        if correction := correction or read_slip(text, speaker):
             yield correction

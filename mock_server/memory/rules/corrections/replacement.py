@@ -19,6 +19,8 @@ _PLAIN_KINDS, _CALENDAR_KINDS = listed("plain_kinds"), listed("calendar_kinds")
 _CHOOSING = listed("choosing")
 _OLD = r"(?i)\b(?:not|instead of|rather than|from) (?:the |an? |on |at |in )?[$\u00a3\u20ac]?$"
 _DENIAL = r"(?i)\b(?:not|never|no|cannot)\b"
+_REMARK = r"\b(?:is|are|was|has)\b(?! (?:better|best|fine|good))"
+"""After a value, as in "PayPal is down", it shows that the value is not being chosen."""
 _RECENT = 30
 """A value with no topic corrects only one of so many facts."""
 
@@ -35,19 +37,28 @@ def read_replacement(
     before, after = text[: new.start].rstrip("$\u00a3\u20ac"), text[new.end :]
     if re.search(_DENIAL, before):
         return None
-    # A word right after the value belongs to it: "3 cats", "the navy jacket".
-    unit = topic_of(after.split(" ", 2)[1] if after[:1] == " " else "")
+    unit = _unit(after)
     for pattern in DATA["changes"]:
         if change := re.search(pattern, before, re.IGNORECASE):
             before = " ".join((before[: change.start()], *change.groups()))
             break
     topic, words = topic_of(before) | unit, words_of(text)
     is_now = "now" in words and (bool(topic) or new.kind not in _CALENDAR_KINDS)
-    is_bare = not topic_of(f"{before} {after}") - unit
-    is_actually = "actually" in words or "instead" in words
-    if change or old or is_now or is_actually or (has_cue and is_bare):
-        return _Replacement(speaker, text, previous, topic, new, old, is_stated)
+    is_marked = is_now or "actually" in words or "instead" in words
+    is_implied = (
+        (is_marked or (has_cue and not topic_of(before)))
+        and topic_of(after) == unit
+        and not re.search(_REMARK, after)
+    )
+    if change or old or is_implied:
+        is_sure = bool(change or old)
+        return _Replacement(speaker, text, previous, topic, new, old, is_sure, is_stated)
     return None
+
+
+def _unit(after: str) -> frozenset[str]:
+    """A word right after a value belongs to it: "3 cats", "the navy jacket"."""
+    return topic_of(after.split(" ", 2)[1] if after[:1] == " " else "")
 
 
 @dataclass(frozen=True)
@@ -58,6 +69,8 @@ class _Replacement:
     topic: frozenset[str]
     new: Value
     old: Value | None
+    is_sure: bool
+    """False if no word says that the value has changed."""
     is_stated: bool
 
     def pick(self, earlier: Sequence[Statement]) -> list[Statement]:
@@ -100,6 +113,10 @@ class _Replacement:
         for value in values_in(text):
             if value.kind != self.new.kind or (self.old and not value.is_like(self.old)):
                 continue
+            if value.kind == "number" and not self.is_sure:
+                unit = _unit(text[value.end :])
+                if unit and unit != _unit(self.text[self.new.end :]):
+                    continue  # "the kids are 5 now" does not count them
             if self.old or self.topic or value.kind != "number" or _is_near(value, self.new):
                 yield value
 

@@ -10,7 +10,7 @@ from memock.mock_server.memory.rules.corrections.earlier import is_open, only, s
 from memock.mock_server.memory.rules.corrections.vocabulary import DATA, topic_of
 from memock.mock_server.memory.rules.targets import object_of
 
-_ME = r"(?:^|\b(?:I|we) )(?:(?:am|are|have|just|also|now|really|\w+ly) ){0,3}"
+_ME = r"\b(?:I|we) (?:(?:am|are|have|just|also|now|really|\w+ly) ){0,3}"
 _WITHDRAWALS = ["(?i)" + pattern.replace("ME", _ME) for pattern in DATA["withdrawals"]]
 _JOB_LOSS = "(?i)" + DATA["job_loss"].replace("ME", _ME).replace("\n", "")
 _WHEN = r" (?:in|on|since|from now)\b.*"

@@ -34,6 +34,20 @@ Yoga is calming fun | Ada said that Yoga is calming fun
 Books have power | Ada said that Books have power
 it was steep--I'm sore | Ada said that it was steep | Ada is sore
 The parcel is late | Ada said that the parcel is late
+I code in Python and write docs | Ada codes in Python and writes docs
+I have a 27" screen and I need a 32" one | Ada has a 27" screen | Ada needs a 32" one
+i love the '90s and my kids' music | Ada loves the '90s and their kids' music
+I live in Leeds.my wife is a pilot | Ada lives in Leeds | Ada's wife is a pilot
+i was ill last week | Ada was ill last week
+need id check | Ada needs id check
+ill pay tomorrow | Ada will pay tomorrow
+i m vegan | Ada is vegan
+I'm from Nice | Ada is from Nice
+It's down | Ada said that it's down
+I'm veggie and allergic to peanuts | Ada is veggie | Ada is allergic to peanuts
+I'm vegan but my husband isn't | Ada is vegan but their husband is not
+My son applied but got rejected | Ada's son applied but got rejected
+I applied but got rejected | Ada applied | Ada got rejected
 im vegetarian | Ada is vegetarian
 i dont eat pork | Ada does not eat pork
 just moved to Porto btw | Ada just moved to Porto
@@ -73,6 +87,9 @@ def test_a_fact_is_in_the_third_person(case):
         ("Thanks for the suggestion", "small talk"),
         ("ur a lifesaver thank u", "small talk"),
         ("Sounds good, thanks for your help!", "small talk"),
+        ("have a lovely weekend", "small talk"),
+        ("谢谢你", "small talk"),
+        ("王芳在北京大学教书吗", "a question"),
         ("is ur app down", "a question"),
         ("If I went annual, would I save money?", "a question"),
         ("```\nI = 1\n```", "code"),
@@ -89,6 +106,13 @@ def test_what_gives_no_fact_says_why(text, reason):
         ("Can I have your order number so I can look?", "A-12", ["Ada's order number is A-12"]),
         ("Which airport?", "boston", ['Ada answered "boston" to "Which airport?"']),
         ("Do you smoke?", "no", ['Ada answered "no" to "Do you smoke?"']),
+        ("Do you smoke?", "I don't", ['Ada answered "I don\'t" to "Do you smoke?"']),
+        ("Can I get the email on the account?", "its a@b.example", ["Ada's email is a@b.example"]),
+        (
+            "Where is the mail?",
+            "moved to Trash",
+            ['Ada answered "moved to Trash" to "Where is the mail?"'],
+        ),
         ("Is there anything else I can do today?", "nope", []),
     ],
 )
@@ -100,6 +124,21 @@ def test_a_wrapped_line_is_one_sentence():
     [fact] = read("It is not true that\nBob works at Acme.")
     assert fact.sentence == "Ada said that it is not true that Bob works at Acme"
     assert fact.relation == "IS_SAID"
+
+
+@pytest.mark.parametrize("text", ["I doubt\nBob works at Acme.", "I live in New\nYork."])
+def test_a_line_break_changes_no_fact(text):
+    assert read(text) == read(text.replace("\n", " "))
+
+
+def test_a_word_that_starts_the_speakers_name_is_still_a_word():
+    [fact] = extract_by_rules(Utterance("I have a cat", "Catherine", listener="the assistant"))
+    assert fact.sentence == "Catherine has a cat"
+
+
+def test_a_documents_statement_may_start_like_a_question():
+    text = "How much it costs depends on size."
+    assert [fact.sentence for fact in extract_by_rules(Utterance(text))] == [text]
 
 
 def test_a_long_name_is_whole():

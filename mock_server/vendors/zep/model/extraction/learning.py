@@ -7,6 +7,7 @@ from datetime import datetime
 from memock.mock_server.memory.clues import PERSON, kind_of
 from memock.mock_server.memory.english.verbs import stems
 from memock.mock_server.memory.extraction import SAID, ExtractionError, Result, Skip, Statement
+from memock.mock_server.memory.rules.extractor import extract_by_rules
 from memock.mock_server.vendor_api import Loading, Transaction
 from memock.mock_server.vendors.zep.model.configuration.ontology import Ontology, ontology_of
 from memock.mock_server.vendors.zep.model.extraction.assertions import carry_out
@@ -80,7 +81,8 @@ def _statements(
 ) -> Iterator[tuple[Statement, bool]]:
     """Typed, each with whether it is an aside. A correction is carried out when its turn comes."""
     read = [result for result, _ in results if isinstance(result, Statement)]
-    statements = typed(_with_people_known(nodes, read), ontology)
+    is_built_in = tx.extractor is extract_by_rules  # a user's statements are stored as they are
+    statements = typed(_with_people_known(nodes, read) if is_built_in else read, ontology)
     for result, is_aside in results:
         if isinstance(result, Statement):
             yield next(statements), is_aside

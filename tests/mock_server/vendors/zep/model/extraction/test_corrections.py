@@ -13,6 +13,20 @@ def cases(table):
     cases("""
 I work at Acme | actually i left Acme, I'm at Globex now
 I work at Acme | I quit my job last week
+I work at Acme | actually I'm at Globex now
+I work at Acme | new job! I've joined Globex
+I work at Acme | My new employer is Globex
+I work at Acme | I don't work there anymore
+I work at Acme | no longer with Acme
+I work at Acme | I'm an engineer at Globex
+I live in Leeds | We moved, I'm in York now
+I live in Leeds | My city is York
+I'm vegetarian | I've gone vegan
+I prefer email | I prefer SMS now
+I'm on the Starter plan | upgrade me to Pro
+I'm on the Starter plan | And downgrade me to the couples plan
+my email is a@example.com | my email's changed, it's b@example.com
+my number is 07700 900412 | also new number, 07700 900456
 I work at Acme | got laid off in november
 im vegetarian | I should mention that I'm not actually vegetarian
 I get paper bills | I don't want paper bills any more
@@ -48,6 +62,7 @@ def test_a_correction_ends_the_old_fact(ada, earlier, later):
 @pytest.mark.parametrize(
     ("earlier", "later", "revised"),
     cases("""
+I work at Acme | sorry I meant Globex | Ada works at Globex
 im a size 6 | actually make that a 7 | Ada is a size 7
 I have yoga on Tuesdays | oh wait yoga got moved to Fridays | Ada has yoga on Fridays
 my number is 07700 900412 | oops, wrong one. its 07700 900877 | Ada's number is 07700 900877
@@ -78,6 +93,36 @@ I work at Acme | Sarah is my manager. I work for Sarah.
 I work at Acme | I got laid off in 2009
 I work at Acme | my brother got laid off
 I work at Acme | I almost quit my job
+I work at Acme | my brother called, got laid off
+I work at Acme | I'm a bit lost at Heathrow
+I work at Acme | I'm a volunteer at Oxfam
+I work at Acme | I'm at Heathrow and the flight is actually delayed
+I work at Acme | actually I joined Netflix last week
+I work at Acme | I work for Oluwaseun, he is my boss
+I live in Lisbon | actually I'm in Paris until Friday
+I live in Lisbon | my sister called. moved to Porto
+I live in Lisbon | I left Lisbon yesterday for a week's holiday
+I have 2 kids | the kids are 5 and 7 now
+I have 2 kids | the kids are 5 now
+I pay by visa | paypal is down now
+I pay by visa | sorry, paypal is down
+I use chrome | firefox is slow now
+I'm on the Pro plan | I am not on the Basic plan
+I'm on the Pro plan | I never upgraded to Premium
+I'm allergic to tree nuts | actually I'm allergic to pine nuts
+I like Italian food | I love Thai food. It's actually quite cheap here
+I like jazz | I not only like jazz, I play it
+I'm vegan | I'm not just vegan
+my email is a@example.com | my email is down since 9am
+my email is a@example.com | someone changed my email to b@example.com
+my email is a@example.com | Can I change my email to b@example.com later?
+my phone is 07700 900412 | my phone is an iPhone 15
+my phone is 07700 900412 | my number is 12 in the queue
+my card is 4417 | my card is 3 years old
+my address is 14 Alder Road | my address is 10 minutes from the depot
+My wife is Jane | My wife is Italian
+I have a dog | I stopped the dog
+I have yoga on Tuesdays | my yoga got cancelled this week
 I love cats | I don't have a cat anymore
 I'm allergic to cats | I got rid of the cat
 I bought a car | I sold the car

@@ -187,11 +187,9 @@ def test_a_transcript_names_its_speakers(ada):
 
 
 def test_a_heading_is_no_speaker(ada):
-    lines = (
-        "ai: Go on\nAda: 好的\nAllergies: nuts\nI moved to Porto\nMy code is: 47\nNote: I own skis"
-    )
+    lines = "ai: Go on\nAda: 我饿了\nAllergies: nuts\nI moved to Porto\nMy code is: 47\nNote: I own skis"
     ada.adds(lines, type="message")
-    own_words = ["好的", 'Ada said "Allergies: nuts"', "Ada's code is: 47"]
+    own_words = ["我饿了", 'Ada said "Allergies: nuts"', "Ada's code is: 47"]
     assert ada.holding() == [*own_words, "Ada moved to Porto", "Ada owns skis"]
 
 
@@ -270,6 +268,12 @@ def test_each_json_record_with_no_name_stays_together(ada):
     nodes = ada.nodes()
     assert nodes["sku B"]["attributes"] == {"sku": "B", "price": 9}
     assert "price" not in nodes["Ada Byron"]["attributes"]
+
+
+def test_json_with_a_persons_id_describes_the_user_and_a_row_stays_whole(ada):
+    ada.adds({"customer_id": "c1", "plan": "pro", "prices": [["A", 5], ["B", 9]]})
+    assert ada.nodes()["Ada Byron"]["attributes"]["plan"] == "pro"
+    assert """Ada's prices is ["B", 9]""" in ada.holding()
 
 
 def test_json_with_no_name_ends_nothing(ada):
