@@ -118,7 +118,7 @@ class _Left:
 
     def is_like(self, words: list[str], joint: str) -> bool:
         """Whether `words` too are of the speaker: "I am vegan and allergic", "but got lost"."""
-        if " but " in joint or ";" in joint:
+        if " but " in joint or ";" in joint or words[:1] == ["now"]:
             is_own = self._opening[:1] == ["i"] or bool(_left_out(self._opening))
             return is_own and bool(_left_out(words))
         return self._opening[:2] == ["i", "am"] and "".join(words[:1]) in ("allergic", "based")
@@ -188,7 +188,7 @@ def _left_out(words: list[str]) -> str:
     verb, following, third, *_ = [*(word for word in words[:6] if not is_adverb(word)), "", "", ""]
     if following in FINITE or following in ("me", "us") or following in ("and", "or", "of"):
         return ""
-    if words[:2] == ["no", "longer"] and (verb in PREPOSITIONS or not following):
+    if words[:2] in (["no", "longer"], ["now", "at"]) and (verb in PREPOSITIONS or not following):
         return "I am"
     if verb in _AFTER_I_HAVE:
         return "I have"

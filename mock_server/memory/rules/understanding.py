@@ -34,7 +34,7 @@ class Understanding:
             return []
         # A chat runs statements together: "im vegan i live in Lisbon".
         first, _, second = clause.partition(" I ")
-        if second and first.rpartition(" ")[2].lower() not in FUNCTION_WORDS:
+        if second and first.rpartition(" ")[2].lower() not in FUNCTION_WORDS - {"more", "now"}:
             both = [self._by_rules(first), self._by_rules(f"I {second}")]
             if all(part and part.target for part in both):
                 return [self._worded(part) for part in both if part]

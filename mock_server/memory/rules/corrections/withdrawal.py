@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from memock.mock_server.memory.english.lexicon import PREPOSITIONS
+from memock.mock_server.memory.english.lexicon import PREPOSITIONS, listed
 from memock.mock_server.memory.extraction import Correction, Statement
 from memock.mock_server.memory.rules.corrections.earlier import is_open, only, stated
 from memock.mock_server.memory.rules.corrections.vocabulary import DATA, topic_of
@@ -13,7 +13,7 @@ from memock.mock_server.memory.rules.targets import object_of
 _ME = r"\b(?:I|we) (?:(?:am|are|have|just|also|now|really|\w+ly) ){0,3}"
 _WITHDRAWALS = ["(?i)" + pattern.replace("ME", _ME) for pattern in DATA["withdrawals"]]
 _JOB_LOSS = "(?i)" + DATA["job_loss"].replace("ME", _ME).replace("\n", "")
-_WHEN = r" (?:in|on|since|from now)\b.*"
+_WHEN = rf"(?i) (?:(?:in|on) (?:{'|'.join(sorted(listed('calendar')))})|since|from now)\b.*"
 
 
 def read_withdrawal(text: str, speaker: str, *, has_cue: bool) -> Correction | None:

@@ -20,6 +20,8 @@ I work at Acme | I don't work there anymore
 I work at Acme | no longer with Acme
 I work at Acme | I'm an engineer at Globex
 I live in Leeds | We moved, I'm in York now
+I work at Acme | i switched jobs, now at Globex
+I live in Leeds | i dont live in leeds any more im in york now
 I live in Leeds | My city is York
 I'm vegetarian | I've gone vegan
 I prefer email | I prefer SMS now
@@ -103,6 +105,7 @@ I live in Lisbon | actually I'm in Paris until Friday
 I live in Lisbon | my sister called. moved to Porto
 I live in Lisbon | I left Lisbon yesterday for a week's holiday
 I have 2 kids | the kids are 5 and 7 now
+I live with my son | I don't live in Lisbon anymore
 I have 2 kids | the kids are 5 now
 I pay by visa | paypal is down now
 I pay by visa | sorry, paypal is down
