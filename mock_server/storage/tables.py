@@ -71,15 +71,16 @@ class Layout:
         return [name for name, today in self.versions.items() if versions.get(name, 1) < today]
 
     def migrated(self, rows: Rows, versions: Mapping[str, int]) -> Rows:
-        """Less the empty tables. Raises ValueError for rows that a migration trips over."""
+        """Raises ValueError for rows that a migration trips over."""
         for name in self.outdated(versions):
-            rows = defaultdict(list, {table: list(map(dict, old)) for table, old in rows.items()})
+            edited = defaultdict(list, {table: list(map(dict, old)) for table, old in rows.items()})
             try:
                 for migrate in self.by_vendor[name].migrations[int(versions.get(name, 1)) - 1 :]:
-                    migrate(rows)
+                    migrate(edited)
             except Exception as error:
                 raise ValueError(f"{name}'s rows cannot be migrated: {error!r}") from None
-            rows = {table: kept for table, kept in rows.items() if kept}
+            # To read a table that the data lacks must not add it, since it may be gone today.
+            rows = {table: kept for table, kept in edited.items() if kept or table in rows}
         return rows
 
 
