@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from operator import itemgetter
 from typing import Any, Generic, NamedTuple, Protocol
 
@@ -32,6 +33,10 @@ class Corpus(Generic[R]):
     neighbour: Callable[[int], str] | None = None
     """SQL for the position of the turn that is so many after it in its conversation."""
     origin: "Origin | None" = None
+    has_tags: bool = False
+    """Whether its index has a `tag` for each record's relation."""
+    is_wanted: Callable[[], bool] = lambda: True
+    """Once this is false, no more of its matches are read."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +74,11 @@ def best_matches(
     ranker: Ranker, corpora: Sequence[Corpus[R]], query: str, keep: Callable[[R], bool]
 ) -> Iterator[Hit[R]]:
     """Of corpora of one table. The first that `keep` passes scores 1, and the others over 0.5."""
-    best, rankings = 0.0, (ranker.rank(corpus, query) for corpus in corpora)
+
+    def ranking(corpus: Corpus[R]) -> Iterator[Match]:
+        return takewhile(lambda _: corpus.is_wanted(), ranker.rank(corpus, query))
+
+    best, rankings = 0.0, map(ranking, corpora)
     for weight, position, reasons in heapq.merge(*rankings, key=itemgetter(0, 1), reverse=True):
         if keep(item := corpora[0].records.db.get(corpora[0].records.kind, position=position)):
             best = best or weight

@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from functools import cache
 from pathlib import Path
-from types import UnionType
+from types import NoneType, UnionType
 from typing import Any, ClassVar, TypeVar, cast, get_args, get_origin
 
 from memock.mock_server.storage.text_index import index_terms
@@ -36,6 +36,7 @@ _DECODERS: dict[type, Callable[[Any], Any]] = {
     dict: json.loads,
     list: json.loads,
 }
+_PLAIN = {str, int, float, bool, NoneType}
 
 
 class Database:
@@ -77,9 +78,7 @@ class Database:
     def select(self, kind: type[R], clauses: str, *values: object) -> Iterator[R]:
         """Rows are read as they are asked for."""
         columns, decoders = _columns(cast(Hashable, kind))
-        for row in self.execute(
-            f"SELECT {', '.join(columns)} FROM {kind.table} {clauses}", *values
-        ):
+        for row in self.execute(f"{_selection(cast(Hashable, kind))} {clauses}", *values):
             # A frozen dataclass's own __init__ would take as long as the rest of the read.
             record = object.__new__(kind)
             vars(record).update(zip(columns, row, strict=True))
@@ -98,7 +97,7 @@ class Database:
 
     def get(self, kind: type[R], /, **equal: object) -> R:
         """The one record that another is known to refer to."""
-        [record] = self.all(kind, **equal)
+        [record] = self.select(kind, _where(equal), *equal.values())
         return record
 
     def counters(self) -> dict[str, int]:
@@ -111,7 +110,8 @@ class Database:
             self.execute("INSERT INTO sqlite_sequence VALUES (?, ?)", name, int(count))
 
     def execute(self, statement: str, *values: object) -> sqlite3.Cursor:
-        return self.connection.execute(statement, [_encode(value) for value in values])
+        is_plain = _PLAIN.issuperset(map(type, values))
+        return self.connection.execute(statement, values if is_plain else [*map(_encode, values)])
 
 
 def cells_of(record: Record) -> dict[str, Any]:
@@ -133,7 +133,12 @@ def _decode(cells: dict[str, Any], decoders: _Decoders) -> None:
 
 
 def _where(names: Iterable[str]) -> str:
-    return "WHERE " + (" AND ".join(f"{name} = ?" for name in names) or "TRUE")
+    return "WHERE " + (" AND ".join([f"{name} = ?" for name in names]) or "TRUE")
+
+
+@cache
+def _selection(kind: Any) -> str:
+    return f"SELECT {', '.join(_columns(kind)[0])} FROM {kind.table}"
 
 
 @cache

@@ -16,6 +16,8 @@ from memock.mock_server.storage.text_index import tag, terms_of
 _MOST_WORDS = 256
 _MOST_WIDENED = 12
 """A long query has words enough, and each other form costs a look-up."""
+_NAME = re.compile(r"(?<=[a-z] )[A-Z][A-Za-z]+")
+"""Inside a sentence, a capital shows that "Will" or "US" is no stop word."""
 _SUFFIX = re.compile(
     r"(?<=[a-z]{5})(?:[ai]bility|ation|ition|[ae]nc[ey]|ical|ment|ness|ship|ian|is[mt]|ity|ion|ing"
     r"|ive|ous|ful|age|[ae]nt|i[ce]|al|[eo]r|ed|[ey])s?$"
@@ -37,7 +39,8 @@ class Form:
 def read_query(text: str) -> dict[str, list[Form]]:
     """By word. Stop words count only if it has no others."""
     found = list(dict.fromkeys(terms_of(text)))
-    kept = [word for word in found if word not in _stop_words()] or found
+    names = set(terms_of(" ".join(_NAME.findall(text))))
+    kept = [word for word in found if word in names or word not in _stop_words()] or found
     # A stop word may still name a topic: "What does Ada like?"
     named = [word for word in found if word not in kept and word in _topics()]
     words = {word: _forms(word, n < _MOST_WIDENED) for n, word in enumerate(kept[:_MOST_WORDS])}

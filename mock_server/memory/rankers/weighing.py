@@ -9,7 +9,7 @@ from memock.mock_server.memory.rankers.query import read_query
 from memock.mock_server.memory.ranking import Corpus, Origin
 from memock.mock_server.storage.text_index import terms_of
 
-_WIDTH, _FACT_WIDTH, _DEPTH = 16, 24, 768
+_WIDTH, _FACT_WIDTH, _DEPTH = 16, 24, 512
 """How many records a first round weighs, and how many it picks them from."""
 _GROWTH = 4
 _NEIGHBOURS = {
@@ -28,6 +28,8 @@ _FURTHER_FACT = 0.2
 """A turn lends its weight to its best fact, and this much of it to the others."""
 _ALONE = 0.6
 """A fact lends itself this much, so that one with no turn, such as a fixture's, can compete."""
+_LEAST_YIELD = 0.5
+"""Of facts for each turn."""
 
 
 class Matches(Protocol):
@@ -153,7 +155,6 @@ class Weighing:
                 self._notes[at].append(f"is by or about {speaker}, whom the query names")
 
     def _add_turns(self, origin: Origin, turns: "Weighing") -> None:
-        self.is_whole &= turns.is_whole
         lenders = {at: weight for weight, at in turns.best()}
         by_turn = defaultdict(list)
         for turn, at in self._corpus.records.db.execute(origin.links, list(lenders)):
@@ -166,6 +167,8 @@ class Weighing:
                 weight = lenders[turn] * (1 if at == best else _FURTHER_FACT)
                 if weight > lent.get(at, 0):
                     lent[at], self._turns[at] = weight, (turns, turn)
+        # Turns that repeat a few facts are not read on, since there may be thousands.
+        self.is_whole &= turns.is_whole or len(lent) < len(lenders) * _LEAST_YIELD
         self._weights = {
             at: (1 - _TURN) * weight + _TURN * max(lent.get(at, 0), weight * _ALONE)
             for at, weight in own.items()

@@ -25,20 +25,24 @@ class WordMatches:
     """
 
     def __init__(self, corpus: Corpus[Any], query: str, depth: int) -> None:
-        self._corpus, self._sample = corpus, _newest_records(corpus.records)
-        words = read_query(query) if self._sample.size else {}
+        self._corpus, words = corpus, read_query(query)
         self._depth = max(depth // max(len(words), 4), _LEAST_DEPTH)
         self.is_whole = True
         """False if a greater depth may find more."""
-        forms = [(word, form) for word, its_forms in words.items() for form in its_forms]
-        results = self._newest([self._any_of(form) for _, form in forms])
         self._found: dict[str, list[tuple[Form, list[int]]]] = {}
-        for (word, form), found in zip(forms, results, strict=True):
-            if found:
-                self._found.setdefault(word, []).append((form, found))
+        forms = [
+            (w, form) for w in words for form in words[w] if corpus.has_tags or not form.is_tag
+        ]
+        self._look_up([(word, form) for word, form in forms if not form.is_prefix])
+        # FTS5 reads every record of a prefix, and a common word has matches enough.
+        common = {word for word, found in self._found.items() if self._is_cut(found[0][1])}
+        self._look_up([(w, form) for w, form in forms if form.is_prefix and w not in common])
+        self.weights: dict[int, float] = {}
+        if not self._found:
+            return
+        self._sample = _newest_records(corpus.records)
         self._by_word = {word: self._weigh(found) for word, found in self._found.items()}
         self._add_older()
-        self.weights: dict[int, float] = {}
         for weights in self._by_word.values():
             both = weights.keys() & self.weights.keys()
             self.weights |= weights | {at: self.weights[at] + weights[at] for at in both}
@@ -49,6 +53,12 @@ class WordMatches:
             for word, forms in self._found.items()
             if position in self._by_word.get(word, ())
         ]
+
+    def _look_up(self, forms: list[tuple[str, Form]]) -> None:
+        results = self._newest([self._any_of(form) for _, form in forms])
+        for (word, form), found in zip(forms, results, strict=True):
+            if found:
+                self._found.setdefault(word, []).append((form, found))
 
     def _weigh(self, forms: list[tuple[Form, list[int]]]) -> dict[int, float]:
         """A record counts by the best of its forms. No looser form is rarer than the word."""
@@ -116,7 +126,13 @@ class _Sample(NamedTuple):
 
 
 def _newest_records(records: Listing[Any]) -> _Sample:
-    newest = f"""SELECT position FROM {records.kind.table} WHERE {records.condition}
-        ORDER BY position DESC LIMIT {_SAMPLE}"""
-    statement = f"SELECT count(*), min(position), max(position) FROM ({newest})"
-    return _Sample(*records.db.execute(statement, *records.values).fetchone())
+    """An OFFSET or a bare count passes over rows far more quickly than a subquery reads them."""
+    rows = f"FROM {records.kind.table} WHERE {records.condition}"
+    newest = f"SELECT position {rows} ORDER BY position DESC LIMIT 1"
+    ends = f"SELECT ({newest} OFFSET {_SAMPLE - 1}), ({newest})"
+    oldest, last = records.db.execute(ends, *records.values * 2).fetchone()
+    if oldest:
+        return _Sample(_SAMPLE, oldest, last)
+    whole = f"SELECT count(*), (SELECT min(position) {rows}) {rows}"
+    size, oldest = records.db.execute(whole, *records.values * 2).fetchone()
+    return _Sample(size, oldest or 0, last or 0)

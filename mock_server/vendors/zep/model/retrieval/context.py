@@ -4,11 +4,13 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from itertools import groupby
 
 from memock.mock_server.vendors.zep.model.graph.summaries import as_prose
 from memock.mock_server.vendors.zep.records import Episode, Fact, GraphItem, Node, Summary
 
 _FACTS_NOTE = "Facts, each with when it began to hold. One with two times holds no longer."
+_TAGS: dict[type, str] = {Fact: "FACTS", Node: "ENTITIES", Summary: "THREAD_SUMMARIES"}
 
 
 def of_session(facts: Sequence[Fact]) -> str:
@@ -46,11 +48,15 @@ def of_thread(user_summary: str, episodes: Sequence[Episode], facts: Sequence[Fa
 
 def of_graph(items: Sequence[GraphItem]) -> str:
     """A section with nothing in it is left out, because this one has a length to keep to."""
-    facts = [_fact_line(item) for item in items if isinstance(item, Fact)]
-    nodes = [f"  - {item.name}: {item.summary}" for item in items if isinstance(item, Node)]
-    summaries = [f"  - {item.content}" for item in items if isinstance(item, Summary)]
-    sections = {"FACTS": facts, "ENTITIES": nodes, "THREAD_SUMMARIES": summaries}
-    return _joined(*(_section(tag, "", lines) for tag, lines in sections.items() if lines))
+    sections = groupby(items, type)
+    return _joined(*(_section(_TAGS[kind], "", map(_graph_line, some)) for kind, some in sections))
+
+
+def added_length(item: GraphItem, previous: GraphItem | None) -> int:
+    """What an item adds to `of_graph`, whose items are in the order of their sections."""
+    if type(item) is type(previous):
+        return len(unbroken(_graph_line(item))) + 1
+    return len(of_graph([item])) + (previous is not None)
 
 
 def template_line(item: GraphItem, with_attributes: bool) -> str:
@@ -73,6 +79,12 @@ def template_line(item: GraphItem, with_attributes: bool) -> str:
 def unbroken(text: str) -> str:
     """So that no user's text can pass for a tag or for another item."""
     return " ".join(text.splitlines())
+
+
+def _graph_line(item: GraphItem) -> str:
+    if isinstance(item, Node):
+        return f"  - {item.name}: {item.summary}"
+    return _fact_line(item) if isinstance(item, Fact) else f"  - {item.content}"
 
 
 def _fact_line(fact: Fact) -> str:

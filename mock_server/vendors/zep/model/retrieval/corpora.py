@@ -1,5 +1,6 @@
 """What the ranker is told of each kind of record."""
 
+from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
 
@@ -25,27 +26,32 @@ _FACTS_OF_TURNS = """
     WHERE episode.source = 'message' AND NOT fact.is_aside"""
 
 
-def corpora(
-    db: Database, kind: type[GraphItem], graph_uuid: str, *, with_asides: bool
-) -> list[Corpus[Any]]:
-    records: Listing[Any] = Listing(db, kind).where("graph_uuid = ?", graph_uuid)
+def corpus_of(db: Database, kind: type[GraphItem], graph_uuid: str) -> Corpus[Any]:
+    """Asides are left out."""
+    records: Listing[Any] = Listing(db, kind, "graph_uuid = ?", (graph_uuid,))
     if kind is Fact:
-        [turns] = corpora(db, Episode, graph_uuid, with_asides=True)
-        of_users = Corpus(
+        return Corpus(
             records.where("is_aside = FALSE"),
             graph_uuid,
             speaker="source_node_name",
             demotion=_ENDED,
-            origin=Origin(turns, _FACTS_OF_TURNS),
+            origin=Origin(corpus_of(db, Episode, graph_uuid), _FACTS_OF_TURNS),
+            has_tags=True,
         )
-        asides = Corpus(records.where("is_aside = TRUE"), graph_uuid + ASIDE_SCOPE, demotion=_ASIDE)
-        return [of_users, asides] if with_asides else [of_users]
     if issubclass(kind, Input):
         neighbour = partial(_neighbour, kind.table)
-        return [Corpus(records, graph_uuid, speaker=_speaker(kind.table), neighbour=neighbour)]
+        return Corpus(records, graph_uuid, speaker=_speaker(kind.table), neighbour=neighbour)
     if kind is Node:
-        return [Corpus(records, graph_uuid, text="name || ' ' || summary", speaker="name")]
-    return [Corpus(records, graph_uuid)]
+        return Corpus(records, graph_uuid, text="name || ' ' || summary", speaker="name")
+    return Corpus(records, graph_uuid)
+
+
+def asides_of(db: Database, graph_uuid: str, is_wanted: Callable[[], bool]) -> list[Corpus[Any]]:
+    """No corpus if there is no aside, which saves the look-ups."""
+    records = Listing(db, Fact, "graph_uuid = ? AND is_aside = TRUE", (graph_uuid,))
+    if not db.execute(f"SELECT 1 FROM zep_fact WHERE {records.condition}", graph_uuid).fetchone():
+        return []
+    return [Corpus(records, graph_uuid + ASIDE_SCOPE, demotion=_ASIDE, is_wanted=is_wanted)]
 
 
 def _speaker(table: str) -> str:

@@ -79,17 +79,17 @@ def for_query(
         return not (isinstance(item, Node) and not item.summary) and filters.keep(tx.db, item)
 
     chosen: list[Hit[GraphItem]] = []
-    text, is_truncated = "", False
+    room, is_truncated = max_characters, False
     kind: type[GraphItem]
     for kind in (Fact, Node, Summary):
         for hit in islice(search(tx, kind, [graph.uuid], query, keep), _MOST[kind]):
-            longer = context.of_graph([*(earlier.item for earlier in chosen), hit.item])
-            if len(longer) > max_characters:
+            length = context.added_length(hit.item, chosen[-1].item if chosen else None)
+            if length > room:
                 is_truncated = True
             else:
-                text = longer
+                room -= length
                 chosen.append(hit)
-    return Recollection(text, chosen, is_truncated)
+    return Recollection(context.of_graph([hit.item for hit in chosen]), chosen, is_truncated)
 
 
 def by_template(
@@ -129,7 +129,7 @@ def _lines(
     if variable.name == "user_summary":
         yield context.unbroken(_user_summary(tx, graph_uuid)), None
     elif kind := variable.kind:
-        hits = search(tx, kind, [graph_uuid], query, keep)
+        hits = search(tx, kind, [graph_uuid], query, keep, most_asides=0)
         for hit in islice(hits, variable.limit or _MOST[kind]):
             yield context.template_line(hit.item, variable.with_attributes), hit
 

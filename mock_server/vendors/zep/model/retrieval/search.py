@@ -10,15 +10,18 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from memock.mock_server.memory.extraction import SAID
 from memock.mock_server.memory.ranking import Hit, best_matches
 from memock.mock_server.vendor_api import Transaction
-from memock.mock_server.vendors.zep.model.graph.filters import Filters, episodes_behind
+from memock.mock_server.vendors.zep.model.graph.filters import Filters
 from memock.mock_server.vendors.zep.model.graph.walking import Item
-from memock.mock_server.vendors.zep.model.retrieval.corpora import corpora
+from memock.mock_server.vendors.zep.model.retrieval.corpora import asides_of, corpus_of
 from memock.mock_server.vendors.zep.records import Fact, GraphItem, Input, Message, Summary, Thread
 
 _FILL_SCORE, _FILL_REASON = 0.25, "no match: it fills up the results"
 _FACT_ORDER = f"is_aside, invalid_at NOTNULL, name = '{SAID}'"
 _MOST_ASIDES = 3
 """Of the matches. One long answer has many sentences on the subject of the question."""
+_THREADS_BEHIND = """
+    SELECT thread_uuid FROM zep_mention CROSS JOIN zep_episode ON uuid = episode_uuid
+    WHERE item_uuid = ? ORDER BY zep_mention.position DESC"""
 
 
 def search(
@@ -43,7 +46,9 @@ def search(
 
     db, graphs = tx.db, list(dict.fromkeys(graph_uuids))
     matched, positions = Counter[bool](), set()
-    searched = [c for uuid in graphs for c in corpora(db, kind, uuid, with_asides=most_asides > 0)]
+    searched = [corpus_of(db, kind, uuid) for uuid in graphs]
+    for uuid in graphs if kind is Fact and most_asides else ():
+        searched += asides_of(db, uuid, lambda: matched[True] < most_asides)
     for hit in best_matches(tx.ranker, searched, query, is_match):
         positions.add(hit.item.position)
         yield hit
@@ -66,15 +71,13 @@ def search_threads(
 
     Each hit comes with its thread, if that is one of these.
     """
-    by_uuid: dict[str | None, Thread] = {thread.uuid: thread for thread in threads}
+    by_uuid = {thread.uuid: thread for thread in threads}
 
     def origin(item: GraphItem) -> Thread | None:
-        uuids = (
-            [item.thread_uuid]
-            if isinstance(item, Message | Summary)
-            else (episode.thread_uuid for episode in episodes_behind(tx.db, item))
-        )
-        return next((by_uuid[uuid] for uuid in uuids if uuid in by_uuid), None)
+        if isinstance(item, Message | Summary):
+            return by_uuid.get(item.thread_uuid)
+        rows = tx.db.execute(_THREADS_BEHIND, item.uuid)
+        return next((by_uuid[uuid] for (uuid,) in rows if uuid in by_uuid), None)
 
     def keep(item: GraphItem) -> bool:
         is_in_scope = (kind is Fact and item.graph_uuid in graph_uuids) or origin(item) is not None
