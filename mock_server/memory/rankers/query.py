@@ -34,6 +34,11 @@ class Form:
     is_prefix: bool = False
     is_tag: bool = False
 
+    @property
+    def is_own(self) -> bool:
+        """The word itself, and no looser match."""
+        return self.share == 1
+
 
 @lru_cache(maxsize=64)
 def read_query(text: str) -> dict[str, list[Form]]:

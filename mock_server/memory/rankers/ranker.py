@@ -23,7 +23,7 @@ class BuiltInRanker:
         matcher: Matcher = partial(MeaningMatches, self.embed) if self.embed else WordMatches
         seen, ceiling, weighing = set(), math.inf, Weighing(corpus, query, matcher)
         while True:
-            for weight, position in weighing.best():
+            for position, weight in weighing.best().items():
                 if position not in seen:
                     seen.add(position)
                     ceiling = min(ceiling, weight)

@@ -71,7 +71,7 @@ class Weighing:
         self._details: dict[int, _Details] = {}
         self._notes: dict[int, list[str]] = defaultdict(list)
         self._turns: dict[int, tuple[Weighing, int]] = {}
-        self._weights = self._own(at for _, at in _sorted(self._matches.weights)[: self._width])
+        self._weights = self._own(_best_first(self._matches.weights)[: self._width])
         if corpus.neighbour and self._weights:
             self._add_neighbours(corpus.neighbour)
         self._add_speakers()
@@ -84,14 +84,15 @@ class Weighing:
     def wider(self) -> "Weighing":
         return self if self.is_whole else Weighing(self._corpus, self._query, self._matcher, self)
 
-    def best(self) -> list[tuple[float, int]]:
-        """The weight and the position of each that no record which it left out should outrank."""
+    def best(self) -> dict[int, float]:
+        """The weights, best first, of those that no record which it left out should outrank."""
         weights = {
             at: weight / 2 if self._details[at].demotion else weight
             for at, weight in self._weights.items()
             if weight
         }
-        return _sorted(weights)[: None if self.is_whole else self._width]
+        best = _best_first(weights)[: None if self.is_whole else self._width]
+        return {at: weights[at] for at in best}
 
     def reasons(self, position: int) -> list[str]:
         found = [*self._matches.reasons(position), *self._notes[position]]
@@ -155,7 +156,7 @@ class Weighing:
                 self._notes[at].append(f"is by or about {speaker}, whom the query names")
 
     def _add_turns(self, origin: Origin, turns: "Weighing") -> None:
-        lenders = {at: weight for weight, at in turns.best()}
+        lenders = turns.best()
         by_turn = defaultdict(list)
         for turn, at in self._corpus.records.db.execute(origin.links, list(lenders)):
             by_turn[turn].append(at)
@@ -175,9 +176,9 @@ class Weighing:
         }
 
 
-def _sorted(weights: dict[int, float]) -> list[tuple[float, int]]:
+def _best_first(weights: dict[int, float]) -> list[int]:
     """The newer of two that tie comes first."""
-    return sorted(zip(weights.values(), weights, strict=True), reverse=True)
+    return sorted(sorted(weights, reverse=True), key=weights.__getitem__, reverse=True)
 
 
 @lru_cache

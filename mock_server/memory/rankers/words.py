@@ -10,12 +10,14 @@ from memock.mock_server.memory.ranking import Corpus
 from memock.mock_server.storage.listing import Listing
 from memock.mock_server.storage.text_index import any_of
 
-_SAMPLE = 1000
+_SAMPLE = 500
 """A word's rarity is judged on so many of the newest records."""
 _PRIOR = 20
 """Records without the word that a sample is taken to have, so that a small one is no noise."""
 _LEAST_DEPTH = 48
 _MOST_COMBINED = 8
+_ENOUGH = 16
+"""A word with more matches than this is not looked up in its other forms."""
 
 
 class WordMatches:
@@ -30,12 +32,10 @@ class WordMatches:
         self.is_whole = True
         """False if a greater depth may find more."""
         self._found: dict[str, list[tuple[Form, list[int]]]] = {}
-        forms = [
-            (w, form) for w in words for form in words[w] if corpus.has_tags or not form.is_tag
-        ]
+        forms = [(w, f) for w in words for f in words[w] if corpus.has_tags or not f.is_tag]
         self._look_up([(word, form) for word, form in forms if not form.is_prefix])
-        # FTS5 reads every record of a prefix, and a common word has matches enough.
-        common = {word for word, found in self._found.items() if self._is_cut(found[0][1])}
+        # FTS5 reads every record of a prefix, however few are asked for.
+        common = {w for w, [(f, found), *_] in self._found.items() if f.is_own and found[_ENOUGH:]}
         self._look_up([(w, form) for w, form in forms if form.is_prefix and w not in common])
         self.weights: dict[int, float] = {}
         if not self._found:
@@ -44,8 +44,9 @@ class WordMatches:
         self._by_word = {word: self._weigh(found) for word, found in self._found.items()}
         self._add_older()
         for weights in self._by_word.values():
-            both = weights.keys() & self.weights.keys()
-            self.weights |= weights | {at: self.weights[at] + weights[at] for at in both}
+            both = {at: self.weights[at] + weights[at] for at in weights.keys() & self.weights}
+            self.weights |= weights
+            self.weights |= both
 
     def reasons(self, position: int) -> list[str]:
         return [
@@ -65,7 +66,7 @@ class WordMatches:
         weighed, ceiling = [], math.inf
         for form, found in forms:
             rarity = self._rarity(found)
-            ceiling = rarity if form.share == 1 else ceiling
+            ceiling = rarity if form.is_own else ceiling
             weighed.append((form.share * (rarity if form.is_tag else min(rarity, ceiling)), found))
         weights: dict[int, float] = {}
         for weight, found in sorted(weighed):
@@ -112,7 +113,7 @@ class WordMatches:
         index = f"{records.kind.table}_terms"
         statement = f"""SELECT (SELECT json_group_array(rowid) FROM (
             SELECT rowid FROM {index} WHERE {index} MATCH value ORDER BY rowid DESC LIMIT ?
-        )) FROM json_each(?) ORDER BY key"""
+        )) FROM json_each(?)"""
         rows = records.db.execute(statement, self._depth, queries)
         results = [sorted(found) for found in json.loads(f"[{','.join(row[0] for row in rows)}]")]
         self.is_whole &= not any(map(self._is_cut, results))
