@@ -84,6 +84,7 @@ def unbroken(text: str) -> str:
 def _graph_line(item: GraphItem) -> str:
     if isinstance(item, Node):
         return f"  - {item.name}: {item.summary}"
+    assert isinstance(item, Fact | Summary)
     return _fact_line(item) if isinstance(item, Fact) else f"  - {item.content}"
 
 
