@@ -5,6 +5,7 @@ import shutil
 from datetime import UTC, datetime
 from pathlib import Path
 
+import pytest
 from click.testing import CliRunner
 from every_table import replies
 
@@ -40,9 +41,31 @@ def test_the_data_folder_and_its_snapshot_hold_every_row_and_go_on_alike(start, 
     from_folder.workspace("other").ok("GET /v2/users/bob")
 
 
+@pytest.mark.parametrize("stored_as", ["data folder", "snapshot"])
+def test_the_index_is_rebuilt_with_todays_terms(start, tmp_path, stored_as):
+    shutil.unpack_archive(FILES / "data-folder.zip", tmp_path)
+    is_folder = stored_as == "data folder"
+    mock = start(data=tmp_path) if is_folder else start(fixtures=(FILES / "snapshot.json",))
+    [fact] = stored("snapshot.json")["tables"]["zep_fact"]
+    search = {"user_id": "ada", "query": "Which city?"}
+    [edge] = mock.ok("POST /v2/graph/search", search)["edges"]
+    assert (edge["uuid"], edge["fact"], edge["score"]) == (fact["uuid"], fact["content"], 1)
+    # Only today's index has a fact's relation.
+    reasons = mock.control("GET /dashboard/zep/search?user_id=ada&query=city")["rows"][0]["reasons"]
+    assert 'has a relation that "city" stands for' in reasons
+
+
 def test_the_fixture_gives_the_same_records(start):
     mock = start(fixtures=(FILES / "fixture.yaml",), clock=datetime(2030, 5, 1, 12, tzinfo=UTC))
-    assert_holds(mock, stored("fixture-loaded.json")["tables"])
+    text = (FILES / "fixture-loaded.json").read_text()
+    # A fixture is extracted anew, and today's rules word one fact otherwise.
+    tables = json.loads(text.replace("My order is late.", "Ada's order is late."))["tables"]
+    *_, reworded, small_talk = tables["zep_fact"]
+    reworded["content"] = "Ada's order is late"
+    # They also learn nothing from the last message.
+    assert small_talk["content"] == "Sorry about that, Ada."
+    del tables["zep_fact"][-1], tables["zep_node"][-1], tables["zep_mention"][-3:]
+    assert_holds(mock, tables)
 
 
 def test_the_recording_gives_the_same_report(tmp_path, monkeypatch):

@@ -3,7 +3,7 @@ import json
 import pytest
 
 
-def test_matches_come_first_by_bm25_and_recent_facts_fill_up(ada):
+def test_matches_come_first_and_recent_facts_fill_up(ada):
     ada.says("I like green tea", "I am vegetarian", "I like tea", "I own skis", "I like jazz")
     found = ada.search("green teas", limit=4)
     expected = ["Ada likes green tea", "Ada likes tea", "Ada likes jazz", "Ada owns skis"]
@@ -14,21 +14,22 @@ def test_matches_come_first_by_bm25_and_recent_facts_fill_up(ada):
 
 def test_a_talkative_assistant_does_not_crowd_out_the_user(ada):
     ada.says("I am vegetarian")
-    ada.says(" ".join(f"Cook step {n}." for n in range(40)), role="assistant")
+    ada.says("Noted.", " ".join(f"Cook step {n}." for n in range(40)), role="assistant")
     assert ada.facts("what should I eat?")[0] == "Ada is vegetarian"
-    assert ada.facts("what should I cook?")[3] == "Ada is vegetarian"
-    assert ada.facts("step 7")[0] == "Cook step 7."
+    assert "Ada is vegetarian" in ada.facts("what should I cook?", limit=4)
+    assert ada.facts("which step?")[3] == "Ada is vegetarian"
+    assert ada.facts("step 7")[0] == 'Assistant said "Cook step 7"'
     assert len(set(ada.facts("cook", limit=50))) == 41
 
 
 def test_chatter_does_not_crowd_out_what_a_rule_understood(ada):
     ada.says("I am vegetarian", *(f"Chatter {n}" for n in range(20)))
-    assert ada.facts("what should I cook?", limit=2) == ["Ada is vegetarian", "Chatter 19"]
+    assert ada.facts("any ideas?", limit=2) == ["Ada is vegetarian", 'Ada said "Chatter 19"']
 
 
 def test_what_has_ended_does_not_crowd_out_what_holds(ada):
     ada.says("I am vegetarian", *(f"I moved to City{n}" for n in range(12)))
-    assert ada.facts("what should I cook?", limit=2) == ["Ada moved to City11", "Ada is vegetarian"]
+    assert ada.facts("any ideas?", limit=2) == ["Ada moved to City11", "Ada is vegetarian"]
 
 
 def test_a_context_has_every_fact_that_a_fixture_wrote(start_with):
@@ -67,21 +68,22 @@ def test_a_context_finds_an_old_fact_among_many(ada, mock):
         ("मुझे चाय पसंद है", "चाय"),
         ("Я люблю ЧАЙ", "чай"),
         ("Le café est fermé", "CAFE"),
-        ("The NEAR project", "NEAR(a b)"),
+        ("The NEAR project", "NEAR(a i)"),
         ('She said "no way"', '"no way'),
         ("Salt OR pepper", "salt AND NOT * ^ - + : {x} \0"),
         ("C++ tips", "c++"),
     ],
 )
 def test_any_script_and_any_punctuation_is_searched_as_words(ada, fact, query):
-    ada.says(fact, "Newer filler", "更新的内容")
-    assert ada.facts(query)[0] == fact
+    [said, *_] = ada.says(fact, "Newer filler", "更新的内容")["message_uuids"]
+    best = ada.search(query)[0]
+    assert (best["episodes"], best["score"]) == ([said], 1)
 
 
 @pytest.mark.parametrize("query", ["", '"', "*", "()", "the", "👋"])
 def test_a_query_with_no_word_gives_recent_facts(ada, query):
-    ada.says("First thing", "Second thing")
-    assert ada.facts(query) == ["Second thing", "First thing"]
+    ada.says("I own skis", "I like tea")
+    assert ada.facts(query) == ["Ada likes tea", "Ada owns skis"]
 
 
 def test_nothing_reaches_another_user_or_workspace(ada, person, mock):
