@@ -76,7 +76,7 @@ CREATE TABLE zep_mention (
     episode_uuid TEXT NOT NULL REFERENCES zep_episode (uuid) ON DELETE CASCADE,
     UNIQUE (episode_uuid, item_uuid) ON CONFLICT IGNORE
 );
-CREATE INDEX zep_mention_by_item ON zep_mention (item_uuid);
+CREATE INDEX zep_mention_by_item ON zep_mention (item_uuid, position, episode_uuid);
 CREATE TRIGGER zep_fact_unmentioned AFTER DELETE ON zep_fact
     BEGIN DELETE FROM zep_mention WHERE item_uuid = old.uuid; END;
 CREATE TRIGGER zep_node_unmentioned AFTER DELETE ON zep_node

@@ -4,7 +4,7 @@ from memock.mock_server.vendor_api import Call, Database, JsonObject
 from memock.mock_server.vendors.zep.dialects import wire
 from memock.mock_server.vendors.zep.dialects.wire import pick
 from memock.mock_server.vendors.zep.model.configuration import project
-from memock.mock_server.vendors.zep.model.graph.filters import episode_uuids
+from memock.mock_server.vendors.zep.model.graph.filters import all_episode_uuids
 from memock.mock_server.vendors.zep.records import (
     Episode,
     Fact,
@@ -21,7 +21,7 @@ OK = {"message": "OK"}
 def render(db: Database, item: GraphItem) -> JsonObject:
     match item:
         case Fact():
-            return wire.edge_fields(db, item) | {"episodes": list(episode_uuids(db, item))}
+            return wire.edge_fields(db, item) | {"episodes": all_episode_uuids(db, item)}
         case Node():
             uuids, has_more = wire.node_episodes(db, item)
             episodes = {"episodes": [] if has_more else uuids, "episodes_truncated": has_more}

@@ -1,5 +1,6 @@
 """What a search or a list may be narrowed by, in any generation of the API."""
 
+import json
 import operator
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
@@ -23,6 +24,7 @@ _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "gte": operator.ge,
     "lte": operator.le,
 }
+_EPISODES = "SELECT episode_uuid FROM zep_mention WHERE item_uuid = ? ORDER BY position DESC"
 
 
 @dataclass(frozen=True)
@@ -158,5 +160,10 @@ def episodes_behind(db: Database, item: GraphItem) -> Iterator[Episode | Message
 
 def episode_uuids(db: Database, item: GraphItem) -> Iterator[str]:
     """The episodes that mention a fact or a node, newest first."""
-    query = "SELECT episode_uuid FROM zep_mention WHERE item_uuid = ? ORDER BY position DESC"
-    return (uuid for (uuid,) in db.execute(query, item.uuid))
+    return (uuid for (uuid,) in db.execute(_EPISODES, item.uuid))
+
+
+def all_episode_uuids(db: Database, fact: Fact) -> list[str]:
+    """The same in one step, since a fact that is often repeated has thousands."""
+    [(text,)] = db.execute(f"SELECT json_group_array(episode_uuid) FROM ({_EPISODES})", fact.uuid)
+    return list(json.loads(text))
