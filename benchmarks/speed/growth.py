@@ -14,7 +14,14 @@ from memock.fixtures.vendors.zep.demo import made_up_user
 
 _FEW, _MANY = 10_000, 100_000
 _A_USER, _A_CALL, _ROUNDS = 100, 25, 200
-_QUESTIONS = ("Where does the customer live?", "late order refund", "What is she allergic to?")
+_QUESTIONS = (
+    "Where does the customer live?",
+    "late order refund",
+    "What is she allergic to?",
+    "What does Ada like?",  # common words, whose facts are repeated most
+    "quantum zeppelin",  # no match
+)
+_SEARCH = "/api/v2/graph/search"
 
 
 def figures() -> Iterator[Figure]:
@@ -41,10 +48,14 @@ def _times(shape: str, a_user: int) -> Iterator[Figure]:
             for size, client in clients.items():
                 user = f"u{number * a_user % _FEW // a_user}"
                 question = {"user_id": user, "query": _QUESTIONS[number % len(_QUESTIONS)]}
+                in_session = {"text": question["query"], "search_scope": "facts"}
                 calls = {
                     "Read memory": (f"/api/v2/sessions/{user}/memory", None),
-                    "Search facts": ("/api/v2/graph/search", question),
-                    "Search episodes": ("/api/v2/graph/search", question | {"scope": "episodes"}),
+                    "Get a context": (f"/api/v2/threads/{user}/context", None),
+                    "Search facts": (_SEARCH, question),
+                    "Search episodes": (_SEARCH, question | {"scope": "episodes"}),
+                    "Search nodes": (_SEARCH, question | {"scope": "nodes"}),
+                    "Search a session": (f"/api/v2/sessions/{user}/search?limit=10", in_session),
                     "Write a message": (f"/api/v2/sessions/{user}/memory", {"messages": [message]}),
                 }
                 for name, call in calls.items():
