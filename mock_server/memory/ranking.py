@@ -71,15 +71,17 @@ class Hit(Generic[R]):
 
 
 def best_matches(
-    ranker: Ranker, corpora: Sequence[Corpus[R]], query: str, keep: Callable[[R], bool]
+    ranker: Ranker, corpora: Sequence[Corpus[R]], query: str, wanted: Listing[R]
 ) -> Iterator[Hit[R]]:
-    """Of corpora of one table. The first that `keep` passes scores 1, and the others over 0.5."""
+    """Those that are in `wanted`, of their table. The first scores 1, and the others over 0.5."""
 
     def ranking(corpus: Corpus[R]) -> Iterator[Match]:
         return takewhile(lambda _: corpus.is_wanted(), ranker.rank(corpus, query))
 
     best, rankings = 0.0, map(ranking, corpora)
+    clauses = f"WHERE position = ? AND {wanted.condition}"
     for weight, position, reasons in heapq.merge(*rankings, key=itemgetter(0, 1), reverse=True):
-        if keep(item := corpora[0].records.db.get(corpora[0].records.kind, position=position)):
+        found = list(wanted.db.select(wanted.kind, clauses, position, *wanted.values))
+        for item in filter(wanted.keep, found):
             best = best or weight
             yield Hit(item, max(round(0.5 + 0.5 * weight / best, 6), 0.500001), reasons)

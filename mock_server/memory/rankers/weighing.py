@@ -68,7 +68,7 @@ class Weighing:
         )
         self.is_whole = self._matches.is_whole and len(self._matches.weights) <= self._width
         """False if the next round may find more."""
-        self._details: dict[int, _Details] = {}
+        self._details: dict[int, _Details] = last._details if last else {}
         self._notes: dict[int, list[str]] = defaultdict(list)
         self._turns: dict[int, tuple[Weighing, int]] = {}
         self._weights = self._own(_best_first(self._matches.weights)[: self._width])
@@ -76,9 +76,8 @@ class Weighing:
             self._add_neighbours(corpus.neighbour)
         self._add_speakers()
         if corpus.origin:
-            self._of_turns: Weighing = (
-                last._of_turns.wider() if last else Weighing(corpus.origin.turns, query, matcher)
-            )
+            turns = last._of_turns if last else Weighing(corpus.origin.turns, query, matcher)
+            self._of_turns: Weighing = turns.wider() if self._scale == _GROWTH else turns
             self._add_turns(corpus.origin, self._of_turns)
 
     def wider(self) -> "Weighing":
@@ -168,8 +167,9 @@ class Weighing:
                 weight = lenders[turn] * (1 if at == best else _FURTHER_FACT)
                 if weight > lent.get(at, 0):
                     lent[at], self._turns[at] = weight, (turns, turn)
-        # Turns that repeat a few facts are not read on, since there may be thousands.
-        self.is_whole &= turns.is_whole or len(lent) < len(lenders) * _LEAST_YIELD
+        # Turns are dear to weigh, so they get one more round, and none if they repeat a few facts.
+        if self._scale == 1 and not turns.is_whole and len(lent) >= len(lenders) * _LEAST_YIELD:
+            self.is_whole = False
         self._weights = {
             at: (1 - _TURN) * weight + _TURN * max(lent.get(at, 0), weight * _ALONE)
             for at, weight in own.items()

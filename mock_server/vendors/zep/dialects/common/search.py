@@ -1,5 +1,6 @@
 """The graph search that SDKs 2 and 3 both call, and its filters."""
 
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -32,7 +33,8 @@ def search_graph(call: Call) -> JsonObject:
     if scope == "observations":
         return {scope: []}
     query, least = call.body["query"], call.body.get("min_score") or 0
-    hits = search(call, _SCOPES[scope], [graph.uuid], query, lambda i: filters.keep(call.db, i))
+    keep = partial(filters.keep, call.db)
+    hits = search(call, _SCOPES[scope], [graph.uuid], query, keep, edge_types=filters.edge_types)
     best = (hit for hit in islice(hits, wire.or_default(call, "limit")) if hit.score >= least)
     return {scope: wire.ranked(call, best, render)}
 

@@ -22,8 +22,9 @@ from memock.mock_server.vendors.zep.records import Episode, Fact, Graph, GraphIt
 
 
 def _search(kind: type[GraphItem] | None, call: Call) -> JsonObject:
-    graph, keep = named_graph(call), partial(read_filters(call).keep, call.db)
-    hits = search(call, kind, [graph.uuid], call.body["query"], keep) if kind else ()
+    graph, filters, query = named_graph(call), read_filters(call), call.body["query"]
+    keep, types = partial(filters.keep, call.db), filters.edge_types
+    hits = search(call, kind, [graph.uuid], query, keep, edge_types=types) if kind else ()
     page, next_cursor = search_page(call, hits)
     return wire(items=ranked(call, page, render.item), next_cursor=next_cursor)
 

@@ -4,12 +4,13 @@ Zep's search is semantic, so it returns its best results even if none has a word
 """
 
 import heapq
+import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from memock.mock_server.memory.extraction import SAID
 from memock.mock_server.memory.ranking import Hit, best_matches
-from memock.mock_server.vendor_api import Transaction
+from memock.mock_server.vendor_api import Listing, Transaction
 from memock.mock_server.vendors.zep.model.graph.filters import Filters
 from memock.mock_server.vendors.zep.model.graph.walking import Item
 from memock.mock_server.vendors.zep.model.retrieval.corpora import asides_of, corpus_of
@@ -31,8 +32,12 @@ def search(
     query: str,
     keep: Callable[[Item], bool],
     most_asides: int = _MOST_ASIDES,
+    edge_types: Collection[str] = (),
 ) -> Iterator[Hit[Item]]:
-    """Everything that `keep` passes, best first. Rows are read as they are asked for."""
+    """Everything that `keep` passes, best first. Rows are read as they are asked for.
+
+    If `keep` passes only facts of some types, to name them in `edge_types` saves reading the rest.
+    """
 
     def is_found(item: Item) -> bool:
         return (not isinstance(item, Input) or item.processed) and keep(item)
@@ -49,11 +54,15 @@ def search(
     searched = [corpus_of(db, kind, uuid) for uuid in graphs]
     for uuid in graphs if kind is Fact and most_asides else ():
         searched += asides_of(db, uuid, lambda: matched[True] < most_asides)
-    for hit in best_matches(tx.ranker, searched, query, is_match):
+    wanted = Listing(db, kind, keep=is_match)
+    if kind is Fact and edge_types:
+        wanted = wanted.where("name IN (SELECT value FROM json_each(?))", json.dumps([*edge_types]))
+    for hit in best_matches(tx.ranker, searched, query, wanted):
         positions.add(hit.item.position)
         yield hit
     order = f"{_FACT_ORDER}, position DESC" if kind is Fact else "position DESC"
-    recent = [db.select(kind, f"WHERE graph_uuid = ? ORDER BY {order}", uuid) for uuid in graphs]
+    clauses = f"WHERE graph_uuid = ? AND {wanted.condition} ORDER BY {order}"
+    recent = [db.select(kind, clauses, uuid, *wanted.values) for uuid in graphs]
     for item in heapq.merge(*recent, key=_fill_order):
         if item.position not in positions and is_found(item):
             yield Hit(item, _FILL_SCORE, lambda: [_FILL_REASON])
