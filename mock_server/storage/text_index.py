@@ -8,6 +8,7 @@ import re
 import unicodedata
 import zlib
 from collections.abc import Iterable, Iterator
+from itertools import repeat
 
 _TOKENIZER = "porter ascii"
 """It stems English words, and otherwise leaves our terms as they are."""
@@ -17,7 +18,8 @@ _STRETCH = re.compile(".{1,1000}", re.DOTALL)
 """Text is normalised a stretch at a time, since a run of accents costs the square of its length."""
 # Thai, Lao, Myanmar, Khmer, kana, Han and Hangul do not mark the end of a word with a space.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_PIECE = re.compile(f"([{_UNSPACED}]+)|[^ {_UNSPACED}]+")
+_PIECE = f"([{_UNSPACED}]+)|([^ {_UNSPACED}]+)"
+"""It is slow to compile, and ASCII text does not need it."""
 _ACCENT = re.compile("[\u0300-\u036f]")
 _NO_WORD = re.compile("[^a-z0-9]")
 _COMMON_WORD = re.compile(
@@ -68,12 +70,13 @@ def any_of(scope: str, terms: Iterable[str], *, is_prefix: bool = False) -> str:
 
 def terms_of(text: str) -> Iterator[str]:
     words = "".join(map(_plain_words, _STRETCH.findall(text, 0, _MOST_CHARACTERS)))
-    for piece in _PIECE.finditer(words):
-        if run := piece[1]:
+    pieces = zip(repeat(""), words.split()) if words.isascii() else re.findall(_PIECE, words)
+    for run, word in pieces:
+        if run:
             yield from run
             yield from (run[i : i + 2] for i in range(len(run) - 1))
-        elif not _COMMON_WORD.fullmatch(piece[0]):
-            yield piece[0]
+        elif not _COMMON_WORD.fullmatch(word):
+            yield word
 
 
 def _prefix(scope: str) -> str:

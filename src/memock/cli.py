@@ -29,7 +29,7 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         # At Python's own threshold, a tenth of the launch is spent on garbage among imports.
-        gc.set_threshold(10_000)
+        gc.set_threshold(30_000)
         with plain_errors():
             return super().invoke(ctx)
 

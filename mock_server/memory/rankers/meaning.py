@@ -1,6 +1,5 @@
 """Adds to a record's weight by words how close a sentence model finds it to the query."""
 
-from statistics import fmean
 from typing import Any
 
 from memock.mock_server.memory.rankers.embedding import Embed
@@ -12,8 +11,8 @@ _MOST_RECORDS = 2000
 _WEIGHT = 15
 """Of a similarity of 1. A word that one record in a hundred has weighs about 4."""
 _LEAST_SIMILARITY = 0.15
-_UNRELATED = [0.0] * 3
-"""The average counts these too, so that a corpus of one record can match."""
+_UNRELATED = 3
+"""The average counts so many zeros too, so that a corpus of one record can match."""
 
 
 class MeaningMatches:
@@ -31,7 +30,8 @@ class MeaningMatches:
         rows = records.db.execute(newest, *records.values)
         # Rounded, since the last digits of a sum may differ between processors.
         similarities = {at: round(float(wanted @ embed(text)), 4) for at, text in rows}
-        floor = max(fmean([*similarities.values(), *_UNRELATED]), _LEAST_SIMILARITY)
+        average = sum(similarities.values()) / (len(similarities) + _UNRELATED)
+        floor = max(average, _LEAST_SIMILARITY)
         self._similar = {at: value for at, value in similarities.items() if value > floor}
         for at, value in self._similar.items():
             self.weights[at] = self.weights.get(at, 0) + _WEIGHT * (value - floor)

@@ -31,12 +31,11 @@ _MINE = (
     rf"(?i)(?P<value>[\w.@+-]+(?: [\w.-]+){{0,2}}?) is{_NOW} (?:my|our) {_KEY}(?: now)?",
     rf"{_ON}(?P<value>[\w+-]+) (?P<key>plan|tier|subscription)\b.*",
 )
-_IMPLIED = {
-    "age": r"I (?:am|just turned|turned) (?P<value>\d\d?)(?: years old| now)*",
-    "plan": rf"{_ON}(?P<value>(?i:{'|'.join(sorted(_PLANS))}))"
-    r"(?:,.*| (?:now|last|this|today|yesterday|please)\b.*|(?<!on business) in \w+)?",
-}
-"""By the key that they do not name."""
+_AGE = r"I (?:am|just turned|turned) (?P<value>\d\d?)(?: years old| now)*"
+_PLAN = (
+    rf"{_ON}(?P<value>(?i:{'|'.join(sorted(_PLANS))}))"
+    r"(?:,.*| (?:now|last|this|today|yesterday|please)\b.*|(?<!on business) in \w+)?"
+)
 _BARE = rf"(?i){_KEY}(?: is|:){_NOW} {_VALUE}"
 """A chat leaves out the "my"."""
 _FIGURE = re.compile(r"(?:[^\s\d@]+ ){0,3}\S*[\d@]")
@@ -45,10 +44,12 @@ _FIGURE_END = re.compile(r"[;(]| - |,? (?:not|instead|now|but|because|from now)\
 
 def read_attribute(clause: str, speaker: str, *, is_chat: bool) -> Statement | None:
     """Its sentence is still in the first person."""
-    for key, pattern in _IMPLIED.items():
-        if found := re.fullmatch(pattern, clause):
-            return _statement(clause, speaker, [key], found["value"])
-    if _ALL_KEYS.isdisjoint(words_of(clause)):
+    words = words_of(clause)
+    if found := re.fullmatch(_AGE, clause):
+        return _statement(clause, speaker, ["age"], found["value"])
+    if not _PLANS.isdisjoint(words) and (found := re.fullmatch(_PLAN, clause)):
+        return _statement(clause, speaker, ["plan"], found["value"])
+    if _ALL_KEYS.isdisjoint(words):
         return None
     for pattern in _MINE:
         if (found := re.fullmatch(pattern, clause)) and (read := _read(found, clause, speaker)):

@@ -187,9 +187,9 @@ def test_a_transcript_names_its_speakers(ada):
 
 
 def test_a_heading_is_no_speaker(ada):
-    lines = "ai: Go on\nAda: 我饿了\nAllergies: nuts\nI moved to Porto\nMy code is: 47\nNote: I own skis"
+    lines = "ai: Ok\nAda: 我饿\nAllergies: nuts\nI moved to Porto\nMy code is: 47\nNote: I own skis"
     ada.adds(lines, type="message")
-    own_words = ["我饿了", 'Ada said "Allergies: nuts"', "Ada's code is: 47"]
+    own_words = ["我饿", 'Ada said "Allergies: nuts"', "Ada's code is: 47"]
     assert ada.holding() == [*own_words, "Ada moved to Porto", "Ada owns skis"]
 
 
