@@ -55,7 +55,9 @@ def read_attribute(clause: str, speaker: str, *, is_chat: bool) -> Statement | N
         if (found := re.fullmatch(pattern, clause)) and (read := _read(found, clause, speaker)):
             return read
     found = re.fullmatch(_BARE, clause) if is_chat else None
-    if found and all(word in _ALL_KEYS or word in _IDLE for word in words_of(found["key"])):
+    key = words_of(found["key"]) if found else []
+    is_number = len(key) == 2 and key[1] in ("number", "id")  # "account number"
+    if found and (is_number or all(word in _ALL_KEYS or word in _IDLE for word in key)):
         return _read(found, f"my {found['key'].lower()} is {found['value']}", speaker)
     return None
 

@@ -40,7 +40,8 @@ def read_replacement(
     unit = _unit(after)
     for pattern in DATA["changes"]:
         if change := re.search(pattern, before, re.IGNORECASE):
-            before = " ".join((before[: change.start()], *change.groups()))
+            changed = "".join(change.groups()).strip()
+            before = changed or before[: change.start()]  # with an object, the subject is no topic
             break
     topic, words = topic_of(before) | unit, words_of(text)
     is_now = "now" in words and (bool(topic) or new.kind not in _CALENDAR_KINDS)

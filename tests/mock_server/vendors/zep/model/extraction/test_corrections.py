@@ -65,6 +65,8 @@ def test_a_correction_ends_the_old_fact(ada, earlier, later):
     ("earlier", "later", "revised"),
     cases("""
 I work at Acme | sorry I meant Globex | Ada works at Globex
+my exam is on Monday | prof moved the exam to Friday | Ada's exam is on Friday
+account number is 7731905 | oops, 7731950 | Ada's account number is 7731950
 im a size 6 | actually make that a 7 | Ada is a size 7
 I have yoga on Tuesdays | oh wait yoga got moved to Fridays | Ada has yoga on Fridays
 my number is 07700 900412 | oops, wrong one. its 07700 900877 | Ada's number is 07700 900877
@@ -106,6 +108,7 @@ I live in Lisbon | my sister called. moved to Porto
 I live in Lisbon | I left Lisbon yesterday for a week's holiday
 I have 2 kids | the kids are 5 and 7 now
 I live with my son | I don't live in Lisbon anymore
+my email is a@example.com | Bob changed his email to b@example.com
 I have 2 kids | the kids are 5 now
 I pay by visa | paypal is down now
 I pay by visa | sorry, paypal is down
