@@ -58,7 +58,13 @@ def read(path: Path) -> Chat:
         chat = _chat(path.stem, yaml.safe_load(path.read_bytes()))
     except OSError as error:
         raise ValueError(f"cannot read {path}: {error.strerror}") from None
-    except (yaml.YAMLError, AttributeError, LookupError, TypeError):
+    except yaml.YAMLError as error:
+        raise ValueError(f"{path} is not YAML: {' '.join(str(error).split())}") from None
+    except KeyError as error:
+        raise ValueError(
+            f"{path}: {error} is missing or unknown; {__file__} shows the format"
+        ) from None
+    except (AttributeError, LookupError, TypeError):
         raise ValueError(f"{path} is not a chat; {__file__} shows the format") from None
     texts = {turn.id: turn.text for turn in chat.turns}
     labels = chat.corrections + chat.near_corrections

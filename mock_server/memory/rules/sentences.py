@@ -1,6 +1,7 @@
 """Cuts text into sentences, and a sentence into what it states and what it asks."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -57,6 +58,7 @@ _STATEMENT_START = re.compile(r"(?i)(?:,? (?:and|but|so|because|given that)|[,;]
 
 
 def sentences(text: str) -> Iterator[str]:
+    text = unicodedata.normalize("NFC", text)  # or an accent would cut a name short
     for line in _unwrapped(_DASH.sub(" - ", text).replace("\u2019", "'").replace("**", "")):
         cuts = [0, *(end.end() for end in _SENTENCE_END.finditer(masked(line))), len(line)]
         yield from filter(None, (line[start:end].strip() for start, end in pairwise(cuts)))

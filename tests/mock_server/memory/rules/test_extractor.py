@@ -141,6 +141,10 @@ def test_a_documents_statement_may_start_like_a_question():
     assert [fact.sentence for fact in extract_by_rules(Utterance(text))] == [text]
 
 
+def test_an_accent_is_part_of_a_name_however_it_is_encoded():
+    assert read("I moved to Sa\u0303o Paulo")[0].target == "São Paulo"
+
+
 def test_a_long_name_is_whole():
     assert read("Lee joined the Ministry of Education.")[0].target == "Ministry of Education"
 
@@ -167,7 +171,7 @@ def test_no_jumble_of_words_breaks_the_rules_or_leaves_the_first_person(exhausti
 @pytest.mark.parametrize("start", ["", "I ", "I like ", "I moved from ", "can you change my "])
 def test_repeated_words_and_marks_do_not_stall_the_rules(start):
     """A pattern that backtracks takes seconds or never ends."""
-    pieces = "no longer |not |?|? |, |hi |A |`| |really |x-|1 |1|to |I |its |a.|my |and |\"|'a"
+    pieces = "no longer |not |?|? |, |hi |A |`| |really |x-|1 |1|to |I |its |a.|\u0301\u0316|my |and |\"|'a"
     for piece in pieces.split("|"):
         began = time.thread_time()
         read((start + piece * 10_000)[:9_999] + "x")

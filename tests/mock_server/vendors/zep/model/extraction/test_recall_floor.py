@@ -3,7 +3,7 @@
 import pytest
 from recall import chat, chat_score
 
-FLOORS = {"help_desk": (12, 3), "meals": (13, 3), "shop": (13, 4), "travel": (11, 4)}
+FLOORS = {"help_desk": (12, 3), "meals": (13, 3), "shop": (13, 4), "travel": (12, 4)}
 """Of each, the questions answered and the corrections carried out."""
 
 
