@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from memock.mock_server.storage.database import Database, Record
 from memock.schemas.bundle import ContractError, JsonObject
@@ -31,6 +31,8 @@ class Tables:
     Any change to `sql`, or to the terms of an index, needs one more. It serves snapshots and data
     folders alike. Indexes are built anew, and a field that a row lacks gets its default.
     """
+    since: Mapping[str, int] = field(default_factory=dict)
+    """The version that added each table, if not 1. An older file that lacks another is damaged."""
 
 
 class Layout:

@@ -123,7 +123,13 @@ def _vendors_due(db: Database, path: Path, layout: Layout, versions: dict[str, i
     known = {layout.vendor_of(table) for _, table, _ in parts}
     outdated = layout.outdated(versions)
     due = [name for name in layout.by_vendor if name in outdated or name not in known]
-    if unlike := [name for name, t, _ in layout.parts - parts if layout.vendor_of(t) not in due]:
+    unlike = [name for name, t, _ in layout.parts - parts if layout.vendor_of(t) not in due]
+    present = {table for _, table, _ in parts}
+    for vendor in filter(known.__contains__, outdated):
+        tables, version = layout.by_vendor[vendor], versions.get(vendor, 1)
+        expected = {k.table for k in tables.records if tables.since.get(k.table, 1) <= version}
+        unlike += expected - present
+    if unlike:
         raise _damaged(path, f"{min(unlike)} is missing or changed")
     return due
 

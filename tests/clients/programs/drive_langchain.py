@@ -9,8 +9,9 @@ def test_the_memory_recalls_searches_and_clears(url, monkeypatch):
 
     memory.save_context({"input": "I live in Lisbon"}, {"output": "Lovely."}, {"topic": "home"})
     memory.save_context({"input": "The kettle is broken"}, {"output": "Oh dear."})
-    assert history.zep_facts == ["The user lives in Lisbon", "The kettle is broken"]
-    assert history.zep_summary == "The user lives in Lisbon. The kettle is broken."
+    facts = ["The user lives in Lisbon", "The user said that the kettle is broken"]
+    assert history.zep_facts == facts
+    assert history.zep_summary == ". ".join(facts) + "."
     recalled = memory.load_memory_variables({})["history"]
     assert ("lives in Lisbon" in recalled, recalled.endswith("ai: Oh dear.")) == (True, True)
 

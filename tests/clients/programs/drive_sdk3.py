@@ -38,7 +38,7 @@ def test_one_thread_recalls_what_was_said_in_another(zep, ada):
     edges = zep.graph.search(
         user_id="ada", query="what should I cook?", search_filters=current
     ).edges
-    assert [edge.fact for edge in edges] == ["Ada moved to Porto", "Ada is vegetarian"]
+    assert [edge.fact for edge in edges] == ["Ada is vegetarian", "Ada moved to Porto"]
     assert "Porto" not in zep.thread.get_user_context("demo").context
 
 

@@ -94,14 +94,14 @@ def test_a_body_that_cannot_be_read_is_refused(mock, route):
 def test_bad_text_is_held_learnt_restored_and_read_back(mock):
     mock.control("POST /ingest", {"mode": "held"})
     mock.ok("PATCH /v2/users/demo", {"first_name": TEXT, "metadata": {TEXT: HUGE}})
-    message = {"role": "user", "name": TEXT, "content": f"I like {TEXT}"}
+    message = {"role": "user", "name": TEXT, "content": f"I collect {TEXT}"}
     mock.ok("POST /v2/threads/demo/messages", {"messages": [message]})
     data = json.dumps({"name": TEXT, TEXT: [HUGE]})
     mock.ok("POST /v2/graph", {"user_id": "demo", "type": "json", "data": data})
     mock.control("POST /ingest", {"mode": "instant"})
     mock.control("PUT /state", mock.control("GET /state"))
     replies = [send(mock, operation) for operation in OPERATIONS if operation.effect == "read"]
-    assert any("likes Ada\\u0000" in reply.text for reply in replies)
+    assert any("collects Ada\\u0000" in reply.text for reply in replies)
 
 
 def test_the_console_shows_no_control_code_from_a_request(serve):

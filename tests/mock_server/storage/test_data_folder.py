@@ -229,7 +229,7 @@ def test_what_a_kill_or_a_copy_leaves_behind_does_no_harm(version_1, restart, fo
 def test_a_file_of_version_1_opens_whole(version_1, restart, folder):
     stored, mock = json.loads((folder / "state.json").read_text()), restart()
     opened = mock.control("GET /state")
-    assert opened | {"tables": None} == stored | {"tables": None}
+    assert opened | {"tables": None} == stored | {"tables": None, "versions": {"zep": 2}}
     for table, rows in stored["tables"].items():
         for row, now in zip(rows, opened["tables"][table], strict=True):
             assert row.items() <= now.items()
@@ -244,6 +244,13 @@ def test_a_file_of_version_1_has_todays_tables_once_it_is_open(version_1, restar
     restart().workspace("new").zep()
     query = "SELECT name, sql FROM sqlite_master ORDER BY name"
     assert sql(folder / DEFAULT, query) == sql(*folder.glob("w-new-*"), query)
+
+
+def test_a_changed_table_of_todays_version_is_refused(version_1, restart, folder):
+    restart()
+    sql(folder / DEFAULT, "ALTER TABLE zep_user RENAME first_name TO firsu_name")
+    with pytest.raises(StorageFailure, match="zep_user is missing or changed"):
+        restart()
 
 
 def swap(path, old, new):
@@ -264,7 +271,7 @@ def overwrite(path, start, data):
         (lambda path: path.write_bytes(path.read_bytes()[:50_000]), "from a backup"),
         (lambda path: overwrite(path, 4096, bytes(8192)), "from a backup"),
         (lambda path: sql(path, "DROP TABLE zep_receipt"), "zep_receipt.* is missing"),
-        (lambda path: swap(path, b"first_name TEXT", b"firsu_name TEXT"), "zep_user is missing or"),
+        (lambda path: swap(path, b"first_name TEXT", b"firsu_name TEXT"), "migrated.*firsu_name"),
         (lambda path: swap(path, b"TABLE workspace", b"TABL\xff workspace"), "is damaged"),
         (lambda path: swap(path, b'{"seed"', b'{"see\xff"'), "is damaged"),
         (lambda path: swap(path, b"short%{edges}", b"shirt%{edges}"), "missing from index"),
