@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from memock.mock_server.memory.english.lexicon import FUNCTION_WORDS, Words, listed, words_of
 from memock.mock_server.memory.english.verbs import has_verb
 
 _FILLERS, _SET_OFF = listed("fillers"), listed("fillers", "fillers_if_set_off")
+_FILLER_STARTS = {filler.partition(" ")[0] for filler in _SET_OFF}
 _EMPTY = Words(listed("pleasantries") | _SET_OFF | FUNCTION_WORDS - {"down", "out", "off"})
 _COURTESIES = listed("courtesies")
 _CLOSERS = tuple(f" {closer}" for closer in sorted(listed("closers")))
@@ -35,6 +37,7 @@ def is_small_talk(words: Sequence[str], people: Iterable[str | None] = ()) -> bo
     return True
 
 
+@lru_cache(maxsize=32)  # a clause passes through it several times
 def gist(text: str, listener: str | None = None) -> str:
     """Of "Oh hi Bob, I ski btw" it is "I ski"."""
     names = _names([listener])
@@ -55,6 +58,9 @@ def _matched(pattern: re.Pattern[str], text: str) -> str:
 
 def _opening(text: str, names: list[str]) -> int:
     """Where its fillers end."""
+    first = _PIECE.match(text)
+    if not first or not (first[1].lower() in _FILLER_STARTS or _calls(first[1].lower(), names)):
+        return 0
     pieces: list[re.Match[str]] = []
     while len(pieces) < _LONGEST_OPENING and (
         piece := _PIECE.match(text, pieces[-1].end() if pieces else 0)

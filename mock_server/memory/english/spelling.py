@@ -45,6 +45,8 @@ _ENGLISH = listed("determiners", "pronouns", "prepositions", "conjunctions", "au
 
 def masked(text: str) -> str:
     """As long as `text`, with nothing to find inside its quotations."""
+    if not any(mark in text for mark in "\"'`\u201c"):
+        return text
     return _QUOTATION.sub(lambda found: f'"{"_" * (len(found[0]) - 2)}"', text)
 
 

@@ -40,7 +40,9 @@ def is_past(verb: str) -> bool:
         return verb not in _IN_ED
     if verb in BASE_FORMS:
         return verb in _PAST_FORMS
-    return any(verb.removeprefix(prefix) in _PAST_FORMS for prefix in ("", *_PREFIXES))
+    return verb in _PAST_FORMS or (
+        verb.startswith(_PREFIXES) and any(verb.removeprefix(p) in _PAST_FORMS for p in _PREFIXES)
+    )
 
 
 def is_participle(verb: str) -> bool:
