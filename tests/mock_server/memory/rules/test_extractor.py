@@ -171,8 +171,8 @@ def test_no_jumble_of_words_breaks_the_rules_or_leaves_the_first_person(exhausti
 @pytest.mark.parametrize("start", ["", "I ", "I like ", "I moved from ", "can you change my "])
 def test_repeated_words_and_marks_do_not_stall_the_rules(start):
     """A pattern that backtracks takes seconds or never ends."""
-    pieces = "no longer |not |?|? |, |hi |A |`| |really |x-|1 |1|to |I |its |a.|\u0301\u0316|my |and |\"|'a"
-    for piece in pieces.split("|"):
+    words = ["no longer ", "not ", "hi ", "A ", "really ", "1 ", "to ", "I ", "its ", "my ", "and "]
+    for piece in (*words, "?", "? ", ", ", "`", " ", "x-", "1", "a.", "\u0301\u0316", '"', "'a"):
         began = time.thread_time()
         read((start + piece * 10_000)[:9_999] + "x")
         assert time.thread_time() - began < 0.5, piece
