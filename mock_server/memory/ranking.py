@@ -33,6 +33,8 @@ class Corpus(Generic[R]):
     neighbour: Callable[[int], str] | None = None
     """SQL for the position of the turn that is so many after it in its conversation."""
     origin: "Origin | None" = None
+    only: Listing[R] | None = None
+    """Those that the caller can use, if it says so. A ranker need not weigh the others."""
     has_tags: bool = False
     """Whether its index has a `tag` for each record's relation."""
     is_wanted: Callable[[], bool] = lambda: True

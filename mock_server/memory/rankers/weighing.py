@@ -66,12 +66,13 @@ class Weighing:
             if last and last._matches.is_whole
             else matcher(corpus, query, _DEPTH * self._scale)
         )
-        self.is_whole = self._matches.is_whole and len(self._matches.weights) <= self._width
+        likeliest = self._usable(_best_first(self._matches.weights))
+        self.is_whole = self._matches.is_whole and len(likeliest) <= self._width
         """False if the next round may find more."""
         self._details: dict[int, _Details] = last._details if last else {}
         self._notes: dict[int, list[str]] = defaultdict(list)
         self._turns: dict[int, tuple[Weighing, int]] = {}
-        self._weights = self._own(_best_first(self._matches.weights)[: self._width])
+        self._weights = self._own(likeliest[: self._width])
         if corpus.neighbour and self._weights:
             self._add_neighbours(corpus.neighbour)
         self._add_speakers()
@@ -101,6 +102,14 @@ class Weighing:
         if demotion := self._details[position].demotion:
             found.append(f"counts half, since {demotion}")
         return list(dict.fromkeys(found))
+
+    def _usable(self, positions: list[int]) -> list[int]:
+        if (only := self._corpus.only) is None:
+            return positions
+        query = f"""SELECT position FROM (SELECT value AS wanted FROM json_each(?))
+            CROSS JOIN {only.kind.table} ON position = wanted WHERE {only.condition}"""
+        usable = {at for (at,) in only.db.execute(query, positions, *only.values)}
+        return [at for at in positions if at in usable]
 
     def _own(self, positions: Iterable[int]) -> dict[int, float]:
         """Each one's weight by its own text. A word counts for a little less in a long one."""
@@ -168,11 +177,12 @@ class Weighing:
                 if weight > lent.get(at, 0):
                     lent[at], self._turns[at] = weight, (turns, turn)
         # Turns are dear to weigh, so they get one more round, and none if they repeat a few facts.
-        if self._scale == 1 and not turns.is_whole and len(lent) >= len(lenders) * _LEAST_YIELD:
+        is_fruitful = self._corpus.only is None and len(lent) >= len(lenders) * _LEAST_YIELD
+        if self._scale == 1 and not turns.is_whole and is_fruitful:
             self.is_whole = False
         self._weights = {
-            at: (1 - _TURN) * weight + _TURN * max(lent.get(at, 0), weight * _ALONE)
-            for at, weight in own.items()
+            at: (1 - _TURN) * own[at] + _TURN * max(lent.get(at, 0), own[at] * _ALONE)
+            for at in self._usable(list(own))
         }
 
 

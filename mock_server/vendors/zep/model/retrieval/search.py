@@ -7,6 +7,7 @@ import heapq
 import json
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from memock.mock_server.memory.extraction import SAID
 from memock.mock_server.memory.ranking import Hit, best_matches
@@ -57,6 +58,7 @@ def search(
     wanted = Listing(db, kind, keep=is_match)
     if kind is Fact and edge_types:
         wanted = wanted.where("name IN (SELECT value FROM json_each(?))", json.dumps([*edge_types]))
+        searched = [replace(corpus, only=wanted) for corpus in searched]
     for hit in best_matches(tx.ranker, searched, query, wanted):
         positions.add(hit.item.position)
         yield hit
