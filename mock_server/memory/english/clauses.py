@@ -38,7 +38,7 @@ _SUPPOSITIONS, _REPORTS, _TIME_WORDS = (
 _AFTER_I, _AFTER_I_AM = listed("after_i"), listed("after_i_am")
 _AFTER_I_HAVE = listed("after_i_have")
 _SUBORDINATE = listed("conjunctions") - {"and", "but", "so", "since", "because", "then"} | {
-    *("after", "before", "as", "until", "that", "not")
+    *("after", "before", "as", "until")
 }
 
 
@@ -71,7 +71,7 @@ def clauses(sentence: str, listener: str | None, *, is_elsewhere: bool) -> Itera
         shares_subject = left.is_open_to(words, joint[0])
         is_clause = (
             shares_subject
-            or left.is_like(words, joint[0])
+            or left.is_continued_by(words, joint[0])
             or _starts_clause(right, words, joint[0])
         )
         if is_clause and left.ends_at(joint[0]):
@@ -81,6 +81,11 @@ def clauses(sentence: str, listener: str | None, *, is_elsewhere: bool) -> Itera
         else:
             left.add(words)
     yield _clause(sentence[start:], before, listener, is_mine, is_elsewhere)
+
+
+def is_doubtful(words: list[str]) -> bool:
+    """As a clause with "maybe" is, and one that starts with "suppose"."""
+    return listed("hedges").occur_in(words) or bool(_SUPPOSITIONS.length_at(words))
 
 
 def without_time(clause: str) -> str:
@@ -111,12 +116,12 @@ class _Left:
             return True
         if _SUPPOSITIONS.length_at(self._opening) or (self._is_report and " and " in joint):
             return False
-        is_subordinate = "".join(self._opening[:1]) in _SUBORDINATE - {"not", "that"}
+        is_subordinate = "".join(self._opening[:1]) in _SUBORDINATE
         return (self._has_verb and not is_subordinate) or (
             " and " not in joint and is_small_talk(self._opening) and not is_subordinate
         )
 
-    def is_like(self, words: list[str], joint: str) -> bool:
+    def is_continued_by(self, words: list[str], joint: str) -> bool:
         """Whether `words` too are of the speaker: "I am vegan and allergic", "but got lost"."""
         if " but " in joint or ";" in joint or words[:1] == ["now"]:
             is_own = self._opening[:1] == ["i"] or bool(_left_out(self._opening))
@@ -208,7 +213,7 @@ def _left_out(words: list[str]) -> str:
         return "I" if following in PREPOSITIONS and verb != "like" and not has_verb(words) else ""
     if (verb, following) == ("do", "not"):
         return "I" if third in _AFTER_I or third in ("eat", "drink", "know", "think") else ""
-    is_deed = is_past(verb) and verb not in FINITE and verb not in BASE_FORMS - {"quit"}
+    is_deed = is_past(verb) and verb not in FINITE and (verb == "quit" or verb not in BASE_FORMS)
     is_state = verb.endswith("ed") and following in PREPOSITIONS - {"to", "from", "out", "up"}
     is_state |= verb == "left" and has_verb(words[1:3])  # "left knee hurts"
     return "I" if following and (verb in _AFTER_I or (is_deed and not is_state)) else ""

@@ -29,6 +29,7 @@ _OTHERS = frozenset(("they", "them", "their"))
 _BEFORE_OBJECT = listed("causatives", "prepositions") - {"as", "after", "before", "until"}
 _HABIT, _NUMBERED = listed("habit_adverbs"), listed("numbered")
 _SELDOM_NOUNS = listed("seldom_nouns")
+_AFTER_TO, _MAIN_VERBS = BASE_FORMS | {"be", "do"}, BASE_FORMS | {"have", "do"}
 _AFTER_VERB = DETERMINERS | PREPOSITIONS | PRONOUNS | {"not"}
 
 
@@ -120,7 +121,7 @@ class _Sentence:
             word, before = self.words[at], self.words[at - 1]
             if word in SUBJECTS - {"it", "there"} or word in ("who", "that", "which"):
                 return
-            is_bare |= word in MODALS or (before == "to" and word in BASE_FORMS | {"be", "do"})
+            is_bare |= word in MODALS or (before == "to" and word in _AFTER_TO)
             is_listed = not self._before(at) and at == first + 1
             if word not in ("and", "but", "or") and not is_listed:
                 continue
@@ -129,7 +130,7 @@ class _Sentence:
             is_sure = at - 1 in self._new or verb_at > at + 1 or following in _AFTER_VERB
             is_sure |= word == "but" or (verb in ("like", "love", "hate") and bool(following))
             is_sure |= verb in _SELDOM_NOUNS and bool(following) and following not in FINITE
-            is_verb = verb in BASE_FORMS | {"have", "do"} and is_sure and not is_bare
+            is_verb = verb in _MAIN_VERBS and is_sure and not is_bare
             if is_verb or verb == "am" or (verb, following) == ("do", "not"):
                 self._new[verb_at] = with_s(verb) if verb in BASE_FORMS else agreeing(verb)
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Protocol
 
 from memock.mock_server.memory.rankers.query import read_query
 from memock.mock_server.memory.ranking import Corpus, Origin
+from memock.mock_server.storage.listing import Listing
 from memock.mock_server.storage.text_index import terms_of
 
 _WIDTH, _FACT_WIDTH, _DEPTH = 16, 24, 512
@@ -106,9 +107,7 @@ class Weighing:
     def _usable(self, positions: list[int]) -> list[int]:
         if (only := self._corpus.only) is None:
             return positions
-        query = f"""SELECT position FROM (SELECT value AS wanted FROM json_each(?))
-            CROSS JOIN {only.kind.table} ON position = wanted WHERE {only.condition}"""
-        usable = {at for (at,) in only.db.execute(query, positions, *only.values)}
+        usable = {at for (at,) in _rows(only, positions)}
         return [at for at in positions if at in usable]
 
     def _own(self, positions: Iterable[int]) -> dict[int, float]:
@@ -116,8 +115,9 @@ class Weighing:
         corpus, wanted, details = self._corpus, list(positions), self._details
         if new := [at for at in wanted if at not in details]:
             is_question = f"instr(substr({corpus.text}, -80), '?')" if corpus.neighbour else "0"
-            columns = f"length({corpus.text}), {corpus.speaker}, {corpus.demotion}, {is_question}"
-            details |= {row[0]: _Details._make(row[1:]) for row in self._rows(columns, new)}
+            columns = f"length({corpus.text})", corpus.speaker, corpus.demotion, is_question
+            rows = _rows(corpus.records, new, *columns)
+            details |= {row[0]: _Details._make(row[1:]) for row in rows}
         weights = self._matches.weights
         return {
             at: weights.get(at, 0) * (100 / (details[at].length + 20)) ** 0.2
@@ -125,16 +125,10 @@ class Weighing:
             if at in details
         }
 
-    def _rows(self, columns: str, positions: list[int]) -> list[Any]:
-        records = self._corpus.records
-        query = f"""SELECT position, {columns} FROM (SELECT value AS wanted FROM json_each(?))
-            CROSS JOIN {records.kind.table} ON position = wanted WHERE {records.condition}"""
-        return records.db.execute(query, positions, *records.values).fetchall()
-
     def _add_neighbours(self, neighbour: Callable[[int], str]) -> None:
         """Only a reply, or what was replied to, can match by its neighbour alone."""
         details, matched = self._details, self._matches.weights
-        rows = self._rows(", ".join(map(neighbour, _NEIGHBOURS)), list(self._weights))
+        rows = _rows(self._corpus.records, list(self._weights), *map(neighbour, _NEIGHBOURS))
         pairs = [
             (lender, step, at)
             for lender, *around in rows
@@ -184,6 +178,14 @@ class Weighing:
             at: (1 - _TURN) * own[at] + _TURN * max(lent.get(at, 0), own[at] * _ALONE)
             for at in self._usable(list(own))
         }
+
+
+def _rows(records: Listing[Any], positions: list[int], *columns: str) -> list[Any]:
+    """The position and these columns of each that is among `records`."""
+    query = f"""SELECT {", ".join(("position", *columns))}
+        FROM (SELECT value AS wanted FROM json_each(?))
+        CROSS JOIN {records.kind.table} ON position = wanted WHERE {records.condition}"""
+    return records.db.execute(query, positions, *records.values).fetchall()
 
 
 def _best_first(weights: dict[int, float]) -> list[int]:

@@ -54,8 +54,9 @@ def is_about_others(question: str) -> bool:
 
 def as_statement(answer: str, question: str) -> str | None:
     """Of "About 200" and "What is your budget?" it is "my budget is about 200"."""
+    question = tidy(question)
     for pattern, statement in _TEMPLATES:
-        if found := re.fullmatch(pattern, tidy(question), re.IGNORECASE):
+        if found := re.fullmatch(pattern, question, re.IGNORECASE):
             value = _IT_IS.sub("", answer)
             value = re.sub("^(?:About|Around|Roughly|Under|Up)(?= )", lambda m: m[0].lower(), value)
             return statement.format(found[1], value)

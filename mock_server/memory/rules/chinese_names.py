@@ -4,12 +4,12 @@ The segmenter's tags are noisy, so the lists in chinese.toml confirm them and jo
 """
 
 import re
-import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 from typing import Any
+
+from memock.mock_server.memory.english.lexicon import read_data
 
 _LONGEST_NAME = 24
 _MOST_PIECES = 7
@@ -33,7 +33,7 @@ class Name:
 
 @cache
 def _lists() -> dict[str, Any]:
-    return tomllib.loads(files(__package__).joinpath("chinese.toml").read_text("utf-8"))
+    return read_data(__file__, "chinese.toml")
 
 
 @cache

@@ -23,12 +23,10 @@ from memock.mock_server.memory.english.names import (
 )
 from memock.mock_server.memory.english.small_talk import is_small_talk
 from memock.mock_server.memory.english.verbs import (
-    MODALS,
     agreeing,
     base_of,
     is_adverb,
     is_participle,
-    is_past,
     with_s,
 )
 from memock.mock_server.memory.extraction import Statement, opposite
@@ -209,8 +207,8 @@ def _is_verb_form(rule: _Rule, word: str) -> bool:
 def _by_verb(words: list[str], is_denied: bool, is_change: bool) -> Statement | None:
     """Any verb in the present names a relation, if its object is short and plain."""
     verb, *rest = words or [""]
-    is_plain = verb.isalpha() and verb.islower() and not is_participle(verb) and not is_past(verb)
-    if not is_plain or verb in FUNCTION_WORDS or verb in MODALS or verb in _CLAUSE_VERBS:
+    is_plain = verb.isalpha() and verb.islower() and not is_participle(verb)
+    if not is_plain or verb in FUNCTION_WORDS or verb in _CLAUSE_VERBS:
         return None
     if verb in _RULES or rest[:1] in (["to"], ["and"], ["or"]) or " ".join(words[:2]) in _RULES:
         return None

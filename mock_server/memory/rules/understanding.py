@@ -4,18 +4,19 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 
-from memock.mock_server.memory.english.clauses import without_time
-from memock.mock_server.memory.english.lexicon import FUNCTION_WORDS, listed, words_of
+from memock.mock_server.memory.english.clauses import is_doubtful, without_time
+from memock.mock_server.memory.english.lexicon import FUNCTION_WORDS, words_of
 from memock.mock_server.memory.english.names import is_given_name
 from memock.mock_server.memory.english.spelling import masked
 from memock.mock_server.memory.english.verbs import has_verb
 from memock.mock_server.memory.extraction import Correction, Statement, Utterance
 from memock.mock_server.memory.rules import answers, wording
 from memock.mock_server.memory.rules.attributes import read_attribute
-from memock.mock_server.memory.rules.corrections.reading import has_cue, read_corrections
+from memock.mock_server.memory.rules.corrections.reading import CUES, read_corrections
 from memock.mock_server.memory.rules.relations import Setting, read_relation
 
-_HEDGES, _SUPPOSITIONS = listed("hedges"), listed("suppositions")
+_UNFINISHED = FUNCTION_WORDS - {"more", "now"}
+"""No statement ends in one of these."""
 
 
 class Understanding:
@@ -28,13 +29,13 @@ class Understanding:
     def statements(self, clause: str, question: str) -> list[Statement]:
         """`question` is what it may be the answer to."""
         words = words_of(masked(clause))
-        if self._utterance.is_aside or _HEDGES.occur_in(words) or _SUPPOSITIONS.length_at(words):
+        if self._utterance.is_aside or is_doubtful(words):
             return []
         if not (read := self._by_rules(clause) or self._as_answer(clause, words, question)):
             return []
         # A chat runs statements together: "im vegan i live in Lisbon".
         first, _, second = clause.partition(" I ")
-        if second and first.rpartition(" ")[2].lower() not in FUNCTION_WORDS - {"more", "now"}:
+        if second and first.rpartition(" ")[2].lower() not in _UNFINISHED:
             both = [self._by_rules(first), self._by_rules(f"I {second}")]
             if all(part and part.target for part in both):
                 return [self._worded(part) for part in both if part]
@@ -55,7 +56,7 @@ class Understanding:
 
     @cached_property
     def _has_cue(self) -> bool:
-        return has_cue(self._setting.words)
+        return self._setting.is_correction or CUES.occur_in(self._setting.words)
 
     def _by_rules(self, clause: str) -> Statement | None:
         clause, speaker = without_time(clause), self._speaker

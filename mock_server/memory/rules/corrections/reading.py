@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from memock.mock_server.memory.english import lexicon
+from memock.mock_server.memory.english.clauses import is_doubtful
 from memock.mock_server.memory.english.lexicon import words_of
 from memock.mock_server.memory.english.small_talk import gist
 from memock.mock_server.memory.english.spelling import masked
@@ -13,15 +13,11 @@ from memock.mock_server.memory.rules.corrections.slip import read_slip
 from memock.mock_server.memory.rules.corrections.vocabulary import listed
 from memock.mock_server.memory.rules.corrections.withdrawal import read_withdrawal
 
-_DOUBTS, _CUES, _SIGNS = listed("doubts"), listed("cues"), listed("signs")
-_HEDGES, _SUPPOSITIONS = lexicon.listed("hedges"), lexicon.listed("suppositions")
+CUES = listed("cues")
+_DOUBTS, _SIGNS = listed("doubts"), listed("signs")
 _PAUSE = re.compile(r"(?:[;:,]| -| so| because) (?!not |instead of |rather than )")
 _LONGEST = 200
 """A longer part tells a story."""
-
-
-def has_cue(words: list[str]) -> bool:
-    return _CUES.occur_in(words) or lexicon.listed("corrections").occur_in(words)
 
 
 def read_corrections(
@@ -29,9 +25,7 @@ def read_corrections(
 ) -> Iterator[Correction]:
     """`clause` is tidy. `previous` is the message that it answers."""
     words = words_of(clause := masked(clause))
-    if not (has_cue or _SIGNS.occur_in(words)):
-        return
-    if _HEDGES.occur_in(words) or _SUPPOSITIONS.length_at(words):
+    if not (has_cue or _SIGNS.occur_in(words)) or is_doubtful(words):
         return
     for part in _PAUSE.split(clause):
         if _DOUBTS.occur_in(words_of(part)):

@@ -10,6 +10,7 @@ from memock.mock_server.memory.rules.corrections.earlier import is_open, stated
 from memock.mock_server.memory.rules.corrections.vocabulary import (
     DATA,
     Value,
+    has_topic,
     listed,
     topic_of,
     values_in,
@@ -80,7 +81,7 @@ class _Replacement:
         found = [
             (fact, old)
             for fact in (earlier if is_aimed else earlier[:_RECENT])
-            if (self.old or self._has_topic(fact))
+            if (self.old or has_topic(fact.sentence, self.topic))
             and (old := self._replaced(fact))
             and (is_aimed or self._is_at_hand(fact))
             and is_open(fact, self.speaker, self.text)
@@ -98,11 +99,6 @@ class _Replacement:
         sentence = ended.sentence[: old.start] + self.new.text + ended.sentence[old.end :]
         target = ended.target and ended.target.replace(old.text, self.new.text, 1)
         return replace(ended, sentence=sentence, target=target)
-
-    def _has_topic(self, fact: Statement) -> bool:
-        sentence = fact.sentence.casefold()
-        might_have = all(stem[:3] in sentence for stem in self.topic)  # only quicker
-        return might_have and (not self.topic or self.topic <= topic_of(sentence))
 
     def _replaced(self, fact: Statement) -> Value | None:
         """Its one value that the new one can stand for."""

@@ -46,3 +46,9 @@ def topic_of(text: str) -> frozenset[str]:
     """The stems of the words that say what it is about."""
     words = (word.removesuffix("'s") for word in words_of(text))
     return frozenset(stems(" ".join(base_of(w) or w for w in words if w not in _EMPTY)))
+
+
+def has_topic(text: str, topic: frozenset[str]) -> bool:
+    folded = text.casefold()
+    might_have = all(stem[:3] in folded for stem in topic)  # only quicker
+    return might_have and (not topic or topic <= topic_of(text))

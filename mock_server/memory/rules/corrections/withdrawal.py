@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from memock.mock_server.memory.english.lexicon import PREPOSITIONS, listed
 from memock.mock_server.memory.extraction import Correction, Statement
 from memock.mock_server.memory.rules.corrections.earlier import is_open, only, stated
-from memock.mock_server.memory.rules.corrections.vocabulary import DATA, topic_of
+from memock.mock_server.memory.rules.corrections.vocabulary import DATA, has_topic, topic_of
 from memock.mock_server.memory.rules.targets import object_of
 
 _ME = r"\b(?:I|we) (?:(?:am|are|have|just|also|now|really|\w+ly) ){0,3}"
@@ -44,8 +44,7 @@ class _Withdrawal:
         """A fact that lists two things still holds for the other."""
         sentence = stated(fact)
         return (
-            all(stem[:3] in sentence.casefold() for stem in self.topic)  # only quicker
-            and self.topic <= topic_of(sentence)
+            has_topic(sentence, self.topic)
             and " and " not in sentence.replace(" and others", "")
             and is_open(fact, self.speaker, self.text)
         )

@@ -4,7 +4,6 @@ Zep's search is semantic, so it returns its best results even if none has a word
 """
 
 import heapq
-import json
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -57,7 +56,7 @@ def search(
         searched += asides_of(db, uuid, lambda: matched[True] < most_asides)
     wanted = Listing(db, kind, keep=is_match)
     if kind is Fact and edge_types:
-        wanted = wanted.where("name IN (SELECT value FROM json_each(?))", json.dumps([*edge_types]))
+        wanted = wanted.where("name IN (SELECT value FROM json_each(?))", list(edge_types))
         searched = [replace(corpus, only=wanted) for corpus in searched]
     for hit in best_matches(tx.ranker, searched, query, wanted):
         positions.add(hit.item.position)
