@@ -51,6 +51,17 @@ class BrokenRule(BadBody):
         super().__init__(Mismatch(place, "rule", expected, seen))
 
 
+class EncodedBody(BadBody):
+    """No vendor is known to decompress a request, so to do it here could hide a real failure."""
+
+    def __init__(self, mismatch: Mismatch, encoding: str) -> None:
+        super().__init__(mismatch)
+        self.hint = (
+            f"request body: it is encoded as {show_value(encoding)}, which the service may not"
+            " take; send plain JSON, with no compression and no Content-Encoding"
+        )
+
+
 class BodyTooLarge(Refusal):
     status = 413
     is_violation = True

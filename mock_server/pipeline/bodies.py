@@ -5,7 +5,7 @@ from typing import Any
 from flask import Request
 
 from memock.mock_server.pipeline.parameters import canonical
-from memock.mock_server.refusals import BadBody, BodyTooLarge
+from memock.mock_server.refusals import BadBody, BodyTooLarge, EncodedBody
 from memock.mock_server.storage.storable import parse_json
 from memock.schemas.bundle import JsonObject
 from memock.schemas.contract import Operation
@@ -13,6 +13,7 @@ from memock.schemas.mismatches import Mismatch
 from memock.schemas.validation import Schema
 
 _MOST_VALUES = 5_000_000
+_GZIP_START = b"\x1f\x8b"
 
 
 def read_body(operation: Operation, request: Request) -> Any:
@@ -32,7 +33,9 @@ def read_body(operation: Operation, request: Request) -> Any:
     try:
         body = parse_json(data)
     except ValueError as error:
-        raise BadBody(Mismatch((), "syntax", "JSON", f"an error: {error}")) from None
+        mismatch = Mismatch((), "syntax", "JSON", f"an error: {error}")
+        encoding = _encoding(request, data)
+        raise EncodedBody(mismatch, encoding) if encoding else BadBody(mismatch) from None
     return checked_body(body, operation.body.schema)
 
 
@@ -40,6 +43,14 @@ def checked_body(body: Any, schema: Schema) -> Any:
     if mismatch := schema.first_mismatch(body):
         raise BadBody(mismatch)
     return _completed(body, schema) if isinstance(body, dict) else body
+
+
+def _encoding(request: Request, data: bytes) -> str:
+    """Empty for none. Some clients put a charset in the header, and some gzip with no header."""
+    declared = request.headers.get("Content-Encoding", "").lower()
+    if declared not in ("", "identity", "utf-8", "utf8"):
+        return declared
+    return "gzip" if data.startswith(_GZIP_START) else ""
 
 
 def _completed(body: JsonObject, schema: Schema) -> JsonObject:

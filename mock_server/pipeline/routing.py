@@ -30,10 +30,10 @@ class Router:
         self._routes = Routes(operation for _, operation in owners)
 
     def route(self, method: str, path: str, authorization: str) -> RouteMatch:
-        for wanted in (method, "GET") if method == "HEAD" else (method,):
-            for operation, values in self._on_path(path):
-                if operation.method == wanted:
-                    return RouteMatch(self._api_by_route[wanted, operation.path], operation, values)
+        if match := self._match(method, path):
+            return match
+        if path.endswith("/") and (slip := self._slash_slip(method, path)):
+            return slip
         api, operation = nearest_route(self._apis, method, f"/{path.lstrip('/')}", authorization)
         refusal: Refusal
         if methods := {other.method for other, _ in self._on_path(path)}:
@@ -47,15 +47,36 @@ class Router:
             refusal.hint = f"{api.vendor.title()} has this route, but memock does not serve it"
         return RouteMatch(api, operation, refusal=refusal)
 
+    def _match(self, method: str, path: str) -> RouteMatch | None:
+        for wanted in (method, "GET") if method == "HEAD" else (method,):
+            for operation, values in self._on_path(path):
+                if operation.method == wanted:
+                    return RouteMatch(self._api_by_route[wanted, operation.path], operation, values)
+        return None
+
+    def _slash_slip(self, method: str, path: str) -> RouteMatch | None:
+        """No vendor is known to take a slash too many, and it may stand where an id was meant."""
+        if any(self._on_path(path)):
+            return None
+        without, with_id = self._match(method, path.rstrip("/")), self._match(method, f"{path}0")
+        if not (meant := without or with_id):
+            return None
+        cures = [f"remove it for {without.operation.route}"] if without else []
+        cures += [f"put an id after it for {with_id.operation.route}"] if with_id else []
+        hint = f"memock has no such route, because of the trailing slash; {', or '.join(cures)}"
+        return RouteMatch(meant.api, meant.operation, refusal=UnknownRoute(hint))
+
     def _on_path(self, path: str) -> Iterator[tuple[Operation, dict[str, str]]]:
         yield from self._routes.on_path(path)
         # A path that lacks its closing slash is served as it is, and not redirected.
         yield from self._routes.on_path(f"{path}/")
 
     def _remark(self, nearest: Api, path: str) -> str:
-        """On what may be wrong with the base URL."""
+        """On what may be wrong with the URL."""
         if "//" in path:
             return " (note the doubled slash)"
+        if path.endswith("/") and any(self._on_path(path.rstrip("/"))):
+            return " (remove the trailing slash, and check the method)"
         if nearest.base_path and path.lstrip("/").split("/")[0] != nearest.base_path.split("/")[1]:
             endings = {api.base_path for api in self._apis if api.vendor == nearest.vendor} - {""}
             return f" (does the base URL lack {' or '.join(sorted(endings))}?)"

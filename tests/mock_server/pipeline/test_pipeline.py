@@ -1,4 +1,6 @@
+import gzip
 import json
+import zlib
 from contextlib import closing
 from datetime import UTC, datetime
 from importlib.metadata import version
@@ -124,3 +126,41 @@ def test_a_served_contract_names_the_host_that_the_client_used(start):
     mock = start(allowed_hosts=("my_mock",))
     document = mock.get("/_memock/openapi/zep-v2.json", headers={"Host": "my_mock:1"}).json()
     assert document["servers"] == [{"url": "http://my_mock:1"}]
+
+
+@pytest.mark.parametrize(
+    ("route", "cure"),
+    [
+        ("GET /v2/sessions/demo/memory/", "remove it for GET /api/v2/sessions/{sessionId}/memory"),
+        ("POST /v2/users//?a=1", "; remove it for POST /api/v2/users"),
+        ("DELETE /v2/users/", "; put an id after it for DELETE /api/v2/users/{user_id}"),
+        ("GET /v4/tasks/", "remove it for GET /api/v4/tasks, or put an id after it for GET"),
+        ("GET /utils/context-packs/", "remove it for GET /utils/context-packs"),
+        ("PUT /v2/sessions/demo/memory/", "remove the trailing slash, and check the method"),
+    ],
+)
+def test_a_trailing_slash_is_named_with_its_cure(mock, route, cure):
+    reply = mock.call(route)
+    hint = reply.headers["X-Memock-Hint"]
+    assert (reply.status_code, "trailing slash" in hint, cure in hint) == (404, True, True), hint
+
+
+@pytest.mark.parametrize(
+    ("header", "encode", "named"),
+    [
+        ("GZip", gzip.compress, "gzip"),
+        ("deflate", zlib.compress, "deflate"),
+        (None, gzip.compress, "gzip"),
+    ],
+)
+def test_a_compressed_body_is_named_with_its_cure(mock, header, encode, named):
+    reply = mock.call("POST /v2/users", encode(b'{"user_id": "ada"}'), Content_Encoding=header)
+    hint = reply.headers["X-Memock-Hint"]
+    assert (reply.status_code, f'"{named}"' in hint, "send plain JSON" in hint) == (400, True, True)
+    assert "plain JSON" not in reply.text
+
+
+def test_an_encoding_is_blamed_only_where_it_is_the_cause(mock):
+    assert mock.call("POST /v2/users", {"user_id": "ada"}, Content_Encoding="gzip").ok
+    broken = mock.call("POST /v2/users", b"{", Content_Encoding="identity")
+    assert "expected JSON" in broken.headers["X-Memock-Hint"]
