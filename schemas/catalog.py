@@ -1,6 +1,7 @@
 """The operations of several APIs, and the names that users call them by."""
 
 import difflib
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 
@@ -13,6 +14,8 @@ class Catalog:
 
     A bare id stays with the API that has had it longest, so that a new vendor changes the meaning
     of no command, test or baseline. It also names the operation of a user's own OpenAPI file.
+
+    An SDK's method is the same in each language, but for its capitals and underscores.
     """
 
     def __init__(self, apis: Mapping[str, Api]) -> None:
@@ -27,23 +30,27 @@ class Catalog:
             named = self._by_name[operation.id]
             if not named or named[0].since == operation.since or apis[operation.api].is_spec:
                 named.append(operation)
+        self._methods = [(method, o) for o in every for method in o.sdk_methods]
+
+    def named(self, name: str) -> list[Operation]:
+        """All that the name stands for. A method may be in several generations of an SDK."""
+        wanted = _folded(name)
+        called = (self.by_full_id[o.full_id] for m, o in self._methods if _folded(m) == wanted)
+        return list({o.full_id: o for o in (*self._by_name.get(name, ()), *called)}.values())
 
     def find(self, name: str) -> Operation:
         """Raises ValueError unless the name is that of one operation."""
-        if len(named := self._by_name.get(name, [])) > 1:
+        if len(named := self._by_name.get(name) or self.named(name)) > 1:
             choices = " or ".join(operation.full_id for operation in named)
             raise ValueError(f"several APIs have {name}; say {choices}")
         if not named:
-            raise _unknown(name, list(self._by_name))
+            raise self._unknown(name)
         return named[0]
 
     def full_ids(self, name: str) -> frozenset[str]:
-        """Of all that the name stands for. It may also be a method of several SDKs."""
-        named = {operation.full_id for operation in self._by_name.get(name, ())}
-        every = [operation for api in self.apis.values() for operation in api.operations]
-        named |= {self.by_full_id[o.full_id].full_id for o in every if o.sdk_method == name}
-        if not named:
-            raise _unknown(name, [*self._by_name, *(o.sdk_method for o in every if o.sdk_method)])
+        """Of all that the name stands for, in each API that has it."""
+        if not (named := {operation.full_id for operation in self.named(name)}):
+            raise self._unknown(name)
         return frozenset(key for key, first in self.by_full_id.items() if first.full_id in named)
 
     def name_of(self, operation: Operation) -> str:
@@ -51,7 +58,15 @@ class Catalog:
         first, named = self.by_full_id[operation.full_id], self._by_name[operation.id]
         return first.id if len(named) == 1 and named[0] is first else first.full_id
 
+    def _unknown(self, name: str) -> ValueError:
+        methods = (form for method, _ in self._methods for form in (method, _camel_case(method)))
+        [close] = difflib.get_close_matches(name[:100], [*self._by_name, *methods], n=1, cutoff=0)
+        return ValueError(f"no operation is called {show_value(name)}; did you mean {close}?")
 
-def _unknown(name: str, known: list[str]) -> ValueError:
-    [close] = difflib.get_close_matches(name[:100], known, n=1, cutoff=0)
-    return ValueError(f"no operation is called {show_value(name)}; did you mean {close}?")
+
+def _folded(method: str) -> str:
+    return method.replace("_", "").lower()
+
+
+def _camel_case(method: str) -> str:
+    return re.sub(r"_(.)", lambda match: match[1].upper(), method)

@@ -35,6 +35,8 @@ class Operation:
     method: str
     path: str
     sdk_method: str | None
+    sdk_wrappers: tuple[str, ...]
+    """The SDK's other methods that call `sdk_method`."""
     evidence: str
     effect: str
     auth: tuple[AuthScheme, ...]
@@ -46,6 +48,10 @@ class Operation:
     @cached_property
     def full_id(self) -> str:
         return f"{self.api}:{self.id}"
+
+    @property
+    def sdk_methods(self) -> tuple[str, ...]:
+        return (self.sdk_method, *self.sdk_wrappers) if self.sdk_method else ()
 
     @property
     def route(self) -> str:
@@ -266,6 +272,7 @@ def _operation(document: JsonObject, api: str, path: str, method: str) -> Operat
         method=method.upper(),
         path=path,
         sdk_method=node.get("x-sdk-method"),
+        sdk_wrappers=tuple(node.get("x-sdk-wrappers", ())),
         evidence=evidence,
         effect=node.get("x-effect", "read" if method in ("get", "head") else "project"),
         auth=tuple(

@@ -146,9 +146,9 @@ class Target:
         try:
             return self.catalog.name_of(self.catalog.find(given))
         except ValueError as error:
-            is_known = any(operation.id == given for operation in self.catalog.operations)
-            names = ", ".join(self.operations)
-            raise UsageError(error if is_known else f"--operation takes one of {names}") from None
+            if self.catalog.named(given) or "." in given:  # a list of ids is no help with a method
+                raise UsageError(error) from None
+            raise UsageError(f"--operation takes one of {', '.join(self.operations)}") from None
 
 
 def private_target(

@@ -11,6 +11,9 @@ const EVIDENCE = {
   assumed: ["warn", "our own choice"],
 };
 
+// So that addMessages finds add_messages.
+const folded = (text) => text.replaceAll("_", "").toLowerCase();
+
 export function operations(page) {
   let apis;
   const api = h("select", { "aria-label": "API", onchange: page.refresh });
@@ -28,9 +31,9 @@ export function operations(page) {
       [["", "Every API"], ...Object.keys(apis).map((name) => [name, name])],
       api.value,
     );
-    const wanted = text.value.trim().toLowerCase();
+    const wanted = folded(text.value.trim());
     const fits = (o) =>
-      [o.id, o.method, o.path, o.sdk_method, o.evidence].join(" ").toLowerCase().includes(wanted);
+      folded([o.id, o.method, o.path, o.sdk_method, o.evidence].join(" ")).includes(wanted);
     const groups = Object.entries(apis)
       .map(([name, all]) => [name, all.filter(fits)])
       .filter(([name, found]) => found.length && ["", name].includes(api.value));

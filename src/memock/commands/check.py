@@ -44,7 +44,7 @@ class _Check(click.Command):
     "operations",
     multiple=True,
     metavar="ID",
-    help="Check only this operation, such as getSessionMemory, or API:operationId. Repeatable.",
+    help="Check only this operation, named by its id, API:operationId or SDK method. Repeatable.",
 )
 @click.option(
     "--id",
