@@ -14,7 +14,9 @@ from memock.mock_server.control.origins import objection
 from memock.mock_server.control.passage import ControlPassage
 from memock.mock_server.dashboard.blueprint import PAGE, create_blueprint, is_dashboard
 from memock.mock_server.http.delivery import FAULT_KEY
+from memock.mock_server.http.framing import Headers
 from memock.mock_server.pipeline.addressing import raw_path, with_workspace_prefix, workspace_name
+from memock.mock_server.pipeline.cors import Cors
 from memock.mock_server.pipeline.journaling import journal_entry, key_starts
 from memock.mock_server.pipeline.passage import Passage
 from memock.mock_server.pipeline.pipeline import Pipeline
@@ -55,7 +57,6 @@ def create_app(pipeline: Pipeline, on_served: OnEntry | None = None) -> Flask:
     app = _App(pipeline, on_served)
     app.config["PROVIDE_AUTOMATIC_OPTIONS"] = app.url_map.merge_slashes = False
     app.register_blueprint(create_blueprint(pipeline, _VENDORS))
-    app.wsgi_app = with_workspace_prefix(app.wsgi_app)  # type: ignore[method-assign, assignment]
     return app
 
 
@@ -63,6 +64,11 @@ class _App(Flask):
     def __init__(self, pipeline: Pipeline, on_served: OnEntry | None) -> None:
         super().__init__(__name__, static_folder=None)
         self._pipeline, self._on_served = pipeline, on_served
+        self._cors = Cors(with_workspace_prefix(self.wsgi_app), pipeline)
+        self.wsgi_app = self._cors  # type: ignore[method-assign]
+
+    def refusal_headers(self, target: str, origin: str) -> Headers:
+        return self._cors.refusal_headers(target, origin)
 
     def create_url_adapter(self, request: Request | None) -> MapAdapter | None:
         """Werkzeug's router would take a tenth of the launch to compile the contracts' routes."""

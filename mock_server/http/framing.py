@@ -1,7 +1,7 @@
 """Reads a whole request off the wire, and refuses one that is too large or is not HTTP."""
 
 from collections import deque
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from cheroot.errors import MaxSizeExceeded
 from cheroot.server import ChunkedRFile, HTTPConnection, HTTPRequest, HTTPServer, SizeCheckWrapper
@@ -14,6 +14,16 @@ _LIMITS = (
     f"memock takes up to {MOST_HEAD_BYTES >> 10} KiB of URL and headers,"
     f" and {MOST_BODY_BYTES >> 20} MiB of body\n"
 )
+
+
+Headers = list[tuple[str, str]]
+
+
+@runtime_checkable
+class ServesPages(Protocol):
+    """An app that lets some web pages read a refusal, even of a request that never reaches it."""
+
+    def refusal_headers(self, target: str, origin: str) -> Headers: ...
 
 
 class _Headers(dict[bytes, bytes]):
@@ -33,6 +43,8 @@ class _Headers(dict[bytes, bytes]):
 class WholeRequest(HTTPRequest):
     inheaders: _Headers
     conn: Any
+    server: Any
+    uri = b""
     body: bytes
 
     def __init__(self, server: HTTPServer, conn: HTTPConnection) -> None:
@@ -66,6 +78,10 @@ class WholeRequest(HTTPRequest):
         """cheroot's own names no limit, and may not tell the client that the connection ends."""
         text = _LIMITS if status[:3] in ("413", "414") else msg
         head = f"Content-Type: text/plain\r\nContent-Length: {len(text)}\r\nConnection: close"
+        origin = self.inheaders.whole.get("Origin")
+        if origin and isinstance(app := self.server.wsgi_app, ServesPages):
+            added = app.refusal_headers(self.uri.decode("latin-1"), origin)
+            head += "".join(f"\r\n{name}: {value}" for name, value in added)
         self.conn.wfile.write(f"HTTP/1.1 {status}\r\n{head}\r\n\r\n{text}".encode("latin-1"))
         self.close_connection = True
 

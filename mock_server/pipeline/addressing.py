@@ -17,19 +17,29 @@ def with_workspace_prefix(app: WSGIApplication) -> WSGIApplication:
     """
 
     def addressed(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        target = environ["REQUEST_URI"].encode("latin-1")
-        segments = plain_path(target.partition(b"?")[0]).split("/")
-        if len(segments) > 2 and segments[1] == "w" and segments[2]:
-            environ["SCRIPT_NAME"] = f"/w/{segments[2]}"
-            del segments[1:3]
-        environ["PATH_INFO"] = "/".join(segments)
+        prefix, environ["PATH_INFO"] = split_target(environ["REQUEST_URI"])
+        if prefix:
+            environ["SCRIPT_NAME"] = prefix
         return app(environ, start_response)
 
     return addressed
 
 
+def split_target(target: str) -> tuple[str, str]:
+    """Its `/w/NAME`, if it has one, and the rest of its path."""
+    path = plain_path(target.encode("latin-1").partition(b"?")[0])
+    segments = path.split("/")
+    if len(segments) > 2 and segments[1] == "w" and segments[2]:
+        return f"/w/{segments[2]}", "/".join([segments[0], *segments[3:]])
+    return "", path
+
+
+def name_in(prefix: str) -> str:
+    return unquote(prefix.removeprefix("/w/"), errors="backslashreplace")
+
+
 def workspace_name(request: Request) -> str:
-    return unquote(request.script_root.removeprefix("/w/"), errors="backslashreplace")
+    return name_in(request.script_root)
 
 
 def raw_path(request: Request) -> str:

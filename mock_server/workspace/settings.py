@@ -39,4 +39,5 @@ class Settings:
     host: str = "127.0.0.1"
     """The address that the server listens on."""
     allowed_hosts: tuple[str, ...] = ()
+    allowed_origins: tuple[str, ...] = ()
     api_keys: tuple[str, ...] = field(default=(), repr=False)

@@ -43,6 +43,7 @@ class Workspace:
         self.faults, self.journal = Faults(), Journal()
         self.throttle = Throttle(settings.rate_limit)
         self._settings, self._vendors, self._folder = settings, vendors, folder
+        self.allowed_origins = settings.allowed_origins
         self.era = uuid4().hex
         """New whenever the data is replaced."""
         self._is_closed = False

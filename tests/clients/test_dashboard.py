@@ -4,7 +4,8 @@ import json
 import re
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from chromium import launch_chromium
+from playwright.sync_api import expect
 
 MARKUP = '<img src=x onerror=alert(1)> <b>I like</b> </script> &amp; "it\'s"\n  indented'
 VIEWS = ("Requests", "Zep", "Emergence", "Controls", "Operations")
@@ -28,14 +29,7 @@ expect.set_options(timeout=15_000)
 @pytest.fixture(scope="module")
 def window(need):
     """The tests share it, since a tab opens sooner. The dashboard stores nothing beyond its tab."""
-    flags = [
-        "--disable-background-networking",
-        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-        # Each of these starts a process that no test needs.
-        "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess",
-    ]
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=need("chromium"), args=flags)
+    with launch_chromium(need("chromium")) as browser:
         window = browser.new_context(permissions=["clipboard-read", "clipboard-write"])
         window.new_page()  # a window closes with its last tab
         yield window

@@ -112,7 +112,9 @@ def test_a_broken_or_missing_fixture_gets_one_line(run, write):
     assert (done.returncode, done.stderr) == (2, "memock: gone.yaml: No such file or directory\n")
 
 
-@pytest.mark.parametrize("option", ["--clock=tomorrow", "--api-key=", "--port=70000", "--seed=x"])
+@pytest.mark.parametrize(
+    "option", ["--clock=tomorrow", "--api-key=", "--port=70000", "--seed=x", "--allow-origin=*"]
+)
 def test_a_bad_option_is_named(run, option):
     done = run("memock", "serve", option)
     assert done.returncode == 2

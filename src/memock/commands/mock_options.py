@@ -20,6 +20,7 @@ from memock.mock_server.http.server import ListenError, allow_many_files
 from memock.mock_server.memory.own_extractor import load_extractor
 from memock.mock_server.memory.rankers.embedding import load_model
 from memock.mock_server.memory.rankers.ranker import BuiltInRanker
+from memock.mock_server.pipeline.origins import parse_origin
 from memock.mock_server.pipeline.pipeline import Pipeline
 from memock.mock_server.refusals import StorageFailure
 from memock.mock_server.storage.clock import parse_clock
@@ -58,6 +59,13 @@ def _host(text: str) -> str:
     if not re.fullmatch(r"[\w.-]+", name := host_name(text.strip())):
         raise click.BadParameter("expected one host name, such as memock.ci.example")
     return name
+
+
+def _origin(text: str) -> str:
+    try:
+        return parse_origin(text)
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
 
 
 def mock_options(port: int) -> Callable[[Callback], Callback]:
@@ -103,6 +111,14 @@ def mock_options(port: int) -> Callable[[Callback], Callback]:
             type=_host,
             metavar="NAME",
             help="Let the dashboard and control API be reached by this name too. Repeatable.",
+        ),
+        option(
+            "--allow-origin",
+            "allowed_origins",
+            multiple=True,
+            type=_origin,
+            metavar="ORIGIN",
+            help="Let web pages there call the vendors' routes, as local ones may. Repeatable.",
         ),
         option(
             "--ingest",

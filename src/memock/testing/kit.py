@@ -16,6 +16,7 @@ from memock.mock_server.control.commands import Command, run_checked
 from memock.mock_server.memory.own_extractor import OwnExtractor, load_extractor
 from memock.mock_server.memory.rankers.embedding import load_model
 from memock.mock_server.memory.rankers.ranker import BuiltInRanker
+from memock.mock_server.pipeline.origins import parse_origin
 from memock.mock_server.refusals import NotFound
 from memock.mock_server.storage.clock import parse_clock
 from memock.mock_server.storage.ingestion import HELD, INSTANT, Ingestion
@@ -58,6 +59,7 @@ class Memock:
         webhook: str | None = None,
         webhook_secret: str | None = None,
         redirect: str | Sequence[str] | None = None,
+        allow_origin: str | Sequence[str] | None = None,
         strict: bool = True,
     ) -> None:
         if not isinstance(seed, int):
@@ -85,6 +87,7 @@ class Memock:
             rate_limit=rate_limit,
             episode_quota=episode_quota,
             webhook=read_receiver(webhook, webhook_secret) if has_webhook else None,
+            allowed_origins=_load("allow_origin", _origins, allow_origin) or (),
         )
         self._violations: list[RecordedRequest] = []
         self._workspace: Workspace | None = None
@@ -274,6 +277,10 @@ def _load(option: str, load: Callable[[Any], _Value], given: object) -> _Value |
         return None if given is None else load(given)
     except ValueError as error:
         raise ValueError(f"{option}: {error}") from None
+
+
+def _origins(given: object) -> tuple[str, ...]:
+    return tuple(parse_origin(str(origin)) for origin in listed(given))
 
 
 def _source(fixture: Any) -> FixtureSource:
