@@ -284,6 +284,8 @@ def test_operations_are_listed_with_their_evidence(mock, visit):
     expect(page.locator(".operations li")).to_have_text(
         ["createPackPOST /utils/context-packsassumed"]
     )
+    page.get_by_role("searchbox").fill("thread.getUserContext")
+    expect(page.locator(".operations li")).to_contain_text(["thread.get_user_context"])
 
 
 def test_it_asks_for_the_key_and_never_shows_it(start, visit):

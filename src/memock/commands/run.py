@@ -4,7 +4,7 @@ import os
 import sys
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import groupby
 from operator import attrgetter
 from typing import Any
@@ -14,6 +14,7 @@ import click
 from memock.commands.child import run_child
 from memock.commands.errors import fail
 from memock.commands.mock_options import mock_options, open_pipeline, option
+from memock.commands.streams import spooled_output
 from memock.console import data_notice, describe
 from memock.contract_tests.findings.results import WRONG_USAGE
 from memock.mock_server.app import create_app
@@ -87,18 +88,21 @@ def run(
 
     For example: memock run -- python agent.py
     """
-    with open_pipeline(options | {"host": host}) as pipeline:
+    with spooled_output() as catch_up, open_pipeline(options | {"host": host}) as pipeline:
         try:
             bases = environment.bases_to_redirect(pipeline.catalog.apis, redirect)
         except ValueError as error:
             fail(error, WRONG_USAGE)
-        sys.exit(_run_on_mock(command, pipeline, bases, host=host, port=port, quiet=quiet))
+        sys.exit(
+            _run_on_mock(command, pipeline, bases, catch_up, host=host, port=port, quiet=quiet)
+        )
 
 
 def _run_on_mock(
     command: Sequence[str],
     pipeline: Pipeline,
     bases: Sequence[Base],
+    catch_up: Callable[[], bool],
     *,
     host: str,
     port: int,
@@ -121,6 +125,7 @@ def _run_on_mock(
         hosts = one_line(", ".join(dict.fromkeys(base.host for base in bases)))
         notice = _NOTICE.format(url=url, page=PAGE, hosts=hosts, endings=_endings(apis))
         say(notice + "".join(f"{line}\n" for line in data_notice(pipeline)), err=True)
+        catch_up()  # the notice comes before anything that the command prints
         pipeline.workspaces.start_webhooks(on_served)
         try:
             code = run_child(command, os.environ | variables)

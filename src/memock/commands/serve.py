@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from memock.commands.mock_options import mock_options, open_pipeline
+from memock.commands.streams import spooled_output
 from memock.console import banner, describe
 from memock.mock_server.app import create_app
 from memock.mock_server.http.server import serving
@@ -18,7 +19,7 @@ from memock.output import say
 @mock_options(port=8765)
 def serve(host: str, port: int, quiet: bool, **options: Any) -> None:
     """Run the mock until it is interrupted."""
-    with open_pipeline(options | {"host": host}) as pipeline:
+    with spooled_output(), open_pipeline(options | {"host": host}) as pipeline:
         show = None if quiet else lambda call: say(describe(call))
         app = create_app(pipeline, show)
         signal.signal(signal.SIGTERM, signal.default_int_handler)

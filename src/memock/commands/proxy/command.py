@@ -13,6 +13,7 @@ from memock.commands.errors import fail
 from memock.commands.file_options import file_option, spec_option
 from memock.commands.proxy.forwarding import Forwarder, Transit
 from memock.commands.proxy.recorder import Recorder
+from memock.commands.streams import spooled_output
 from memock.contract_tests.checks.traffic.audit import Audit, Ruling
 from memock.contract_tests.client.interruptions import like_ctrl_c
 from memock.contract_tests.client.transport import is_loopback
@@ -73,6 +74,7 @@ def _describe(status: int, ruling: Ruling, failure: str) -> str:
 )
 @file_option("--record", help="Add the calls to this HAR file, less credentials and cookies.")
 @spec_option
+@spooled_output()
 def proxy(upstream: str, port: int, record: Path | None, spec: Path | None) -> None:
     """Forward calls to UPSTREAM, and print where they break the contracts.
 
