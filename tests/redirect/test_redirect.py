@@ -1,6 +1,7 @@
 """The loopback guard refuses any call that the redirect misses, before it looks up a name."""
 
 import asyncio
+import http.client
 import os
 import socket
 import subprocess
@@ -8,49 +9,14 @@ import sys
 import urllib.request
 
 import aiohttp
+import httpcore
 import httpx
-import httpx2
 import pytest
 import requests
-from httpx_aiohttp import HttpxAiohttpClient
+import urllib3
+from http_clients import HEADERS, ZEP, by_httpx, by_requests
 
 from memock import Memock
-
-ZEP = "https://api.getzep.com"
-HEADERS = {"Authorization": "Api-Key anything"}
-
-
-def by_httpx(url, body):
-    return httpx.post(url, json=body, headers=HEADERS).status_code
-
-
-def by_requests(url, body):
-    return requests.post(url, json=body, headers=HEADERS, timeout=20).status_code
-
-
-def asynchronous(make_client):
-    async def post(url, body):
-        async with make_client(trust_env=True) as client:
-            reply = await client.post(url, json=body, headers=HEADERS)
-            return getattr(reply, "status_code", None) or reply.status
-
-    return lambda url, body: asyncio.run(post(url, body))
-
-
-CLIENTS = {
-    "httpx": by_httpx,
-    "httpx-async": asynchronous(httpx.AsyncClient),
-    "httpx-aiohttp": asynchronous(HttpxAiohttpClient),
-    "aiohttp": asynchronous(aiohttp.ClientSession),
-    "httpx2": asynchronous(httpx2.AsyncClient),
-    "requests": by_requests,
-}
-
-
-@pytest.fixture(params=CLIENTS)
-def add_user(request):
-    post = CLIENTS[request.param]
-    return lambda base: post(f"{base}/api/v2/users", {"user_id": "zoë"})
 
 
 def test_zeps_host_reaches_the_workspace(add_user):
@@ -59,15 +25,11 @@ def test_zeps_host_reaches_the_workspace(add_user):
     assert [call.body for call in mock.requests] == [{"user_id": "zoë"}] * 2
 
 
-def test_a_proxy_is_passed_by(add_user, start, monkeypatch):
-    seen = []
-    proxy = start(on_served=seen.append)
-    for name in ("HTTP_PROXY", "HTTPS_PROXY"):
-        monkeypatch.setenv(name, proxy.url)
-    for name in ("NO_PROXY", "no_proxy"):
-        monkeypatch.delenv(name, raising=False)
+def test_a_proxy_is_passed_by(add_user, outside_proxy):
     with Memock() as mock:
-        assert [add_user(ZEP), add_user(mock.url), seen] == [201, 400, []]
+        bases = (ZEP, ZEP.replace("https", "http"), mock.url)
+        assert [*map(add_user, bases), outside_proxy.lines] == [201, 400, 400, []]
+        assert add_user("http://other.example") == 418
 
 
 def test_other_hosts_are_left_alone(add_user, mock):
@@ -120,13 +82,34 @@ def test_a_send_that_another_library_saved_is_redirected():
     assert [call.status for call in mock.requests] == [404]
 
 
-def test_a_client_that_cannot_be_redirected_is_stopped():
-    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+def test_a_transport_of_the_users_own_still_sees_its_calls():
+    class Retrying(httpx.HTTPTransport):
+        def handle_request(self, request):
+            super().handle_request(request).close()
+            return super().handle_request(request)
+
+    own = httpx.MockTransport(lambda request: httpx.Response(418, text=request.url.host))
     with Memock() as mock:
-        with pytest.raises(OSError, match=r"memock stopped a call to api\.getzep\.com"):
-            opener.open(ZEP)
-        with opener.open(f"{mock.url}/_memock/health") as reply:
-            assert reply.status == 200
+        assert httpx.Client(transport=own).get(ZEP).text == "api.getzep.com"
+        httpx.Client(transport=Retrying()).get(f"{ZEP}/api/v2/users/a;b", headers=HEADERS)
+    assert [call.path for call in mock.requests] == ["/api/v2/users/a%3Bb"] * 2
+
+
+def test_urllib3_keeps_its_retries_and_streams():
+    retries = urllib3.Retry(2, status_forcelist=[503])
+    pool = urllib3.HTTPSConnectionPool("api.getzep.com", headers=HEADERS, retries=retries)
+    with Memock() as mock:
+        mock.fail(status=503, times=2)
+        reply = pool.request("GET", "/api/v2/users-ordered", preload_content=False)
+        assert reply.json()["total_count"] == 0
+    assert [call.status for call in mock.requests] == [503, 503, 200]
+
+
+def test_an_async_client_may_outlive_its_event_loop():
+    client = httpx.AsyncClient(headers=HEADERS)
+    with Memock():
+        replies = [asyncio.run(client.get(f"{ZEP}/api/v2/users/u")) for _ in range(2)]
+    assert [reply.status_code for reply in replies] == [404, 404]
 
 
 def test_a_client_that_outlives_one_mock_reaches_the_next(stack):
@@ -149,9 +132,10 @@ def test_the_inner_of_two_mocks_gets_the_calls():
 
 def test_everything_is_undone(monkeypatch):
     def patchable():
-        owners = (httpx.HTTPTransport, httpx.AsyncHTTPTransport, requests.adapters.HTTPAdapter)
+        owners = [httpcore.Request, httpcore.AsyncHTTPProxy, urllib3.HTTPConnectionPool]
+        owners += [urllib.request.AbstractHTTPHandler, http.client.HTTPConnection, socket.socket]
         classes = [dict(vars(owner)) for owner in (*owners, aiohttp.ClientRequest)]
-        return classes, socket.getaddrinfo, list(sys.meta_path), dict(os.environ)
+        return *classes, socket.getaddrinfo, list(sys.meta_path), dict(os.environ)
 
     monkeypatch.setenv("ZEP_API_KEY", "a-real-key")
     before = patchable()

@@ -5,19 +5,24 @@ from __future__ import annotations
 import json
 import os
 
-from . import patching
-from .clients import PATCHERS
-from .destinations import Base, Redirect, active
+from . import barriers, clients, other_mocks, patching, workers
+from .destinations import VARIABLE, Base, Redirect, active
 
-VARIABLE = "_MEMOCK_REDIRECT"
-"""Holds a child process's `Redirect`, as JSON."""
+__all__ = ["VARIABLE", "follow_parent", "start", "start_from_environment", "stop"]
+
+_PATCHERS = [
+    patcher
+    for part in (barriers, clients, other_mocks, workers)
+    for patcher in part.PATCHERS.items()
+]
 
 
 def start(redirect: Redirect) -> None:
     with patching.lock:
         active.append(redirect)
         if len(active) == 1:
-            patching.begin(PATCHERS)
+            patching.begin(_PATCHERS)
+        patching.renew()
 
 
 def stop(redirect: Redirect) -> None:
@@ -31,3 +36,13 @@ def start_from_environment() -> None:
     if VARIABLE in os.environ:
         url, bases, variables = json.loads(os.environ[VARIABLE])
         start(Redirect(url, [Base(*base) for base in bases], variables))
+
+
+def follow_parent(variables: dict[str, str]) -> None:
+    """Give a new worker the environment that its parent has now, and so its redirect."""
+    if VARIABLE in variables or VARIABLE in os.environ:
+        for redirect in active[:]:
+            stop(redirect)
+        os.environ.clear()
+        os.environ.update(variables)
+        start_from_environment()

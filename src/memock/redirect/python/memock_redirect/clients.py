@@ -1,52 +1,88 @@
-"""Where each HTTP client is patched."""
+"""Sends each HTTP client's calls to the mock.
+
+Every patch is at a place that vcrpy, respx and responses leave alone. They save a method when they
+are imported, and call it or put it back later, which would undo a patch of the same method.
+"""
 
 from __future__ import annotations
 
+from contextvars import ContextVar
 from functools import partial
 from typing import Any
-from urllib.parse import urlsplit
 
-from .destinations import destination, is_wholly_redirected
+from .destinations import Call, destination, is_for_a_mock, url_of
 from .patching import replace
 
-
-def _patch_httpx(httpx: Any) -> None:
-    # For the async transport too, since this returns whatever the original does.
-    def handle(kind: Any, original: Any, transport: Any, request: Any) -> Any:
-        url = destination(str(request.url))
-        if not url:
-            return original(transport, request)
-        # The caller's transport may lead to a proxy. This one keeps no connection open.
-        direct = kind(verify=False, limits=httpx.Limits(max_keepalive_connections=0))
-        kept = {name: getattr(request, name) for name in ("headers", "stream", "extensions")}
-        return original(direct, httpx.Request(request.method, url, **kept))
-
-    blocking, awaiting = httpx.HTTPTransport, httpx.AsyncHTTPTransport
-    replace(blocking, "handle_request", partial(handle, blocking))
-    replace(awaiting, "handle_async_request", partial(handle, awaiting))
+is_detour: ContextVar[bool] = ContextVar("is_detour", default=False)
+"""Whether the call that http.client now makes to the mock was meant for a vendor."""
 
 
-def _patch_requests(adapters: Any) -> None:
-    """Below `send`, which other mocking libraries save at import and call to let a request by."""
+def httpcore_url(url: Any) -> str:
+    if isinstance(url, (str, bytes)):
+        return url if isinstance(url, str) else url.decode("latin-1")
+    scheme, host, target = (part.decode("latin-1") for part in (url.scheme, url.host, url.target))
+    return url_of(host, url.port, target, scheme)
 
-    def connect(original: Any, adapter: Any, *args: Any, **options: Any) -> Any:
-        given = args[0] if args else options.get("request") or options["url"]
-        url = destination(getattr(given, "url", given))
-        if url:
-            return adapter.poolmanager.connection_from_url(url)
-        return original(adapter, *args, **options)
 
-    def target(original: Any, adapter: Any, request: Any, proxies: Any) -> Any:
-        url = destination(request.url)
-        if url:
-            return urlsplit(url)._replace(scheme="", netloc="").geturl()
-        return original(adapter, request, proxies)
+def _patch_httpcore(httpcore: Any) -> None:
+    """httpx sends through this."""
 
-    # Before version 2.32, requests has only the second, which takes a URL.
-    for name in ("get_connection_with_tls_context", "get_connection"):
-        if hasattr(adapters.HTTPAdapter, name):
-            replace(adapters.HTTPAdapter, name, connect)
-    replace(adapters.HTTPAdapter, "request_url", target)
+    def init(original: Any, request: Any, method: Any, url: Any, **options: Any) -> None:
+        moved = destination(httpcore_url(url))
+        if moved:
+            call = Call.to(moved)
+            url = httpcore.URL(scheme="http", host=call.host, port=call.port, target=call.target)
+        original(request, method, url, **options)
+        if moved:  # a client may outlive the mock, or the event loop of its connection
+            request.headers = [*request.headers, (b"Connection", b"close")]
+
+    def connect(direct: Any, original: Any, pool: Any, origin: Any) -> Any:
+        """The pool may lead to a proxy."""
+        is_direct = is_for_a_mock(Call(origin.host.decode("latin-1"), origin.port))
+        return direct(origin) if is_direct else original(pool, origin)
+
+    replace(httpcore.Request, "__init__", init)
+    for mode in ("", "Async"):
+        direct = getattr(httpcore, f"{mode}HTTPConnection")
+        for kind in ("ConnectionPool", "HTTPProxy", "SOCKSProxy"):
+            pool = getattr(httpcore, mode + kind)
+            if hasattr(pool, "create_connection"):  # without its extra, the class is a stub
+                replace(pool, "create_connection", partial(connect, direct))
+
+
+def _patch_urllib3(pools: Any) -> None:
+    """requests sends through this."""
+    plain = pools.HTTPConnectionPool
+
+    def urlopen(original: Any, pool: Any, method: str, url: str, *args: Any, **options: Any) -> Any:
+        given = url_of(pool.host, pool.port, url, pool.scheme)
+        moved = destination(given)
+        if not moved or (moved == given and type(pool) is plain and not pool.proxy):
+            return original(pool, method, url, *args, **options)
+        call = Call.to(moved)
+        kept = {name: getattr(pool, name) for name in ("timeout", "retries", "headers")}
+        with plain(call.host, call.port, **kept) as direct:
+            send = partial(original, direct, method, call.target, *args, **options)
+            return _detour(send, moved != given)
+
+    replace(plain, "urlopen", urlopen)
+
+
+def _patch_urllib(urllib: Any) -> None:
+    def do_open(original: Any, handler: Any, http_class: Any, req: Any, **options: Any) -> Any:
+        moved = destination(req.full_url)
+        if not moved:
+            return original(handler, http_class, req, **options)
+        # The caller's request may have been turned towards a proxy.
+        direct = urllib.Request(moved, req.data, dict(req.header_items()), method=req.get_method())
+        direct.remove_header("Proxy-authorization")
+        direct.timeout = req.timeout
+        send = partial(original, handler, urllib.http.client.HTTPConnection, direct)
+        response = _detour(send, moved != req.full_url)
+        response.url = req.full_url
+        return response
+
+    replace(urllib.AbstractHTTPHandler, "do_open", do_open)
 
 
 def _patch_aiohttp(aiohttp: Any) -> None:
@@ -59,24 +95,18 @@ def _patch_aiohttp(aiohttp: Any) -> None:
     replace(aiohttp.ClientRequest, "__init__", init)
 
 
-def _patch_socket(socket: Any) -> None:
-    """Any other client is stopped, since it would reach the vendor."""
-
-    def look_up(original: Any, host: Any, port: Any, *args: Any, **options: Any) -> Any:
-        name = host.decode("latin-1") if isinstance(host, bytes) else host or ""
-        if is_wholly_redirected(name, port):
-            advice = "give the client MEMOCK_URL as its base URL"
-            message = f"memock stopped a call to {name} that it cannot redirect; {advice}"
-            raise socket.gaierror(socket.EAI_FAIL, message)
-        return original(host, port, *args, **options)
-
-    replace(socket, "getaddrinfo", look_up)
+def _detour(send: Any, is_moved: bool) -> Any:
+    token = is_detour.set(is_moved or is_detour.get())
+    try:
+        return send()
+    finally:
+        is_detour.reset(token)
 
 
 PATCHERS = {
     "aiohttp": _patch_aiohttp,
-    "httpx": _patch_httpx,
-    "httpx2": _patch_httpx,
-    "requests.adapters": _patch_requests,
-    "socket": _patch_socket,
+    "httpcore": _patch_httpcore,
+    "httpcore2": _patch_httpcore,
+    "urllib.request": _patch_urllib,
+    "urllib3.connectionpool": _patch_urllib3,
 }

@@ -1,4 +1,4 @@
-"""Which URLs are redirected, and where to."""
+"""Which calls are redirected and where to, and which are stopped."""
 
 from __future__ import annotations
 
@@ -8,8 +8,16 @@ from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+VARIABLE = "_MEMOCK_REDIRECT"
+"""Holds a child process's `Redirect`, as JSON."""
+
 DEFAULT_PORTS = {"http": 80, "https": 443}
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_UNKNOWN_CLIENT = " that it cannot redirect; give the client MEMOCK_URL as its base URL"
+_NO_MOCK = (
+    ", because memock_guard is on and no mock is active; "
+    "use the memock fixture or marker, or `with Memock():`"
+)
 
 
 class Base(NamedTuple):
@@ -20,44 +28,78 @@ class Base(NamedTuple):
     """None is any."""
     prefix: str
 
-    def is_at(self, host: str, port: object) -> bool:
-        return self.host == host.lower().rstrip(".") and self.port in (None, port)
+    def covers(self, call: Call) -> bool:
+        is_host = self.host == call.host.lower().rstrip(".") and self.port in (None, call.port)
+        return is_host and f"{call.path}/".startswith(f"{self.prefix}/")
 
 
 class Redirect(NamedTuple):
     url: str
+    """The mock's. If it is empty there is no mock, and the calls are stopped."""
     bases: Sequence[Base]
     variables: Sequence[str]
     """Those that hold a base URL. They are read at each call too, since an app may load a .env."""
 
 
+class Call(NamedTuple):
+    """Where a call goes. A socket knows no path."""
+
+    host: str
+    port: object
+    path: str = ""
+    query: str = ""
+
+    @classmethod
+    def to(cls, url: str) -> Call:
+        try:
+            parts = urlsplit(url)
+            port = parts.port or DEFAULT_PORTS.get(parts.scheme)
+        except ValueError:
+            return cls("", None)
+        return cls(parts.hostname or "", port, parts.path, parts.query)
+
+    @property
+    def target(self) -> str:
+        """As in the first line of a request."""
+        return (self.path or "/") + (f"?{self.query}" if self.query else "")
+
+
 active: list[Redirect] = []
+
+
+def url_of(host: str, port: object, target: str, scheme: str = "http") -> str:
+    """The URL of a request on a connection. A request to a proxy has all of it as its target."""
+    if target.startswith(("http://", "https://")):
+        return target
+    netloc = (f"[{host}]" if ":" in host else host) + (f":{port}" if port else "")
+    return f"{scheme}://{netloc}{target if target.startswith('/') else ''}"
 
 
 def destination(url: str) -> str | None:
     """None for a call to leave alone. A call to the mock itself is kept away from proxies too."""
-    try:
-        parts = urlsplit(url)
-        host, port = parts.hostname or "", parts.port or DEFAULT_PORTS.get(parts.scheme)
-    except ValueError:
-        return None
-    if _is_a_mock(host, port):
+    call = Call.to(url)
+    if is_for_a_mock(call):
         return url
     for redirect, base in _bases():
-        if base.is_at(host, port) and f"{parts.path}/".startswith(f"{base.prefix}/"):
-            query = f"?{parts.query}" if parts.query else ""
-            return redirect.url + parts.path[len(base.prefix) :] + query
+        if base.covers(call):
+            rest = call._replace(path=call.path[len(base.prefix) :])
+            return redirect.url + rest.target if redirect.url else None
     return None
 
 
-def is_wholly_redirected(host: str, port: object) -> bool:
-    is_named = any(base.is_at(host, port) and not base.prefix for _, base in _bases())
-    return is_named and host not in _LOOPBACK and not _is_a_mock(host, port)
+def reason_to_stop(call: Call) -> str | None:
+    """For a call that is about to leave, and so was not redirected."""
+    for redirect, base in _bases():
+        # Every port of this machine would include its databases, and the receiver of webhooks.
+        is_too_wide = base.host in _LOOPBACK and base.port is None
+        if base.covers(call) and not is_too_wide and not is_for_a_mock(call):
+            why = _UNKNOWN_CLIENT if redirect.url else _NO_MOCK
+            return f"memock stopped a call to {call.host}{why}"
+    return None
 
 
-def _is_a_mock(host: str, port: object) -> bool:
-    mocks = (urlsplit(redirect.url) for redirect in active[:])
-    return any((mock.hostname, mock.port) == (host, port) for mock in mocks)
+def is_for_a_mock(call: Call) -> bool:
+    return any(Call.to(redirect.url)[:2] == call[:2] for redirect in active[:] if redirect.url)
 
 
 def _bases() -> Iterator[tuple[Redirect, Base]]:

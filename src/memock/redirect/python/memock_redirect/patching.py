@@ -5,34 +5,55 @@ from __future__ import annotations
 import functools
 import sys
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from importlib.machinery import ModuleSpec
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 lock = threading.RLock()
-_patchers: dict[str, Callable[[Any], None]] = {}
-_patched: list[tuple[object, str, Any, Any]] = []
+_patchers: dict[str, list[Callable[[Any], None]]] = {}
+_patches: list[_Patch] = []
 
 
-def begin(patchers: Mapping[str, Callable[[Any], None]]) -> None:
-    """`patchers` is by module name."""
-    _patchers.update(patchers)
+class _Patch(NamedTuple):
+    owner: object
+    name: str
+    original: Any
+    ours: Any
+    is_inherited: bool
+
+
+def begin(patchers: Iterable[tuple[str, Callable[[Any], None]]]) -> None:
+    """Each patcher comes with the name of its module."""
+    for name, patcher in patchers:
+        _patchers.setdefault(name, []).append(patcher)
     sys.meta_path.insert(0, _FINDER)
-    for name, patch in patchers.items():
+    for name in _patchers:
         if sys.modules.get(name):
-            patch(sys.modules[name])
+            _patch(name, sys.modules[name])
+
+
+def renew() -> None:
+    """Patch again where another library has put the original back, as pytest-socket does."""
+    with lock:
+        for patch in _patches:
+            if getattr(patch.owner, patch.name) is patch.original:
+                setattr(patch.owner, patch.name, patch.ours)
 
 
 def end() -> None:
     _patchers.clear()
     with suppress(ValueError):
         sys.meta_path.remove(_FINDER)
-    while _patched:
-        owner, name, original, ours = _patched.pop()
+    while _patches:
+        owner, name, original, ours, is_inherited = _patches.pop()
         # If another patch lies over ours, ours stays, and passes every call on.
-        if getattr(owner, name) is ours:
+        if vars(owner).get(name) is not ours:
+            continue
+        if is_inherited:
+            delattr(owner, name)
+        else:
             setattr(owner, name, original)
 
 
@@ -44,8 +65,15 @@ def replace(owner: object, name: str, substitute: Callable[..., Any]) -> None:
     def ours(*args: Any, **options: Any) -> Any:
         return substitute(original, *args, **options)
 
+    _patches.append(_Patch(owner, name, original, ours, name not in vars(owner)))
     setattr(owner, name, ours)
-    _patched.append((owner, name, original, ours))
+
+
+def _patch(name: str, module: ModuleType) -> None:
+    for patcher in _patchers.get(name, ()):
+        # A version that lacks the place must still import. The other barriers stop its calls.
+        with suppress(AttributeError):
+            patcher(module)
 
 
 class _Finder:
@@ -71,8 +99,7 @@ class _Loader:
         module.__loader__ = self._spec.loader = self._loader
         self._loader.exec_module(module)
         with lock:
-            if self._spec.name in _patchers:
-                _patchers[self._spec.name](module)
+            _patch(self._spec.name, module)
 
 
 _FINDER = _Finder()

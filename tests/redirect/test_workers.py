@@ -1,0 +1,38 @@
+import subprocess
+import sys
+
+import pytest
+
+PROGRAM = """
+import multiprocessing, os, sys, urllib.request
+
+def call(url):
+    try:
+        urllib.request.urlopen(urllib.request.Request(url, headers={"Authorization": "Api-Key k"}))
+    except urllib.error.HTTPError as error:
+        return error.code, os.environ["ZEP_API_KEY"]
+
+def in_a_worker(method):
+    with multiprocessing.get_context(method).Pool(1) as pool:
+        return pool.apply(call, (sys.argv[1] + "/api/v2/users/u",))
+
+if __name__ == "__main__":
+    from memock import Memock
+
+    if sys.argv[2] == "warm":
+        assert in_a_worker("forkserver") == (418, "s3cret")
+    for method in ("forkserver", *multiprocessing.get_all_start_methods()):
+        with Memock(redirect=sys.argv[1]) as mock:
+            assert in_a_worker(method) == (404, mock.api_key), method
+        assert len(mock.requests) == 1
+    assert in_a_worker("forkserver") == (418, "s3cret")
+"""
+
+
+@pytest.mark.parametrize("fork_server", ["warm", "started in a test"])
+def test_each_worker_reaches_its_tests_mock(fork_server, stand_in, write, monkeypatch):
+    monkeypatch.setenv("ZEP_API_KEY", "s3cret")
+    command = [sys.executable, write(PROGRAM, "program.py"), stand_in.url, fork_server]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert done.returncode == 0, done.stderr
+    assert len(stand_in.lines) == 1 + (fork_server == "warm")
