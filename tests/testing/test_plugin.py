@@ -123,3 +123,133 @@ def test_misspelt():
     output = run_tests(source, "--strict-markers", "-o", "memock_redirect=ini.example")
     assert " 3 passed, 1 error in " in output
     assert "the marker has no option fixtures; did you mean fixture?" in output
+
+
+def test_the_fixtures_of_a_class_or_module_are_redirected_and_their_data_is_copied(run_tests):
+    source = """
+import os, unittest
+
+pytestmark = pytest.mark.memock(fixture={"zep": {"users": [{"user_id": "loaded"}]}})
+
+def setup_module():
+    assert add_user("module") == 201
+
+class TestCase(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        assert (add_user("class"), os.environ["ZEP_API_KEY"]) == (201, "memock-placeholder")
+
+    @classmethod
+    def tearDownClass(cls):
+        assert client.delete("https://api.getzep.com/api/v2/users/class").status_code == 200
+
+    def test_one(self):
+        assert list(map(add_user, ["loaded", "module", "class", "test"])) == [400, 400, 400, 201]
+
+    test_two = test_one
+
+@pytest.mark.memock(fixture={"zep": {"users": [{"user_id": "more"}]}})
+def test_after_the_class(memock):
+    assert list(map(add_user, ["module", "more", "class"])) == [400, 400, 201]
+    assert len(memock.requests) == 3
+
+class TestSloppy:
+    def setup_class(cls):
+        add_user(7)
+
+    def test_sloppy(self):
+        pass
+
+@pytest.mark.memock(sead=1)
+class TestMisspelt(TestSloppy):
+    def test_again(self):
+        pass
+"""
+    output = run_tests(source, ZEP_API_KEY="s3cret")
+    assert " 4 passed, 3 errors in " in output
+    assert re.search(r"teardown of TestSloppy.*\nmemock refused these calls:\n  400", output)
+    assert output.count("\nmemock: the marker has no option sead") == 2
+
+
+def test_a_class_with_a_test_that_is_not_on_the_mock_is_left_alone(run_tests):
+    source = """
+import os
+
+class TestAll:
+    def setup_class(cls):
+        cls.key = os.environ["ZEP_API_KEY"]
+
+    def test_it(self, memock):
+        assert self.key == memock.api_key
+
+class TestSome(TestAll):
+    def test_it(self, memock):
+        assert self.key == "s3cret"
+
+    def test_other(self):
+        assert os.environ["ZEP_API_KEY"] == "s3cret"
+"""
+    assert " 3 passed in " in run_tests(source, ZEP_API_KEY="s3cret")
+
+
+@pytest.mark.parametrize("options", [(), ("-n1",)], ids=["alone", "xdist"])
+@pytest.mark.sampled(1)
+def test_the_guard_holds_for_the_whole_run(run_tests, write, options):
+    write("[pytest]\nmemock_guard = true\nmemock_redirect = ini.example", "pytest.ini")
+    write("import os\nassert os.environ['ZEP_API_KEY'] == 'memock-placeholder'", "conftest.py")
+    source = """
+import socket, subprocess, sys
+
+def is_stopped(call, *args):
+    with pytest.raises(OSError, match="memock_guard is on and no mock is active") as caught:
+        call(*args)
+    return "\\n" not in str(caught.value)
+
+assert is_stopped(add_user, "at import")
+
+@pytest.fixture(scope="session")
+def wide():
+    assert is_stopped(add_user, "u", "ini.example")
+
+def test_with_a_mock(wide, memock):
+    assert [add_user("u"), add_user("u", "ini.example")] == [201, 400]
+
+def test_after_it():
+    assert is_stopped(add_user, "u")
+    with socket.socket() as client:  # pytest-socket has put the original method back
+        assert is_stopped(client.connect, ("api.getzep.com", 443))
+
+def test_a_child():
+    program = "import urllib.request as r; r.urlopen('https://api.getzep.com')"
+    child = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert "no mock is active" in child.stderr
+"""
+    output = run_tests(source, "-psocket", *options, ZEP_API_KEY="s3cret")
+    assert " 3 passed in " in output
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [("memock_guard=maybe", "expected true or false"), ("memock_redirect=ftp://x", "one host")],
+)
+def test_a_mistake_in_the_guards_settings_is_one_line(run, setting, message):
+    done = run("pytest", "-o", "memock_guard=true", "-o", setting)
+    assert (done.returncode, message in done.stderr, len(done.stderr.split("\n"))) == (4, True, 3)
+
+
+def test_sockets_that_are_blocked_get_the_cause_and_the_cure(run_tests):
+    source = """
+def test_blocked(memock):
+    pass
+
+@pytest.mark.allow_hosts(["192.0.2.1"])
+def test_loopback_is_not_allowed(memock):
+    pass
+
+@pytest.mark.allow_hosts(["127.0.0.1"])
+def test_cured(memock):
+    assert add_user("u") == 201
+"""
+    output = run_tests(source, "-psocket", "--disable-socket")
+    assert [name for outcome, name in outcomes(output) if outcome == "PASSED"] == ["test_cured"]
+    assert len(re.findall(r"(?m)^memock: the mock needs .* --allow-hosts=127.0.0.1$", output)) == 2

@@ -26,7 +26,7 @@ from memock.mock_server.workspace.webhooks.receiver import read_receiver
 from memock.mock_server.workspace.workspace import Workspace
 from memock.redirect import environment
 from memock.redirect.python import memock_redirect
-from memock.testing.shared_server import shared_server
+from memock.testing.shared_server import check_sockets, shared_server
 
 Fixture = Mapping[str, Any] | str | os.PathLike[str]
 """A fixture or a snapshot, or the path of its file."""
@@ -97,6 +97,7 @@ class Memock:
     def __enter__(self) -> Self:
         if self._undo:
             raise RuntimeError("this Memock is active already")
+        check_sockets()
         server = shared_server()
         apis = server.pipeline.catalog.apis
         bases = environment.bases_to_redirect(apis, self._hosts)

@@ -3,12 +3,17 @@
 import atexit
 import itertools
 import os
+import socket
 import threading
 
 from memock.mock_server.app import build_pipeline, create_app
 from memock.mock_server.http.server import Server
 from memock.mock_server.workspace.settings import Settings
 from memock.mock_server.workspace.workspace import Workspace
+
+
+class SocketsBlockedError(RuntimeError):
+    """Another library keeps this process from reaching the mock."""
 
 
 class SharedServer:
@@ -31,6 +36,18 @@ class SharedServer:
 _by_process: dict[int, SharedServer] = {}
 """A forked child inherits its parent's server, but not the threads that run it."""
 _lock = threading.Lock()
+
+
+def check_sockets() -> None:
+    try:
+        with socket.socket(type=socket.SOCK_DGRAM) as probe:  # it sends nothing
+            probe.bind(("127.0.0.1", 0))
+            probe.connect(probe.getsockname())
+    except RuntimeError as error:
+        raise SocketsBlockedError(
+            f"the mock needs sockets on 127.0.0.1, and they are blocked ({type(error).__name__}); "
+            "with pytest-socket, pass --allow-hosts=127.0.0.1"
+        ) from None
 
 
 def shared_server() -> SharedServer:
