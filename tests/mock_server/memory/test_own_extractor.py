@@ -172,7 +172,7 @@ def test_a_module_is_found_in_the_working_directory(module):
         ("no_facts.here:f", "", "no module no_facts.here;"),
         ("my_facts:f", "", "my_facts.py'> has no f"),
         ("my_facts:f", "f = 7", "expected a function, got an int"),
-        ("my_facts:f", "import my", r"raised ModuleNotFoundError: .*'my' \(my_facts.py:1\)"),
+        ("my_facts:f", "import my", r"raised ModuleNotFoundError: .*'my'.* \(my_facts.py:1\)"),
         ("my_facts:f", "\n''.x", r"raised AttributeError: .* \(my_facts.py:2\)"),
         ("my_facts:f", "def f(:", r"raised SyntaxError: .* \(my_facts.py, line 1\)$"),
         ("my_facts:f", "raise SystemExit", r"raised SystemExit \(my_facts.py:1\)"),

@@ -5,12 +5,18 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from importlib.util import find_spec
 
 import pytest
 
 from memock import Memock
 from memock.mock_server.memory.rankers import embedding
 from memock.mock_server.memory.rankers.embedding import load_model
+
+pytestmark = pytest.mark.skipif(
+    sys.version_info >= (3, 15) and not find_spec("onnxruntime"),
+    reason="onnxruntime has no wheel for this Python",
+)
 
 TOKENIZER = json.dumps(
     {
