@@ -43,7 +43,7 @@ raise SystemExit(7)
     done = python(program, "--quiet", "--redirect", "emergence.example")
     assert (done.returncode, done.stdout) == (7, "welcome\n")
     notice, summary = done.stderr.split("memock got 5 calls:\n")
-    assert "NOT redirected: Node" in notice
+    assert "NOT redirected: Go" in notice
     assert "MEMOCK_URL as their base URL" in notice
     assert summary.splitlines()[0].split(None, 1) == ["getUser", "2 x 200, 1 x 404"]
     assert "1 of them broke the contract or had no route:\n  404 GET /api/v2/userz" in summary

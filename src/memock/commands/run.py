@@ -34,8 +34,8 @@ _MOST_VIOLATIONS = 10
 _NOTICE = """\
 memock is listening on {url}, which the command has in MEMOCK_URL.
 The dashboard is at {url}{page}
-Calls to {hosts} go there from Python's httpx, requests and aiohttp. Add a host with --redirect.
-Other clients are NOT redirected: Node, Go, curl, urllib, and Python under -I, -E or -S.
+Calls to {hosts} go there from Python and Node. Add a host with --redirect.
+Other programs are NOT redirected: Go, curl, Bun, Deno, and Python under -I, -E or -S.
 Give them MEMOCK_URL as their base URL, plus {endings}.
 """
 
@@ -84,7 +84,7 @@ class _CallCounts:
 def run(
     command: list[str], redirect: list[str], host: str, port: int, quiet: bool, **options: Any
 ) -> None:
-    """Run COMMAND with its Python clients redirected to a mock, and exit as it does.
+    """Run COMMAND with its Python and Node clients redirected to a mock, and exit as it does.
 
     For example: memock run -- python agent.py
     """

@@ -1,4 +1,4 @@
-"""The variables that put a process and its Python children on the mock."""
+"""The variables that put a process and its Python and Node children on the mock."""
 
 import json
 import os
@@ -15,7 +15,9 @@ from memock.schemas.contract import Api
 
 PLACEHOLDER_KEY = "memock-placeholder"
 
-_STARTUP_FOLDER = str(Path(__file__).with_name("python"))
+# Resolved, as Node resolves them when it hands them on.
+_STARTUP_FOLDER = str(Path(__file__).resolve().with_name("python"))
+_NODE_PRELOAD = str(Path(__file__).resolve().with_name("node") / "preload.cjs")
 _HOST = re.compile(r"[\w.-]+|[0-9a-f:]+")
 
 
@@ -59,9 +61,17 @@ def variables(apis: Mapping[str, Api], redirect: Redirect, key: str) -> dict[str
         **dict.fromkeys(keys, key),
         **{name: os.environ.get(name) or "default" for name in ids},
         "MEMOCK_URL": redirect.url,
+        "_MEMOCK_KEY": key,  # for the JavaScript kit, which calls the control API
         VARIABLE: json.dumps(redirect),
         "PYTHONPATH": os.pathsep.join([_STARTUP_FOLDER, paths]) if paths else _STARTUP_FOLDER,
+        "NODE_OPTIONS": _with_preload(os.environ.get("NODE_OPTIONS", "")),
     }
+
+
+def _with_preload(options: str) -> str:
+    escaped = re.sub(r'["\\]', r"\\\g<0>", _NODE_PRELOAD)
+    preload = f'--require "{escaped}"'
+    return options if preload in options else f"{options} {preload}".lstrip()
 
 
 _layers: list[Mapping[str, str]] = []

@@ -1,0 +1,11 @@
+// The redirect inside a Node process. NODE_OPTIONS loads it, in each worker thread too.
+// The program may not have memock, so these modules use Node's own alone, and run on Node 18.
+"use strict";
+
+if (process.env._MEMOCK_REDIRECT) {
+  require("./undici.cjs").patch();
+  require("./http.cjs").patch();
+  require("./sockets.cjs").patch();
+  require("./children.cjs").patch();
+  require("node:module").syncBuiltinESMExports();
+}
