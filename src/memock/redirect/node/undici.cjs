@@ -6,7 +6,7 @@
 "use strict";
 
 const EventEmitter = require("node:events");
-const { destination } = require("./destinations.cjs");
+const { destination, parse } = require("./destinations.cjs");
 const { replace } = require("./patching.cjs");
 
 const AGENT = /^_?Agent\$?\d*$/; // a bundler may add to the name
@@ -33,7 +33,8 @@ function patchAgent(Agent) {
     // The caller's agent may lead to a proxy.
     direct ??= new Agent();
     // With no servername, undici would name the connection after the request's Host header.
-    return dispatch.call(direct, { ...options, ...moved, servername: "" }, handler);
+    const servername = parse(moved.origin).host;
+    return dispatch.call(direct, { ...options, ...moved, servername }, handler);
   });
 }
 
