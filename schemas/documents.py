@@ -36,10 +36,11 @@ def read_data(path: Path) -> Any:
     return read_file(path, parse)
 
 
-def read_file(path: Path, parse: Callable[[bytes], _Parsed]) -> _Parsed:
+def read_file(path: Path, parse: Callable[[bytes], _Parsed], data: bytes | None = None) -> _Parsed:
+    """Given the file's `data`, this does not open it."""
     try:
         with within_means(path):
-            return parse(read_bytes(path))
+            return parse(read_bytes(path) if data is None else data)
     except OSError as error:
         raise DocumentError(f"{path}: {error.strerror}") from None
     except json.JSONDecodeError as error:

@@ -2,14 +2,16 @@
 
 import json
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cache
 from importlib.metadata import version
 from typing import Any
+from uuid import uuid4
 
 from memock.fixtures.times import format_time
 from memock.mock_server.control.contract import CONTROL, load_control_api
 from memock.mock_server.control.faults import read_fault
+from memock.mock_server.control.settings import read_allowed_receiver, read_fixture, read_settings
 from memock.mock_server.pipeline.bodies import checked_body
 from memock.mock_server.pipeline.pipeline import Pipeline
 from memock.mock_server.refusals import BadBody, BadCommand, NotFound
@@ -18,7 +20,6 @@ from memock.mock_server.storage.ingestion import Ingestion
 from memock.mock_server.storage.storable import parse_json
 from memock.mock_server.vendor_api.views import picked
 from memock.mock_server.workspace.throttle import Throttle
-from memock.mock_server.workspace.webhooks.receiver import read_receiver
 from memock.mock_server.workspace.workspace import Workspace
 from memock.schemas.bundle import JsonObject
 
@@ -84,6 +85,20 @@ def _list_workspaces(command: Command) -> JsonObject:
     return {"workspaces": [{"name": name} for name in command.pipeline.workspaces.names() if name]}
 
 
+def _add_workspace(command: Command) -> JsonObject:
+    settings = read_settings(command.body, command.pipeline.settings)
+    return {"name": command.pipeline.workspaces.add(f"test-{uuid4().hex[:12]}", settings).name}
+
+
+def _add_fixture(command: Command) -> None:
+    command.hints.extend(command.workspace.load(read_fixture(command.body)))
+
+
+def _list_violations(command: Command) -> JsonObject:
+    violations, count = command.workspace.journal.violations()
+    return {"violations": list(map(asdict, violations)), "count": count}
+
+
 def _list_requests(command: Command) -> JsonObject:
     entries, dropped = command.workspace.journal.read()
     if name := command.parameters["operation"]:
@@ -118,31 +133,31 @@ def _set_rate_limit(command: Command) -> None:
 
 
 def _set_webhook(command: Command) -> None:
-    """Whoever can reach the mock must not be able to aim it at another machine."""
-    receiver = read_receiver(command.body["url"], command.body["secret"])
-    settings = command.pipeline.settings
-    named = [*settings.allowed_hosts, settings.webhook and settings.webhook.host]
-    if not (receiver.is_loopback or receiver.host in named):
-        advice = "name its host with --webhook or --allow-host when you start memock"
-        raise ValueError(f"the webhook's URL is not on loopback; {advice}")
-    command.workspace.send_webhooks(receiver)
+    command.workspace.send_webhooks(read_allowed_receiver(command.body, command.pipeline.settings))
+
+
+def _wait_for_webhooks(command: Command) -> JsonObject:
+    return {"done": command.workspace.wait_for_webhooks(command.body["timeout"])}
 
 
 _COMMANDS: dict[str, Callable[[Command], JsonObject | None]] = {
     "getHealth": _get_health,
     "getContract": _get_contract,
     "reset": lambda command: command.workspace.reset(),
-    "addFixture": lambda command: command.hints.extend(command.workspace.load(command.body)),
+    "addFixture": _add_fixture,
     "getState": lambda command: command.workspace.snapshot(),
-    "restoreState": lambda command: command.workspace.restore(command.body),
+    "restoreState": lambda command: command.workspace.restore(read_fixture(command.body)),
     "listWorkspaces": _list_workspaces,
+    "addWorkspace": _add_workspace,
     "dropWorkspace": lambda command: command.pipeline.workspaces.drop(command.parameters["name"]),
     "listRequests": _list_requests,
+    "listViolations": _list_violations,
     "addFault": _add_fault,
     "clearFaults": lambda command: command.workspace.faults.clear(),
     "moveClock": _move_clock,
     "setIngestion": _set_ingestion,
     "setRateLimit": _set_rate_limit,
     "setWebhook": _set_webhook,
+    "waitForWebhooks": _wait_for_webhooks,
     "clearWebhook": lambda command: command.workspace.send_webhooks(None),
 }

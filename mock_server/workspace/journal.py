@@ -12,6 +12,7 @@ from memock.mock_server.storage.storable import parse_json
 
 _MOST_ENTRIES = 10_000
 _MOST_KEYS = 100
+_MOST_VIOLATIONS = 100
 _MOST_CHARACTERS = 16 * 1024 * 1024
 
 
@@ -67,6 +68,16 @@ class RecordedRequest:
         return _parsed(self.reply_text)
 
 
+@dataclass(frozen=True, slots=True)
+class Violation:
+    """What outlasts a request that is to fail a strict test."""
+
+    method: str
+    path: str
+    status: int | None
+    hint: str | None
+
+
 OnEntry = Callable[[RecordedRequest], object]
 
 
@@ -81,6 +92,8 @@ class Journal:
         """Of all the entries that it ever had."""
         self._entries: deque[RecordedRequest] = deque()
         self._characters = self._dropped = 0
+        self._violations: deque[Violation] = deque(maxlen=_MOST_VIOLATIONS)
+        self._violation_count = 0
         self._lock = threading.Lock()
 
     def add(self, entry: RecordedRequest, key_starts: Iterable[str] = ()) -> None:
@@ -94,6 +107,10 @@ class Journal:
                 self._dropped += 1
             self._entries.append(entry)
             self.count += 1
+            if entry.violation:
+                kept = Violation(entry.method, entry.path, entry.status, entry.hint)
+                self._violations.append(kept)
+                self._violation_count += 1
         for watch in self.watchers:
             watch(entry)
 
@@ -101,6 +118,11 @@ class Journal:
         """The entries, oldest first, and how many older ones were dropped."""
         with self._lock:
             return list(self._entries), self._dropped
+
+    def violations(self) -> tuple[list[Violation], int]:
+        """The latest, oldest first, and how many there ever were. `clear` leaves them."""
+        with self._lock:
+            return list(self._violations), self._violation_count
 
     def numbered(self) -> dict[int, RecordedRequest]:
         """No number is used twice, even after `clear`."""

@@ -12,7 +12,15 @@ from memock.mock_server.storage.ingestion import Ingestion
 from memock.mock_server.workspace.webhooks.receiver import Receiver
 from memock.schemas.bundle import JsonObject
 
-FixtureSource = Path | JsonObject
+
+@dataclass(frozen=True)
+class SentFile:
+    path: Path
+    """On the sender's machine."""
+    content: bytes
+
+
+FixtureSource = Path | SentFile | JsonObject
 """A fixture or a snapshot, or its file."""
 
 

@@ -12,7 +12,7 @@ from memock.mock_server.storage.clock import Clock
 from memock.mock_server.storage.ingestion import INSTANT
 from memock.mock_server.storage.snapshot import is_snapshot, read_snapshot
 from memock.mock_server.storage.state import State
-from memock.mock_server.workspace.settings import FixtureSource, Settings
+from memock.mock_server.workspace.settings import FixtureSource, SentFile, Settings
 from memock.mock_server.workspace.transaction import Loading
 from memock.mock_server.workspace.vendor_data import AllVendors
 
@@ -51,10 +51,11 @@ def resumed(state: State, settings: Settings) -> State:
 
 
 def read_source(source: FixtureSource) -> tuple[Any, Origin]:
-    if not isinstance(source, Path):
+    if not isinstance(source, Path | SentFile):
         return source, Origin("snapshot" if is_snapshot(source) else "fixture")
-    document, origin = read_document(source)
-    if is_snapshot(document) and source.suffix.lower() != ".json":
+    path, content = (source, None) if isinstance(source, Path) else (source.path, source.content)
+    document, origin = read_document(path, content)
+    if is_snapshot(document) and path.suffix.lower() != ".json":
         raise origin.error((), "is a snapshot, so its name must end in .json")
     return document, origin
 

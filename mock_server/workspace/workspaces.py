@@ -57,9 +57,13 @@ class Workspaces:
     def add(self, name: str, settings: Settings) -> Workspace:
         """A new workspace with settings of its own. Once dropped, it is not made again."""
         start = build_starting_state(settings, self._vendors)
-        with self._lock:
+        with self._lock, ExitStack() as on_failure:
+            on_failure.callback(start.close)
+            self._check_room(name)
+            workspace = self._open(name, self._copy(name, start), start, settings)
             self._added.add(name)
-            return self._open(name, self._copy(name, start), start, settings)
+            on_failure.pop_all()
+        return workspace
 
     def start_webhooks(self, on_webhook: OnEntry | None = None) -> None:
         """Once the server listens, since a receiver may call back. Until then, events queue."""

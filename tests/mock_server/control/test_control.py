@@ -45,6 +45,59 @@ def test_workspaces_are_listed_and_dropped(start):
     assert mock.workspace("zoë").call("GET /v2/users/u1").status_code == 404
 
 
+def added(mock, **options):
+    return mock.workspace(mock.control("POST /workspaces", options)["name"])
+
+
+def test_a_tests_workspace_is_empty_with_a_fixed_clock_and_ends_for_good(start):
+    mock = start(clock=NOON, generate=True, rate_limit=1)
+    first, second = added(mock), added(mock)
+    assert first.url != second.url
+    assert first.zep().status_code == 404
+    assert created_at(first, "a") == created_at(second, "a") == datetime(2025, 1, 1, tzinfo=UTC)
+    mock.control(f"DELETE /workspaces/{first.url.rpartition('/')[2]}")
+    assert first.zep().status_code == 410
+    assert created_at(added(mock, clock=None), "a") > datetime.now(UTC) - timedelta(minutes=1)
+
+
+def test_a_reset_returns_a_tests_workspace_to_its_own_options(start):
+    options = {"seed": 7, "clock": NOON.isoformat(), "ingest": {"mode": "held"}, "rate_limit": 1}
+    own = added(start(empty=True), fixtures=[{"zep": {"users": [U1]}}], **options)
+    own.ok("DELETE /v2/users/u1")
+    own.control("POST /reset")
+    state = own.control("GET /state")
+    assert (state["seed"], state["ingest"]) == (7, {"mode": "held"})
+    assert parse_time(own.ok("GET /v2/users/u1")["created_at"]) <= NOON
+    assert own.call("GET /v2/users/u1").status_code == 429
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ({"sead": 1}, "sead"),
+        ({"clock": "noon"}, "clock: expected a time"),
+        ({"fixtures": [{"file": "a.yaml", "text": "zep:\n  userz: []"}]}, "a.yaml:2: zep.userz"),
+        ({"fixtures": [{"file": "a.json", "text": "{"}]}, "a.json:1: JSON"),
+        ({"webhook": {"url": "http://a.test", "secret": "whsec_AAAA"}}, "not on loopback"),
+    ],
+)
+def test_a_mistaken_workspace_is_not_made(mock, body, cause):
+    before = mock.control("GET /workspaces")
+    reply = mock.call("POST /_memock/workspaces", body)
+    assert (reply.status_code, mock.control("GET /workspaces")) == (400, before)
+    assert cause in reply.json()["error"]
+
+
+def test_violations_outlast_a_reset_and_only_the_latest_are_kept(mock):
+    mock.zep("nobody")
+    for number in range(101):
+        mock.call(f"GET /v2/userz{number}")
+    mock.control("POST /reset")
+    found = mock.control("GET /violations")
+    assert found["count"] == 101
+    assert [v["path"] for v in found["violations"]] == [f"/api/v2/userz{n}" for n in range(1, 101)]
+
+
 def test_a_fixture_is_added_to_what_is_there(mock):
     mock.control("POST /fixtures", {"zep": {"users": [U1]}})
     assert mock.ok("GET /v2/users/u1")["user_id"] == "u1"

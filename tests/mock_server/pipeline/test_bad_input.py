@@ -14,6 +14,7 @@ OPERATIONS = Catalog(load_apis()).operations
 BODIES = {
     "addFault": {"status": 400},
     "setIngestion": {"mode": "delayed", "seconds": 1},
+    "addWorkspace": {"seed": 1},
     "moveClock": {},
     "setRateLimit": {},
 }
