@@ -232,8 +232,8 @@ def test_a_spec_takes_the_place_of_the_contracts(har, entry, validate):
         ("a.json", "{}", "--operation=getUser --html={}", "is named for two files"),
     ],
 )
-def test_a_file_of_the_wrong_kind_gets_one_line(validate, write, name, text, options, message):
+def test_a_file_of_the_wrong_kind_gets_one_line(run, write, name, text, options, message):
     path = write(text, name)
-    done = validate(path, *options.format(path).split())
-    assert (done.exit_code, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    done = run("memock", "validate", path, *options.format(path).split())
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert message in done.stderr

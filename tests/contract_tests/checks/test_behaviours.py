@@ -174,7 +174,7 @@ def test_a_lost_write_is_blamed_on_the_write(service, check):
         if (
             request.method == "POST"
             and request.path.endswith("/messages")
-            and request.authorization
+            and "Authorization" in request.headers
         ):
             return Response("{}", mimetype="application/json")
         return None

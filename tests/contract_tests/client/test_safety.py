@@ -121,7 +121,7 @@ def test_an_operation_that_changes_the_project_cannot_be_asked_for(account, chec
 
 def test_an_operation_that_the_plan_lacks_is_passed_over(account, check):
     def forbid_batches(request):
-        if "/batches" in request.path and request.authorization:
+        if "/batches" in request.path and "Authorization" in request.headers:
             return Response('{"message": "forbidden"}', 403, mimetype="application/json")
         return None
 
@@ -137,7 +137,7 @@ def test_somebodys_id_in_the_reply_to_a_create_is_not_taken_for_the_runs_own(acc
     victim = account.ok("POST /v4/users/lookup", {"user_id": "keep-me"})
 
     def answer_with_the_victim(request):
-        if request.path == "/api/v4/users" and request.authorization:
+        if request.path == "/api/v4/users" and "Authorization" in request.headers:
             return Response(json.dumps(victim), 201, mimetype="application/json")
         return None
 
