@@ -1,6 +1,7 @@
 """The `memock` command. A command's module is imported when it runs, so none pays for another's."""
 
 import gc
+from difflib import get_close_matches
 from importlib import import_module
 from typing import Any
 
@@ -24,6 +25,9 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
+            # Only recent releases of click suggest a command themselves.
+            if (close := get_close_matches(cmd_name, _COMMANDS)) and not ctx.resilient_parsing:
+                ctx.fail(f"No such command {cmd_name!r}. Did you mean {close[0]!r}?")
             return None
         return vars(import_module(f"memock.commands.{cmd_name}")).get(cmd_name)
 
@@ -36,7 +40,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[click.Command(name) for name in _COMMANDS],  # for click to list and suggest
+    commands=[click.Command(name) for name in _COMMANDS],  # for click to list
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="memock")

@@ -19,5 +19,5 @@ def test_help_waits_for_no_library_that_it_does_not_need(run):
         assert ("memock.cli" in loaded, unwanted in loaded) == (True, False)
 
 
-def test_a_mistyped_command_gets_a_suggestion():
-    assert "Did you mean 'check'?" in CliRunner().invoke(main, ["chek"]).stderr
+def test_a_mistyped_command_gets_a_suggestion(run):
+    assert "Did you mean 'check'?" in run("memock", "chek").stderr
