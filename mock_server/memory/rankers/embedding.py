@@ -69,7 +69,7 @@ def _load(source: Path | str) -> Embed:
         raise _Unusable(f"it needs {', '.join(missing)}; {advice}")
     try:
         return _open(*model_files(source))
-    except ImportError as error:  # such as a release that is too old
+    except ImportError as error:  # such as a release that the extra does not allow
         raise _Unusable(f"{error}; {advice}") from None
 
 
@@ -101,7 +101,7 @@ def _on_hub(name: str, *files: str) -> Path | None:
             try:
                 # This fails at once with no network, where a download would retry for 20 seconds.
                 hub.get_hf_file_metadata(hub.hf_hub_url(name, file))
-            except errors.RemoteEntryNotFoundError:
+            except errors.EntryNotFoundError:
                 continue
             print(f"memock: downloading {file} of {name} from Hugging Face", file=sys.stderr)
             return Path(hub.hf_hub_download(name, file))
@@ -122,7 +122,7 @@ def _open(tokenizer_file: Path, weights: Path) -> Embed:
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     import numpy as np
     import onnxruntime
-    from tokenizers import Tokenizer, Truncation
+    import tokenizers.implementations  # 1.0 lacks it, so fails here and not as a damaged file
 
     onnxruntime.disable_telemetry_events()  # in case this process had imported it already
     options = onnxruntime.SessionOptions()
@@ -132,7 +132,7 @@ def _open(tokenizer_file: Path, weights: Path) -> Embed:
     options.log_severity_level = 4  # it would print each error that it raises
 
     def embed(text: str) -> "NDArray[float32]":
-        ids = np.array([tokenizer.encode(text, padding=None).ids], np.int64)
+        ids = np.array([tokenizer.encode(text).ids], np.int64)
         known = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": ids * 0}
         tokens = session.run(None, {name: known[name] for name in known.keys() & inputs})[0]
         if tokens.shape[:-1] != ids.shape:
@@ -145,9 +145,10 @@ def _open(tokenizer_file: Path, weights: Path) -> Embed:
 
     file = tokenizer_file
     try:
-        draft = Tokenizer.from_file(str(file))
-        draft.truncation = draft.truncation or Truncation(_USUAL_TOKENS)
-        tokenizer = draft.compile()
+        tokenizer = tokenizers.Tokenizer.from_file(str(file))
+        tokenizer.no_padding()
+        if not tokenizer.truncation:
+            tokenizer.enable_truncation(_USUAL_TOKENS)
         file = weights
         session = onnxruntime.InferenceSession(
             file, options, providers=["CPUExecutionProvider"], enable_fallback=False
