@@ -12,7 +12,9 @@ from memock.commands.errors import plain_errors
 _COMMANDS = {
     "check": "Hold the deployment at URL, or a private mock, against the contracts.",
     "proxy": "Forward calls to UPSTREAM, and print where they break the contracts.",
-    "run": "Run COMMAND with its Python clients redirected to a mock, and exit as it does.",
+    "run": (
+        "Run COMMAND with its Python and Node clients redirected to a mock, and exit as it does."
+    ),
     "serve": "Run the mock until it is interrupted.",
     "validate": "Hold HAR files, vcrpy cassettes or JSON bodies against the contracts.",
 }
