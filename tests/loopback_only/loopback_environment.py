@@ -4,6 +4,9 @@ import os
 import re
 from pathlib import Path
 
+NODE_GUARD = f'--require "{Path(__file__).with_name("loopback_guard.cjs").as_posix()}"'
+"""For NODE_OPTIONS."""
+
 
 def guarded_environment():
     """It has no real key, vendor URL or proxy, and it puts the guard in any Python."""

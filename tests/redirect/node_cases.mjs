@@ -105,11 +105,18 @@ test("clients that cannot be redirected are stopped", async () => {
     net.connect(80, HOST),
     new net.Socket().connect({ host: HOST, port: 443 }).end("early"),
     tls.connect(443, HOST),
-    tls.connect({ host: "127.0.0.1", port: new URL(STAND_IN_URL).port, servername: HOST }),
+    tls.connect({ host: "127.0.0.1", port: 1, servername: HOST }),
     http2.connect(`https://${HOST}`),
   ];
   const errors = await Promise.all(sockets.map((socket) => once(socket, "error")));
   for (const [error] of errors) assert.match(error.message, STOPPED);
+});
+
+test("a client that cannot be redirected is stopped at a base URL's prefix", async () => {
+  const send = (path) =>
+    net.connect(new URL(OTHER_URL).port, "127.0.0.1").end(`GET ${path} HTTP/1.0\r\n\r\n`);
+  assert.match((await once(send("/part/x"), "error"))[0].message, /memock stopped a call/);
+  assert.match(String(await once(send("/_memock/health"), "data")), /200 OK/);
 });
 
 test("a proxy hears nothing of a client that cannot be redirected", async (t) => {
@@ -139,6 +146,10 @@ const env = { OWN: "a=b", NODE_OPTIONS: "--no-deprecation" };
 const CHILDREN = {
   execFile: async () =>
     (await promisify(childProcess.execFile)(node, ["-e", CHILD], { env })).stdout,
+  "a script": async () => {
+    const script = `true && OWN=a=b NODE_OPTIONS="--no-deprecation" "${node}" -e "$CHILD"`;
+    return (await promisify(childProcess.exec)(script, { env: { CHILD } })).stdout;
+  },
   spawnSync: () => spawnSync(node, { env, input: CHILD }).stdout,
   execSync: () => execSync(`"${node}"`, { env, input: CHILD }),
 };
@@ -148,6 +159,12 @@ for (const [name, run] of Object.entries(CHILDREN)) {
     assert.equal(String(await run()), `${MOCK_PATH} a=b true\n`);
   });
 }
+
+test("a script that only mentions NODE_OPTIONS is left as it is", async () => {
+  const script = `echo NODE_OPTIONS=a "; NODE_OPTIONS=b"`;
+  const { stdout } = await promisify(childProcess.exec)(script);
+  assert.equal(stdout, "NODE_OPTIONS=a ; NODE_OPTIONS=b\n");
+});
 
 test("a Python child with its own environment", () => {
   const program = `import requests; print(requests.get("${STAND_IN_URL}/_memock/openapi/control.json").json()["servers"][0]["url"])`;

@@ -8,11 +8,11 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
+from loopback_environment import NODE_GUARD
 
 from memock import Memock
 from memock.redirect import environment
 
-NODE_GUARD = f'--require "{Path(__file__).parents[1] / "loopback_only/loopback_guard.cjs"}"'
 CALLS = """
 const https = require("node:https"), url = "https://api.getzep.com/api/v2/users/nobody";
 const headers = { Authorization: "Api-Key x" }, failed = (error) => console.log(error.message);
@@ -40,7 +40,8 @@ def test_each_way_to_call_lands_on_the_mock_or_is_stopped(node, start, mock, sta
     stand_in = start(empty=True, on_served=escaped.append).url
     proxy = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
     proxy_url = f"http://127.0.0.1:{proxy.getsockname()[1]}"
-    with Memock(redirect=[stand_in, "https://gateway.test/zep"]) as memock:
+    part = mock.url.replace(urlsplit(mock.url).path, "/part")
+    with Memock(redirect=[stand_in, part, "https://gateway.test/zep"]) as memock:
         memock.fail(path="*/users/slow", delay=1)
         done = node(
             Path(__file__).with_name("node_cases.mjs"),

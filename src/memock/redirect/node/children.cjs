@@ -10,6 +10,9 @@ const { replace, replaceArguments } = require("./patching.cjs");
 const INHERITED = process.env._MEMOCK_REDIRECT;
 const PRELOAD = `--require "${path.join(__dirname, "preload.cjs").replace(/["\\]/g, "\\$&")}"`;
 const PYTHON_FOLDER = path.join(__dirname, "..", "python");
+// Only before the script's first quote, since what follows one may be text and not a command.
+const SETS_OPTIONS =
+  /(?<=^(?:[^'"`\\]*[;&|\n])? *(?:export +|env +)?(?:\w+=[^\s'"]* +)*)NODE_OPTIONS=/g;
 
 function patch() {
   // Every asynchronous way to start a process ends here, the promisified ones too.
@@ -18,6 +21,10 @@ function patch() {
       (options.envPairs ?? []).map((pair) => pair.split(/(?<=.)=(.*)/s)),
     );
     options.envPairs = Object.entries({ ...env, ...changesTo(env) }).map((pair) => pair.join("="));
+    const [shell, flag, script, ...rest] = options.args ?? [];
+    if (flag === "-c" && /sh$/.test(shell) && script) {
+      options.args = [shell, flag, keepingPreload(script), ...rest];
+    }
     return spawn(options);
   });
   for (const name of ["spawnSync", "execSync", "execFileSync"]) {
@@ -31,6 +38,11 @@ function patch() {
     file,
     options?.env === threads.SHARE_ENV ? options : redirected(options),
   ]);
+}
+
+/** An npm script often replaces the variable, as in `NODE_OPTIONS=--no-warnings jest`. */
+function keepingPreload(script) {
+  return script.replace(SETS_OPTIONS, (start) => `${start}'${PRELOAD.replaceAll("'", "'\\''")} '`);
 }
 
 function redirected(options) {

@@ -1,7 +1,8 @@
-// Which URLs are redirected, and where to. The rules are those of destinations.py.
+// Which calls are redirected and where to, and which are stopped. The rules are destinations.py's.
 "use strict";
 
 const { channel } = require("node:diagnostics_channel");
+const { manyMocks, noMock, unknownClient } = require("./stops.cjs");
 
 const DEFAULT_PORTS = { "http:": 80, "https:": 443 };
 const LOOPBACK = ["localhost", "127.0.0.1", "::1"];
@@ -19,48 +20,55 @@ function candidates() {
 }
 
 /**
- * Where a call goes, as `{ origin, path }`, or null to leave it alone. A call to the mock itself
+ * Where a request goes, as `{ origin, path }`, or null to leave it alone. One to the mock itself
  * has a destination too, which keeps it away from proxies. It throws if there is nowhere to go.
  */
 function destination(origin, path) {
-  const place = parse(origin);
-  if (!place || !path.startsWith("/")) return null;
+  const place = path.startsWith("/") && parse(origin);
+  if (!place) return null;
   if (isAMock(place)) {
     // A program that took its base URL from the environment belongs in its test's workspace too.
     const own = parse(ownUrl);
-    const rest = own?.origin === place.origin && after(own.prefix, path);
+    const rest = own?.origin === place.origin && after(own.path, path);
     const isForTest = rest && !/^\/(w|_memock)\//.test(rest);
     return isForTest ? onMock(place.host, rest) : { origin: place.origin, path };
   }
-  const port = place.port ?? DEFAULT_PORTS[place.protocol];
-  const base = bases().find((b) => isAt(b, place.host, port) && after(b.prefix, path) !== null);
+  const base = bases().find((base) => covers(base, { ...place, path }));
   return base ? onMock(place.host, after(base.prefix, path)) : null;
 }
 
-/** The error for a connection whose requests cannot be seen, or null if it may be made. */
-function objection(host, port) {
-  const isNamed = bases().some((base) => isAt(base, host, port) && !base.prefix);
-  if (!isNamed || LOOPBACK.includes(host) || isAMock({ host, port })) return null;
-  return candidates().length ? cannotRedirect(host) : hasNoMock(host);
+/** The error for a call that is about to leave, and so was not redirected. Null lets it go. */
+function reasonToStop({ host, port, path = "" }) {
+  // Every port of this machine would include its databases, and the receiver of webhooks.
+  const narrow = bases().filter((base) => base.port || !LOOPBACK.includes(base.host));
+  const call = { host, port, path };
+  if (!narrow.some((base) => covers(base, call)) || isAMock(call)) return null;
+  return candidates().length ? unknownClient(host) : noMock(host);
 }
 
 function onMock(host, rest) {
   const urls = candidates();
-  if (urls.length !== 1) throw urls.length ? hasManyMocks(host, urls.length) : hasNoMock(host);
-  const { origin, prefix } = parse(urls[0]);
-  return { origin, path: (prefix + rest).replace(/^(?!\/)/, "/") };
+  if (urls.length !== 1) throw urls.length ? manyMocks(host, urls.length) : noMock(host);
+  const { origin, path } = parse(urls[0]);
+  return { origin, path: (path + rest).replace(/^(?!\/)/, "/") };
 }
 
 function bases() {
-  const named = namedBases.map(([host, port, prefix]) => ({ host, port, prefix }));
-  // They are read at each call, since an app may load a .env. A test that points one at a server
-  // of its own means it.
-  const set = variables.map((name) => parse(process.env[name] ?? ""));
-  return [...named, ...set.filter((base) => base && !LOOPBACK.includes(base.host))];
+  const found = namedBases.map(([host, port, prefix]) => ({ host, port, prefix }));
+  // These are read at each call, since an app may load a .env.
+  for (const name of variables) {
+    const { host, port, hasPort, path } = parse(process.env[name]) ?? {};
+    // A test that points the variable at a server of its own means it.
+    if (host && !LOOPBACK.includes(host)) {
+      found.push({ host, port: hasPort ? port : null, prefix: path });
+    }
+  }
+  return found;
 }
 
-function isAt(base, host, port) {
-  return base.host === host.toLowerCase().replace(/\.+$/, "") && (base.port ?? port) === port;
+function covers(base, { host, port, path }) {
+  const isHost = base.host === host.toLowerCase().replace(/\.+$/, "");
+  return isHost && (base.port === null || base.port === port) && after(base.prefix, path) !== null;
 }
 
 function isAMock({ host, port }) {
@@ -74,39 +82,20 @@ function after(prefix, path) {
   return path.startsWith(prefix) && /^($|[/?])/.test(rest) ? rest : null;
 }
 
-function parse(text) {
+/** Null for what is no URL. */
+function parse(url) {
   try {
-    const { origin, protocol, hostname, port, pathname } = new URL(text);
-    const host = hostname.replace(/^\[|\]$/g, "");
+    const { origin, protocol, hostname, port, pathname } = new URL(url);
     return {
       origin,
-      protocol,
-      host,
-      port: port ? +port : null,
-      prefix: pathname.replace(/\/+$/, ""),
+      host: hostname.replace(/^\[|\]$/g, ""),
+      port: Number(port) || DEFAULT_PORTS[protocol],
+      hasPort: Boolean(port),
+      path: pathname.replace(/\/+$/, ""),
     };
   } catch {
     return null;
   }
 }
 
-const cannotRedirect = (host) =>
-  stopped(`${host} that it cannot redirect; give the client MEMOCK_URL as its base URL`);
-const hasNoMock = (host) =>
-  stopped(`${host}, because no mock is active. Use the memock fixture or marker`);
-const hasManyMocks = (host, count) =>
-  stopped(
-    `${host}, because ${count} workspaces are open. Make it inside withMemock() or mock.run()`,
-  );
-
-const said = new Set();
-
-/** The line is printed too, since fetch and most SDKs put a message of their own in its place. */
-function stopped(reason) {
-  const message = `memock stopped a call to ${reason}`;
-  if (!said.has(message)) process.stderr.write(`${message}\n`);
-  said.add(message);
-  return Object.assign(new Error(message), { code: "ERR_MEMOCK_STOPPED" });
-}
-
-module.exports = { DEFAULT_PORTS, candidates, destination, objection, parse };
+module.exports = { candidates, destination, parse, reasonToStop };
