@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Zep, ZepClient } from "@getzep/zep-cloud";
 
-const zep = new ZepClient({ apiKey: "k", baseUrl: `${process.env.MOCK_URL}/api/v2` });
+const zep = new ZepClient({ apiKey: "k", baseUrl: process.argv[2] });
 
 await zep.user.add({ userId: "ada", firstName: "Ada" });
 for (const [threadId, content] of [["one", "I live in Lisbon"], ["two", "I moved to Porto"]]) {
