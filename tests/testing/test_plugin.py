@@ -225,7 +225,7 @@ def test_a_child():
     assert "no mock is active" in child.stderr
 """
     output = run_tests(source, "-psocket", *options, ZEP_API_KEY="s3cret")
-    assert " 3 passed in " in output
+    assert [outcome for outcome, _ in outcomes(output)] == ["PASSED"] * 3
 
 
 @pytest.mark.parametrize(
