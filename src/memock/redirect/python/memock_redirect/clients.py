@@ -2,19 +2,17 @@
 
 Every patch is at a place that vcrpy, respx and responses leave alone. They save a method when they
 are imported, and call it or put it back later, which would undo a patch of the same method.
+A call keeps its Host header, where a library below the patch may need to tell that it was moved.
 """
 
 from __future__ import annotations
 
-from contextvars import ContextVar
 from functools import partial
 from typing import Any
+from urllib.parse import urlsplit
 
 from .destinations import Call, destination, is_for_a_mock, url_of
 from .patching import replace
-
-is_detour: ContextVar[bool] = ContextVar("is_detour", default=False)
-"""Whether the call that http.client now makes to the mock was meant for a vendor."""
 
 
 def httpcore_url(url: Any) -> str:
@@ -54,16 +52,26 @@ def _patch_urllib3(pools: Any) -> None:
     """requests sends through this."""
     plain = pools.HTTPConnectionPool
 
-    def urlopen(original: Any, pool: Any, method: str, url: str, *args: Any, **options: Any) -> Any:
+    def urlopen(
+        original: Any,
+        pool: Any,
+        method: str,
+        url: str,
+        body: Any = None,
+        headers: Any = None,
+        *args: Any,
+        **options: Any,
+    ) -> Any:
         given = url_of(pool.host, pool.port, url, pool.scheme)
         moved = destination(given)
         if not moved or (moved == given and type(pool) is plain and not pool.proxy):
-            return original(pool, method, url, *args, **options)
+            return original(pool, method, url, body, headers, *args, **options)
+        headers = dict(pool.headers if headers is None else headers)
+        if not any(name.lower() in ("host", b"host") for name in headers):
+            headers["Host"] = urlsplit(given).netloc
         call = Call.to(moved)
-        kept = {name: getattr(pool, name) for name in ("timeout", "retries", "headers")}
-        with plain(call.host, call.port, **kept) as direct:
-            send = partial(original, direct, method, call.target, *args, **options)
-            return _detour(send, moved != given)
+        with plain(call.host, call.port, timeout=pool.timeout, retries=pool.retries) as direct:
+            return original(direct, method, call.target, body, headers, *args, **options)
 
     replace(plain, "urlopen", urlopen)
 
@@ -77,8 +85,7 @@ def _patch_urllib(urllib: Any) -> None:
         direct = urllib.Request(moved, req.data, dict(req.header_items()), method=req.get_method())
         direct.remove_header("Proxy-authorization")
         direct.timeout = req.timeout
-        send = partial(original, handler, urllib.http.client.HTTPConnection, direct)
-        response = _detour(send, moved != req.full_url)
+        response = original(handler, urllib.http.client.HTTPConnection, direct)
         response.url = req.full_url
         return response
 
@@ -93,14 +100,6 @@ def _patch_aiohttp(aiohttp: Any) -> None:
         original(request, method, url, **options)
 
     replace(aiohttp.ClientRequest, "__init__", init)
-
-
-def _detour(send: Any, is_moved: bool) -> Any:
-    token = is_detour.set(is_moved or is_detour.get())
-    try:
-        return send()
-    finally:
-        is_detour.reset(token)
 
 
 PATCHERS = {

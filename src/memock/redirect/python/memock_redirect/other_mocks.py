@@ -9,8 +9,8 @@ from __future__ import annotations
 import copy
 from functools import partial
 from typing import Any
+from urllib.parse import urlsplit
 
-from .clients import is_detour
 from .destinations import destination
 from .patching import replace
 
@@ -19,7 +19,9 @@ def _patch_vcr(cassettes: Any) -> None:
     """A redirected call is neither recorded nor replayed, so each run of a test is the same."""
 
     def unless_redirected(original: Any, cassette: Any, request: Any) -> Any:
-        if is_detour.get() or destination(request.uri) not in (None, request.uri):
+        moved, host = destination(request.uri), urlsplit(request.uri).netloc
+        # vcrpy sees some clients' calls before they are moved, and others' after.
+        if moved and (moved != request.uri or request.headers.get("Host", host) != host):
             request.is_memocks = True
             return None
         return original(cassette, request)
