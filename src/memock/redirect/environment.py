@@ -6,18 +6,15 @@ import re
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from urllib.parse import urlsplit
 
 from memock.redirect.python.memock_redirect import VARIABLE
+from memock.redirect.python.memock_redirect.children import loaders
 from memock.redirect.python.memock_redirect.destinations import DEFAULT_PORTS, Base, Redirect
 from memock.schemas.contract import Api
 
 PLACEHOLDER_KEY = "memock-placeholder"
 
-# Resolved, as Node resolves them when it hands them on.
-_STARTUP_FOLDER = str(Path(__file__).resolve().with_name("python"))
-_NODE_PRELOAD = str(Path(__file__).resolve().with_name("node") / "preload.cjs")
 _HOST = re.compile(r"[\w.-]+|[0-9a-f:]+")
 
 
@@ -56,22 +53,14 @@ def variables(apis: Mapping[str, Api], redirect: Redirect, key: str) -> dict[str
     """A real key is replaced too, so a client that escapes the redirect does not carry it."""
     keys = {name for api in apis.values() for name in api.key_variables}
     ids = {name for api in apis.values() for name in api.id_variables}
-    paths = os.environ.get("PYTHONPATH")
     return {
         **dict.fromkeys(keys, key),
         **{name: os.environ.get(name) or "default" for name in ids},
         "MEMOCK_URL": redirect.url,
         "_MEMOCK_KEY": key,  # for the JavaScript kit, which calls the control API
         VARIABLE: json.dumps(redirect),
-        "PYTHONPATH": os.pathsep.join([_STARTUP_FOLDER, paths]) if paths else _STARTUP_FOLDER,
-        "NODE_OPTIONS": _with_preload(os.environ.get("NODE_OPTIONS", "")),
+        **loaders(os.environ),
     }
-
-
-def _with_preload(options: str) -> str:
-    escaped = re.sub(r'["\\]', r"\\\g<0>", _NODE_PRELOAD)
-    preload = f'--require "{escaped}"'
-    return options if preload in options else f"{options} {preload}".lstrip()
 
 
 _layers: list[Mapping[str, str]] = []

@@ -5,14 +5,14 @@ from __future__ import annotations
 import json
 import os
 
-from . import barriers, clients, other_mocks, patching, workers
+from . import barriers, children, clients, other_mocks, patching
 from .destinations import VARIABLE, Base, Redirect, active
 
 __all__ = ["VARIABLE", "follow_parent", "start", "start_from_environment", "stop"]
 
 _PATCHERS = [
     patcher
-    for part in (barriers, clients, other_mocks, workers)
+    for part in (barriers, children, clients, other_mocks)
     for patcher in part.PATCHERS.items()
 ]
 

@@ -1,7 +1,10 @@
+import os
 import subprocess
 import sys
 
 import pytest
+
+from memock import Memock
 
 PROGRAM = """
 import multiprocessing, os, sys, urllib.request
@@ -36,3 +39,18 @@ def test_each_worker_reaches_its_tests_mock(fork_server, stand_in, write, monkey
     done = subprocess.run(command, capture_output=True, text=True, timeout=120)
     assert done.returncode == 0, done.stderr
     assert len(stand_in.lines) == 1 + (fork_server == "warm")
+
+
+@pytest.mark.parametrize("kind", ["its own PYTHONPATH", "an empty one", "bytes"])
+def test_a_child_with_an_environment_of_its_own_is_redirected(kind, stand_in, write, tmp_path):
+    write("print('mine')", "sitecustomize.py")
+    call = f"import urllib.request as r; r.urlopen('{stand_in.url}/api/v2/users/u')"
+    with Memock(redirect=stand_in.url, strict=False) as mock:
+        env = {
+            "its own PYTHONPATH": os.environ | {"PYTHONPATH": str(tmp_path)},
+            "an empty one": {},
+            "bytes": {b"PYTHONPATH": bytes(tmp_path)},
+        }[kind]
+        done = subprocess.run([sys.executable, "-c", call], env=env, capture_output=True)
+    assert ([call.status for call in mock.requests], stand_in.lines) == ([401], [])
+    assert done.stdout == (b"mine\n" if env else b"")
