@@ -12,6 +12,7 @@ from loopback_environment import NODE_GUARD
 
 from memock import Memock
 from memock.redirect import environment
+from memock.redirect.python.memock_redirect import children
 
 CALLS = """
 const https = require("node:https"), url = "https://api.getzep.com/api/v2/users/nobody";
@@ -75,7 +76,7 @@ def test_with_no_mock_active_every_call_is_stopped(node):
 def test_an_odd_install_path_and_the_users_own_options_work(node, monkeypatch, tmp_path):
     source = Path(environment.__file__).with_name("node")
     folder = shutil.copytree(source, tmp_path / 'it\'s a "b" \\c')
-    monkeypatch.setattr(environment, "_NODE_PRELOAD", str(folder / "preload.cjs"))
+    monkeypatch.setattr(children, "_NODE_FILE", str(folder / "preload.cjs"))
     monkeypatch.setenv("NODE_OPTIONS", f"{NODE_GUARD} --title=mine")
     program = """
 const child = require("node:child_process").execSync("echo $NODE_OPTIONS", { encoding: "utf8" });

@@ -19,7 +19,6 @@ from .patching import replace
 # Resolved, as Node resolves them when it hands them on.
 _FOLDER = str(Path(__file__).resolve().parents[1])
 _NODE_FILE = str(Path(_FOLDER).with_name("node") / "preload.cjs")
-_PRELOAD = '--require "{}"'.format(re.sub(r'["\\]', r"\\\g<0>", _NODE_FILE))
 
 
 def loaders(given: Mapping[str, str]) -> dict[str, str]:
@@ -27,8 +26,9 @@ def loaders(given: Mapping[str, str]) -> dict[str, str]:
     paths, options = given.get("PYTHONPATH", ""), given.get("NODE_OPTIONS", "")
     if paths.split(os.pathsep)[0] != _FOLDER:  # another sitecustomize would hide ours
         paths = os.pathsep.join(filter(None, (_FOLDER, paths)))
-    if _PRELOAD not in options:
-        options = f"{options} {_PRELOAD}".lstrip()
+    preload = '--require "{}"'.format(re.sub(r'["\\]', r"\\\g<0>", _NODE_FILE))
+    if preload not in options:
+        options = f"{options} {preload}".lstrip()
     return {"PYTHONPATH": paths, "NODE_OPTIONS": options}
 
 
