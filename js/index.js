@@ -4,37 +4,37 @@
 const { inspect } = require("node:util");
 const { Control } = require("./control.js");
 const { faultBody, fixtureBody, timeText, workspaceBody } = require("./options.js");
-const scopes = require("./scopes.js");
+const { findScopes } = require("./redirect.js");
 
 class Memock {
   #server;
   #name;
   #control;
-  #url;
+  #scopes;
   #verified = 0;
   #isOpen = true;
 
   static async start(options = {}) {
     const body = workspaceBody(options);
     const server = Control.find(options);
-    scopes.checkRedirect();
+    const scopes = findScopes();
     const { name } = await server.call("POST /workspaces", body);
-    const mock = new Memock(server, name);
+    const mock = new Memock(server, name, scopes);
     mock.strict = options.strict ?? true;
     return mock;
   }
 
-  constructor(server, name) {
+  constructor(server, name, scopes) {
     if (!(server instanceof Control)) throw new TypeError("use `await Memock.start()`, not `new`");
     this.#server = server;
     this.#name = name;
     this.#control = server.workspace(name);
-    this.#url = this.#control.url;
-    scopes.open(this.#url);
+    this.#scopes = scopes;
+    scopes.open(this.url);
   }
 
   get url() {
-    return this.#url;
+    return this.#control.url;
   }
 
   get apiKey() {
@@ -42,7 +42,7 @@ class Memock {
   }
 
   run(action) {
-    return scopes.run(this.#url, action);
+    return this.#scopes.run(this.url, action);
   }
 
   async stop() {
@@ -51,7 +51,7 @@ class Memock {
       if (this.strict) await this.verify();
     } finally {
       this.#isOpen = false;
-      scopes.close(this.#url);
+      this.#scopes.close(this.url);
       await this.#server.call(`DELETE /workspaces/${this.#name}`);
     }
   }

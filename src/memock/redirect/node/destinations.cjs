@@ -1,7 +1,7 @@
 // Which calls are redirected and where to, and which are stopped. The rules are destinations.py's.
 "use strict";
 
-const { channel } = require("node:diagnostics_channel");
+const { workspaceUrls } = require("./scopes.cjs");
 const { manyMocks, noMock, unknownClient } = require("./stops.cjs");
 
 const DEFAULT_PORTS = { "http:": 80, "https:": 443 };
@@ -9,14 +9,10 @@ const LOOPBACK = ["localhost", "127.0.0.1", "::1"];
 
 const [ownUrl, namedBases, variables] = JSON.parse(process.env._MEMOCK_REDIRECT);
 
-// The test kit answers here. Unlike a global, a channel reaches into a test runner's sandbox.
-const workspaces = channel("memock:workspaces");
-
 /** The URLs that the running code's calls could be meant for. Only one is an answer. */
 function candidates() {
-  const question = { urls: [] };
-  workspaces.publish(question);
-  return question.urls.length ? question.urls : [ownUrl].filter(Boolean);
+  const urls = workspaceUrls();
+  return urls.length ? urls : [ownUrl].filter(Boolean);
 }
 
 /**

@@ -7,5 +7,6 @@ if (process.env._MEMOCK_REDIRECT) {
   require("./http.cjs").patch();
   require("./sockets.cjs").patch();
   require("./children.cjs").patch();
+  require("./scopes.cjs").offerToKits();
   require("node:module").syncBuiltinESMExports();
 }
