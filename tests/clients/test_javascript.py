@@ -136,6 +136,7 @@ def test_the_kit_finds_a_server_or_says_how_to_start_one(project, command, start
     assert "NODE_OPTIONS was replaced" in lost.stderr
 
 
+@pytest.mark.sampled(0)
 def test_the_kits_types_check(project, command, tmp_path):
     project(PROGRAMS / "kit_types.mts", packages=[TYPESCRIPT])
     options = ("--noEmit", "--strict", "--module", "nodenext", "--lib", "esnext")
