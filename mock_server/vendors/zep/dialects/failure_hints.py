@@ -13,7 +13,7 @@ from memock.mock_server.vendors.zep.records import BatchItem, Episode, Task
 _ID_KEYS = ("uuid", "task_id", "batch_id", "item_id")
 _ANY_FAILURE = """SELECT 1 FROM zep_episode WHERE failure NOTNULL
     UNION ALL SELECT 1 FROM zep_task WHERE failure NOTNULL LIMIT 1"""
-_SHOWN = "IN (SELECT value FROM json_each(?1))"
+_SHOWN = "IN (SELECT value FROM json_each(?))"
 _FAILED = f"WHERE failure NOTNULL AND uuid {_SHOWN} ORDER BY position"
 _FAILED_TASKS = f"""WHERE failure NOTNULL
     AND (uuid {_SHOWN} OR uuid IN (SELECT task_uuid FROM zep_batch WHERE uuid {_SHOWN}))"""
@@ -28,7 +28,8 @@ def with_failure_hints(handler: Handler) -> Handler:
             shown = [*map(str, call.parameters.values()), *_ids(reply)]
             call.hints.extend(map(failure_hint, db.select(Episode, _FAILED, shown)))
             call.hints.extend(str(item.failure) for item in db.select(BatchItem, _FAILED, shown))
-            call.hints.extend(str(task.failure) for task in db.select(Task, _FAILED_TASKS, shown))
+            tasks = db.select(Task, _FAILED_TASKS, shown, shown)
+            call.hints.extend(str(task.failure) for task in tasks)
         return reply
 
     return handle

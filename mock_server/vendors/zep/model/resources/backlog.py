@@ -22,8 +22,9 @@ _BACKLOG = f"""SELECT created_at, expires_at FROM zep_message WHERE {WAITING} AN
     UNION ALL SELECT created_at, expires_at FROM zep_episode WHERE {WAITING} AND {{test}}
     UNION ALL SELECT created_at, expires_at FROM zep_task WHERE {_PENDING} AND {{test}}
     ORDER BY created_at"""
-_DUE = _BACKLOG.format(test="created_at <= ?1")
-_MAY_EXPIRE = _BACKLOG.format(test="created_at <= ?1 AND expires_at NOTNULL")
+# The time is given once for each table, since Python 3.12.1 warns of a numbered `?`.
+_DUE = _BACKLOG.format(test="created_at <= ?")
+_MAY_EXPIRE = _BACKLOG.format(test="created_at <= ? AND expires_at NOTNULL")
 
 
 def catch_up(tx: Transaction) -> None:
@@ -37,9 +38,9 @@ def catch_up(tx: Transaction) -> None:
 def next_turn(tx: Transaction) -> datetime | None:
     """When `catch_up` next has work that can send a webhook, by the workspace's clock."""
     times = []
-    if tx.ingestion.seconds and (first := tx.db.execute(f"{_DUE} LIMIT 1", _END).fetchone()):
+    if tx.ingestion.seconds and (first := _first(tx.db, _DUE)):
         times.append(tx.ingestion.done_at(datetime.fromisoformat(first[0]), tx.now))
-    if first := tx.db.execute(f"{_MAY_EXPIRE} LIMIT 1", _END).fetchone():
+    if first := _first(tx.db, _MAY_EXPIRE):
         times.append(datetime.fromisoformat(first[1]))
     return min(times, default=None)
 
@@ -92,9 +93,13 @@ def _expire(tx: Transaction, arrival: datetime) -> None:
         tasks.complete(tx, task)
 
 
+def _first(db: Database, query: str) -> tuple[str, ...]:
+    return tuple(db.execute(f"{query} LIMIT 1", _END, _END, _END).fetchone() or ())
+
+
 def _turns(db: Database, query: str, until: datetime) -> list[tuple[datetime, datetime | None]]:
     """A plain UNION would drop the repeats, but reads them all to find the first turn."""
-    rows = dict.fromkeys(map(tuple, db.execute(query, until)))
+    rows = dict.fromkeys(map(tuple, db.execute(query, until, until, until)))
     return [(datetime.fromisoformat(at), end and datetime.fromisoformat(end)) for at, end in rows]
 
 
