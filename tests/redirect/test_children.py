@@ -54,3 +54,10 @@ def test_a_child_with_an_environment_of_its_own_is_redirected(kind, stand_in, wr
         done = subprocess.run([sys.executable, "-c", call], env=env, capture_output=True)
     assert ([call.status for call in mock.requests], stand_in.lines) == ([401], [])
     assert done.stdout == (b"mine\n" if env else b"")
+
+
+def test_a_child_of_the_inner_mock_is_redirected_from_the_outer_ones_hosts_too(stand_in):
+    call = f"import urllib.request as r; r.urlopen('{stand_in.url}/api/v2/users/u')"
+    with Memock(redirect=stand_in.url), Memock(strict=False) as inner:
+        subprocess.run([sys.executable, "-c", call], capture_output=True)
+    assert (len(inner.requests), stand_in.lines) == (1, [])

@@ -65,6 +65,8 @@ def test_the_stubs_of_respx_still_answer():
     with Memock() as mock, respx.mock() as router:
         router.get("https://llm.example").respond(204)
         router.route(host="127.0.0.1").pass_through()  # it must be called, or respx fails
+        router.post(USERS, json={"user_id": "down"}).respond(503)
+        assert by_httpx(USERS, {"user_id": "down"}) == 503
         assert asyncio.run(httpx.AsyncClient().get("https://llm.example")).status_code == 204
         assert by_httpx(USERS, {"user_id": "u"}) == 201
         with pytest.raises(AssertionError, match="not mocked"):

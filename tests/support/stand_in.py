@@ -2,7 +2,7 @@
 
 import socketserver
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 
 class _Teapot(socketserver.BaseRequestHandler):
@@ -10,8 +10,10 @@ class _Teapot(socketserver.BaseRequestHandler):
         if first := self.request.recv(65536):
             self.server.lines.append(first.splitlines()[0].decode("latin-1"))
             self.request.sendall(b"HTTP/1.1 418 \r\nContent-Length: 0\r\nConnection: close\r\n\r\n")
-            while self.request.recv(65536):  # closing on an unread body would reset the connection
-                pass
+            # Closing on an unread body would reset the connection.
+            with suppress(ConnectionResetError):
+                while self.request.recv(65536):
+                    pass
 
 
 @contextmanager

@@ -1,4 +1,5 @@
 import re
+import sys
 
 import pytest
 
@@ -148,10 +149,10 @@ class TestCase(unittest.TestCase):
 
     test_two = test_one
 
-@pytest.mark.memock(fixture={"zep": {"users": [{"user_id": "more"}]}})
+@pytest.mark.memock(fixture={"zep": {"users": [{"user_id": "more"}]}}, seed=5)
 def test_after_the_class(memock):
     assert list(map(add_user, ["module", "more", "class"])) == [400, 400, 201]
-    assert len(memock.requests) == 3
+    assert (len(memock.requests), memock.state()["seed"]) == (3, 5)
 
 class TestSloppy:
     def setup_class(cls):
@@ -253,3 +254,43 @@ def test_cured(memock):
     output = run_tests(source, "-psocket", "--disable-socket")
     assert [name for outcome, name in outcomes(output) if outcome == "PASSED"] == ["test_cured"]
     assert len(re.findall(r"(?m)^memock: the mock needs .* --allow-hosts=127.0.0.1$", output)) == 2
+
+
+@pytest.mark.parametrize("is_command", [True, False])
+def test_the_guard_outlasts_the_command_but_not_a_call_of_main(run, write, is_command):
+    write("[pytest]\nmemock_guard = true", "pytest.ini")
+    source = """
+import atexit, os, socket
+
+@atexit.register
+def flush():
+    print(os.environ["ZEP_API_KEY"])
+    socket.getaddrinfo("api.getzep.com", 443)
+"""
+    test = str(write(source, "test_it.py"))
+    ending = "import atexit; atexit._run_exitfuncs()"  # a fork would not
+    main = f"import pytest, sys; sys.argv[1:] = {[test] * is_command}; pytest.main([{test!r}])"
+    done = run("pytest", prelude=f"{main}; {ending}; sys.exit()", ZEP_API_KEY="s3cret")
+    key, error = ("memock-placeholder", "no mock") if is_command else ("s3cret", "only reach loop")
+    assert (done.stdout.split()[-1], error in done.stderr) == (key, True)
+
+
+@pytest.mark.parametrize("guard", ["true", "false"])
+@pytest.mark.sampled(1)
+def test_under_memock_run_a_test_gets_its_hosts_and_the_rest_goes_to_its_mock(run, write, guard):
+    source = """
+import http.client, os
+
+def test_with_the_fixture(memock):
+    assert [add_user("u", "run.example"), add_user("u"), len(memock.requests)] == [201, 400, 2]
+    outer = http.client.HTTPConnection(os.environ["ZEP_API_URL"].removeprefix("http://"))
+    outer.request("GET", "/_memock/health")
+
+def test_without():
+    client.headers["Authorization"] = "Api-Key " + os.environ["ZEP_API_KEY"]
+    assert [add_user("u", "run.example"), add_user("u")] == [201, 400]
+"""
+    test = write(PRELUDE + source, "test_it.py")
+    command = (sys.executable, "-m", "pytest", "-o", f"memock_guard={guard}", test)
+    done = run("memock", "run", "--api-key=k", "--redirect=run.example", "--", *command)
+    assert (done.returncode, "memock got 2 calls" in done.stderr) == (0, True), done.stdout

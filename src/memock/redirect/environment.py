@@ -10,23 +10,33 @@ from urllib.parse import urlsplit
 
 from memock.redirect.python.memock_redirect import VARIABLE
 from memock.redirect.python.memock_redirect.children import loaders
-from memock.redirect.python.memock_redirect.destinations import DEFAULT_PORTS, Base, Redirect
+from memock.redirect.python.memock_redirect.destinations import (
+    DEFAULT_PORTS,
+    Base,
+    Redirect,
+    active,
+    inherited,
+)
 from memock.schemas.contract import Api
 
 PLACEHOLDER_KEY = "memock-placeholder"
+KEY_VARIABLE = "_MEMOCK_KEY"
+"""Holds the key that the mock takes, for the JavaScript kit and for a pytest that is guarded."""
 
 _HOST = re.compile(r"[\w.-]+|[0-9a-f:]+")
 
 
 def bases_to_redirect(apis: Mapping[str, Api], named: Iterable[str]) -> list[Base]:
-    """What the user named, where the vendors' variables point, and the vendors' clouds."""
+    """What the user named, here or to a parent, the vendors' variables, and their clouds."""
     given = [(text, "redirect") for text in named]
     for api in apis.values():
         if api.url_variable and (url := os.environ.get(api.url_variable, "").strip()):
             given.append((url, api.url_variable))
         if api.cloud_url:
             given.append((urlsplit(api.cloud_url).netloc, api.name))
-    bases = dict.fromkeys(_base(text, source, apis) for text, source in given)
+    bases = dict.fromkeys(
+        [*(_base(text, source, apis) for text, source in given), *inherited.bases]
+    )
     return sorted(bases, key=lambda base: len(base.prefix), reverse=True)
 
 
@@ -53,12 +63,14 @@ def variables(apis: Mapping[str, Api], redirect: Redirect, key: str) -> dict[str
     """A real key is replaced too, so a client that escapes the redirect does not carry it."""
     keys = {name for api in apis.values() for name in api.key_variables}
     ids = {name for api in apis.values() for name in api.id_variables}
+    # A child has one mock, which gets the hosts of those around it too.
+    bases = dict.fromkeys(base for each in (redirect, *active) for base in each.bases)
     return {
         **dict.fromkeys(keys, key),
         **{name: os.environ.get(name) or "default" for name in ids},
         "MEMOCK_URL": redirect.url,
-        "_MEMOCK_KEY": key,  # for the JavaScript kit, which calls the control API
-        VARIABLE: json.dumps(redirect),
+        KEY_VARIABLE: key,
+        VARIABLE: json.dumps(redirect._replace(bases=list(bases))),
         **loaders(os.environ),
     }
 

@@ -106,7 +106,8 @@ def _options(node: "Node") -> dict[str, Any]:
         if (set_up := outer.stash.get(_SET_UP_MOCK, None)) and set_up.requests:
             loaded = listed(marker_options(outer).get("fixture"))
             more = [each for each in listed(options.get("fixture")) if each not in loaded]
-            return options | {"fixture": [set_up.state(), *more]}
+            seed = {"seed": options["seed"]} if "seed" in options else {}
+            return options | {"fixture": [set_up.state() | seed, *more]}
     return options
 
 

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import json
 import os
 
 from . import barriers, children, clients, other_mocks, patching
-from .destinations import VARIABLE, Base, Redirect, active
+from .destinations import VARIABLE, Redirect, active, from_environment
 
 __all__ = ["VARIABLE", "follow_parent", "start", "start_from_environment", "stop"]
 
@@ -33,9 +32,9 @@ def stop(redirect: Redirect) -> None:
 
 
 def start_from_environment() -> None:
-    if VARIABLE in os.environ:
-        url, bases, variables = json.loads(os.environ[VARIABLE])
-        start(Redirect(url, [Base(*base) for base in bases], variables))
+    redirect = from_environment()
+    if redirect:
+        start(redirect)
 
 
 def follow_parent(variables: dict[str, str]) -> None:

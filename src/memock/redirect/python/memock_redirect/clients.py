@@ -14,6 +14,9 @@ from urllib.parse import urlsplit
 from .destinations import Call, destination, is_for_a_mock, url_of
 from .patching import replace
 
+GIVEN_URL = "memock_given_url"
+"""The extension in which a request of httpcore keeps the URL that it had."""
+
 
 def httpcore_url(url: Any) -> str:
     if isinstance(url, (str, bytes)):
@@ -26,12 +29,15 @@ def _patch_httpcore(httpcore: Any) -> None:
     """httpx sends through this."""
 
     def init(original: Any, request: Any, method: Any, url: Any, **options: Any) -> None:
-        moved = destination(httpcore_url(url))
+        given = httpcore_url(url)
+        moved = destination(given)
         if moved:
             call = Call.to(moved)
             url = httpcore.URL(scheme="http", host=call.host, port=call.port, target=call.target)
         original(request, method, url, **options)
-        if moved:  # a client may outlive the mock, or the event loop of its connection
+        if moved:
+            request.extensions = {**request.extensions, GIVEN_URL: given}
+            # A client may outlive the mock, or the event loop of its connection.
             request.headers = [*request.headers, (b"Connection", b"close")]
 
     def connect(direct: Any, original: Any, pool: Any, origin: Any) -> Any:

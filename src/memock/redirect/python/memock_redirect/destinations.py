@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -64,7 +65,17 @@ class Call(NamedTuple):
         return (self.path or "/") + (f"?{self.query}" if self.query else "")
 
 
+def from_environment() -> Redirect | None:
+    if VARIABLE not in os.environ:
+        return None
+    url, bases, variables = json.loads(os.environ[VARIABLE])
+    return Redirect(url, [Base(*base) for base in bases], variables)
+
+
 active: list[Redirect] = []
+
+inherited = from_environment() or Redirect("", (), ())
+"""That of the parent, such as `memock run`. Another copy of this package carries it out."""
 
 
 def url_of(host: str, port: object, target: str, scheme: str = "http") -> str:
@@ -92,14 +103,14 @@ def reason_to_stop(call: Call) -> str | None:
     for redirect, base in _bases():
         # Every port of this machine would include its databases, and the receiver of webhooks.
         is_too_wide = base.host in _LOOPBACK and base.port is None
-        if base.covers(call) and not is_too_wide and not is_for_a_mock(call):
+        if base.covers(call) and not is_too_wide and not is_for_a_mock(call, inherited):
             why = _UNKNOWN_CLIENT if redirect.url else _NO_MOCK
             return f"memock stopped a call to {call.host}{why}"
     return None
 
 
-def is_for_a_mock(call: Call) -> bool:
-    return any(Call.to(redirect.url)[:2] == call[:2] for redirect in active[:] if redirect.url)
+def is_for_a_mock(call: Call, *others: Redirect) -> bool:
+    return any(Call.to(each.url)[:2] == call[:2] for each in (*active, *others) if each.url)
 
 
 def _bases() -> Iterator[tuple[Redirect, Base]]:

@@ -11,6 +11,7 @@ from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
+from .clients import GIVEN_URL
 from .destinations import destination
 from .patching import replace
 
@@ -37,13 +38,19 @@ def _patch_vcr(cassettes: Any) -> None:
 
 
 def _patch_respx(mocks: Any) -> None:
-    """A route that matches still wins."""
+    """A route that matches still wins, whether it names the vendor's URL or the mock's."""
 
     def handle(mocker: Any, original: Any, request: Any) -> Any:
-        patterns = (route.pattern for router in mocker.routers for route in router.routes)
-        if destination(str(request.url)) and all(p and not p.match(request) for p in patterns):
-            raise mocks.PassThrough("memock answers this", request=request, origin=None)
-        return original(request)
+        if not destination(str(request.url)):
+            return original(request)
+        given = copy.copy(request)
+        given.stream, given.extensions = request.stream, request.extensions  # a copy drops these
+        given.url = type(request.url)(request.extensions.get(GIVEN_URL, request.url))
+        patterns = [route.pattern for router in mocker.routers for route in router.routes]
+        for each in (given, request):
+            if any(not pattern or pattern.match(each) for pattern in patterns):
+                return original(each)
+        raise mocks.PassThrough("memock answers this", request=request, origin=None)
 
     for mocker in mocks.Mocker.registry.values():
         for name in ("handler", "async_handler"):
