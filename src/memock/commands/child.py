@@ -6,6 +6,8 @@ import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from memock.commands.waiting import wait_for_exit
+
 _PASSED_ON = ("SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM", "SIGUSR1", "SIGUSR2")
 _FROM_THE_KEYBOARD = ("SIGINT", "SIGQUIT")
 
@@ -29,7 +31,7 @@ def run_child(command: Sequence[str], variables: Mapping[str, str]) -> int:
     child = subprocess.Popen(command, env=variables, close_fds=False)
     for number in early:
         child.send_signal(number)
-    code = child.wait()
+    code = wait_for_exit(child)
     return code if code >= 0 else 128 - code
 
 

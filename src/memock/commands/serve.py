@@ -1,7 +1,6 @@
 """`memock serve`."""
 
 import signal
-import time
 from contextlib import suppress
 from typing import Any
 
@@ -9,6 +8,7 @@ import click
 
 from memock.commands.mock_options import mock_options, open_pipeline
 from memock.commands.streams import spooled_output
+from memock.commands.waiting import wait_for_interrupt
 from memock.console import banner, describe
 from memock.mock_server.app import create_app
 from memock.mock_server.http.server import serving
@@ -26,5 +26,4 @@ def serve(host: str, port: int, quiet: bool, **options: Any) -> None:
         with suppress(KeyboardInterrupt), serving(app, host, port) as url:
             say(banner(url, pipeline))
             pipeline.workspaces.start_webhooks(show)
-            while True:
-                time.sleep(3600)
+            wait_for_interrupt()

@@ -2,7 +2,6 @@
 
 import logging
 import sys
-import time
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -14,6 +13,7 @@ from memock.commands.file_options import file_option, spec_option
 from memock.commands.proxy.forwarding import Forwarder, Transit
 from memock.commands.proxy.recorder import Recorder
 from memock.commands.streams import spooled_output
+from memock.commands.waiting import wait_for_interrupt
 from memock.contract_tests.checks.traffic.audit import Audit, Ruling
 from memock.contract_tests.client.interruptions import like_ctrl_c
 from memock.contract_tests.client.transport import is_loopback
@@ -96,8 +96,7 @@ def proxy(upstream: str, port: int, record: Path | None, spec: Path | None) -> N
         say(f"memock is listening on {server.url}")
         recording = f", and recording to {record}" if record else ""
         say(one_line(f"It is forwarding to {forwarder.url}{recording}.") + "\n")
-        while True:
-            time.sleep(3600)
+        wait_for_interrupt()
     say(f"\n{text.summary(watcher.audit.report('proxy', forwarder.url))}")
     if watcher.recorder and (lost := watcher.recorder.unsaved):
         say(one_line(f"memock: {record} lacks the last {lost} of the calls"), err=True)
