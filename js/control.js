@@ -43,7 +43,7 @@ class Control {
       throw new Error(`memock: ${this.url} answered ${status}, and is no mock. ${HOW_TO_START}`);
     }
     const advice = status === 401 ? "; set the option apiKey, or MEMOCK_API_KEY" : "";
-    throw new Error(`memock: ${reply.error}${advice}`);
+    throw new Error(`memock: ${inKitsWords(reply.error)}${advice}`);
   }
 
   /** Not with fetch, which tests often replace, and with an agent that knows no proxy. */
@@ -81,6 +81,12 @@ function serverUrl(text) {
     }
   }
   throw new TypeError("memock: the mock's URL must look like http://127.0.0.1:8765");
+}
+
+/** A refused field is named as the kit's options spell it: rateLimit, not rate_limit. */
+function inKitsWords(error) {
+  const camelCase = (name) => name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
+  return error.replace(/^request body: (\w+)(?=: )/, (_, name) => camelCase(name));
 }
 
 function parsed(text) {

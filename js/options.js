@@ -49,7 +49,9 @@ function timeText(time) {
 
 function ingestion(ingest) {
   if (typeof ingest === "number") return { mode: "delayed", seconds: ingest };
-  return ingest == null ? undefined : { mode: ingest };
+  if (ingest == null) return undefined;
+  if (ingest === "instant" || ingest === "held") return { mode: ingest };
+  throw new TypeError('memock: ingest must be "instant", "held" or a number of seconds');
 }
 
 function checkNames(given, names, kind) {

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 from importlib.metadata import version
@@ -116,6 +117,13 @@ def test_the_vitest_example_and_the_guide_pass(project, memock_run, tmp_path, ex
     for pool in ("forks", "threads", "vmThreads") if exhaustive else ("forks",):
         done = memock_run("npm", "test", "--", f"--pool={pool}", "--maxWorkers=3")
         assert "Tests  8 passed (8)" in done.stdout
+
+
+def test_a_script_that_sets_node_options_is_still_redirected(project, memock_run, tmp_path):
+    project()
+    script = f'NODE_OPTIONS={shlex.quote(NODE_GUARD)} node --input-type=module -e "{STARTS}"'
+    (tmp_path / "cwd/package.json").write_text(json.dumps({"scripts": {"test": script}}))
+    assert re.search(r"(?m)^http://\S+/w/", memock_run("npm", "test").stdout)
 
 
 def test_the_kit_behaves(project, memock_run):

@@ -143,15 +143,17 @@ require("node:http").get("${STAND_IN_URL}/_memock/openapi/control.json", async (
 })`;
 const node = process.execPath;
 const env = { OWN: "a=b", NODE_OPTIONS: "--no-deprecation" };
+const runScript = async (script, env) =>
+  (await promisify(childProcess.exec)(script, { env: { ...env, npm_lifecycle_script: script } }))
+    .stdout;
 const CHILDREN = {
   execFile: async () =>
     (await promisify(childProcess.execFile)(node, ["-e", CHILD], { env })).stdout,
-  "a script": async () => {
-    const script = `true && OWN=a=b NODE_OPTIONS="--no-deprecation" "${node}" -e "$CHILD"`;
-    return (await promisify(childProcess.exec)(script, { env: { CHILD } })).stdout;
-  },
+  "a package's script": () =>
+    runScript(`true && OWN=a=b NODE_OPTIONS="--no-deprecation" "${node}" -e "$CHILD"`, { CHILD }),
   spawnSync: () => spawnSync(node, { env, input: CHILD }).stdout,
   execSync: () => execSync(`"${node}"`, { env, input: CHILD }),
+  "a prototype": () => spawnSync(node, { env: Object.create(env), input: CHILD }).stdout,
 };
 
 for (const [name, run] of Object.entries(CHILDREN)) {
@@ -160,10 +162,23 @@ for (const [name, run] of Object.entries(CHILDREN)) {
   });
 }
 
-test("a script that only mentions NODE_OPTIONS is left as it is", async () => {
-  const script = `echo NODE_OPTIONS=a "; NODE_OPTIONS=b"`;
-  const { stdout } = await promisify(childProcess.exec)(script);
-  assert.equal(stdout, "NODE_OPTIONS=a ; NODE_OPTIONS=b\n");
+test("each assignment in a package's script keeps the redirect", async () => {
+  const show = "printenv NODE_OPTIONS";
+  const script = `A="b; c" NODE_OPTIONS='x y' ${show} && (env NODE_OPTIONS= ${show})
+    export A=\\' NODE_OPTIONS=z; ${show}`;
+  assert.equal((await runScript(script)).replace(/--require ".*"/g, "R"), "R x y\nR \nR z\n");
+});
+
+test("text that only mentions NODE_OPTIONS is left as it is", async () => {
+  const text = "NODE_OPTIONS=a ; NODE_OPTIONS=b\n";
+  for (const script of [`echo NODE_OPTIONS=a "; NODE_OPTIONS=b"`, `cat <<E\n${text}E`]) {
+    assert.equal(await runScript(script), text);
+  }
+});
+
+test("a command that is no package's script is left as it is", async () => {
+  const { stdout } = await promisify(childProcess.exec)("NODE_OPTIONS=a printenv NODE_OPTIONS");
+  assert.equal(stdout, "a\n");
 });
 
 test("a Python child with its own environment", () => {

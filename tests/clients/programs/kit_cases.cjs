@@ -7,7 +7,7 @@ const http = require("node:http");
 const { test } = require("node:test");
 const { pathToFileURL } = require("node:url");
 const { promisify } = require("node:util");
-const { Worker } = require("node:worker_threads");
+const { SHARE_ENV, Worker } = require("node:worker_threads");
 const { Memock, withMemock } = require("memock");
 
 const ADA = { zep: { users: [{ user_id: "ada", first_name: "Ada" }] } };
@@ -41,12 +41,15 @@ test("tests that overlap keep their own calls, and their children's", async () =
       await zep(`/users/${name}`);
       await zep(`/users/${name}-variable`, undefined, process.env.ZEP_API_URL);
       await once(new Worker(program(`${name}-thread`), { eval: true }), "exit");
+      await once(new Worker(program(`${name}-shared`), { eval: true, env: SHARE_ENV }), "exit");
       assert.deepEqual(
         await paths(mock),
-        ["-child", "", "-variable", "-thread"].map((ending) => name + ending),
+        ["-child", "", "-variable", "-thread", "-shared"].map((ending) => name + ending),
       );
-      const seen = execFileSync("printenv", ["MEMOCK_URL", "ZEP_API_URL"], { encoding: "utf8" });
-      assert.equal(seen, `${mock.url}\n`.repeat(2));
+      for (const env of [undefined, Object.create(process.env)]) {
+        const seen = execFileSync("printenv", ["MEMOCK_URL", "ZEP_API_URL"], { env });
+        assert.equal(String(seen), `${mock.url}\n`.repeat(2));
+      }
     });
   await Promise.all(["a", "b"].map(overlapping));
 });
@@ -159,7 +162,8 @@ test("a mistake is named", async () => {
     [{ rate_limit: 1 }, /no option rate_limit; use .*rateLimit/],
     [{ seed: "x" }, /seed/],
     [{ clock: new Date("never") }, /clock: expected a time/],
-    [{ ingest: "hold" }, /held/],
+    [{ rateLimit: -1 }, /memock: rateLimit: expected at least 1/],
+    [{ ingest: "delayed" }, /"held" or a number of seconds/],
     [{ apiKey: "wrong" }, /set the option apiKey/],
     [{ url: "localhost:8765" }, /must look like http/],
     [{ url: "http://127.0.0.1:1" }, /no answer from http:\/\/127.0.0.1:1 .*memock run -- npm test/],

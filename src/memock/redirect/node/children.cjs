@@ -6,13 +6,12 @@ const path = require("node:path");
 const threads = require("node:worker_threads");
 const { candidates } = require("./destinations.cjs");
 const { replace, replaceArguments } = require("./patching.cjs");
+const { handToNextWorker } = require("./scopes.cjs");
+const { keepingOption } = require("./scripts.cjs");
 
 const INHERITED = process.env._MEMOCK_REDIRECT;
 const PRELOAD = `--require "${path.join(__dirname, "preload.cjs").replace(/["\\]/g, "\\$&")}"`;
 const PYTHON_FOLDER = path.join(__dirname, "..", "python");
-// Only before the script's first quote, since what follows one may be text and not a command.
-const SETS_OPTIONS =
-  /(?<=^(?:[^'"`\\]*[;&|\n])? *(?:export +|env +)?(?:\w+=[^\s'"]* +)*)NODE_OPTIONS=/g;
 
 function patch() {
   // Every asynchronous way to start a process ends here, the promisified ones too.
@@ -21,32 +20,34 @@ function patch() {
       (options.envPairs ?? []).map((pair) => pair.split(/(?<=.)=(.*)/s)),
     );
     options.envPairs = Object.entries({ ...env, ...changesTo(env) }).map((pair) => pair.join("="));
-    const [shell, flag, script, ...rest] = options.args ?? [];
-    if (flag === "-c" && /sh$/.test(shell) && script) {
-      options.args = [shell, flag, keepingPreload(script), ...rest];
-    }
+    options.args &&= keepingOption(PRELOAD, options.args, env);
     return spawn(options);
   });
   for (const name of ["spawnSync", "execSync", "execFileSync"]) {
     replace(childProcess, name, (run, command, ...rest) => {
       const options = rest.find((arg) => arg && typeof arg === "object" && !Array.isArray(arg));
       const others = rest.filter((arg) => arg != null && arg !== options);
-      return run(command, ...others, redirected(options));
+      return run(
+        command,
+        ...others,
+        redirected(options, withInherited(options?.env ?? process.env)),
+      );
     });
   }
-  replaceArguments(threads, "Worker", (file, options) => [
-    file,
-    options?.env === threads.SHARE_ENV ? options : redirected(options),
-  ]);
+  replaceArguments(threads, "Worker", (file, options) => {
+    const isShared = options?.env === threads.SHARE_ENV;
+    handToNextWorker(isShared);
+    return [file, isShared ? options : redirected(options, { ...(options?.env ?? process.env) })];
+  });
 }
 
-/** An npm script often replaces the variable, as in `NODE_OPTIONS=--no-warnings jest`. */
-function keepingPreload(script) {
-  return script.replace(SETS_OPTIONS, (start) => `${start}'${PRELOAD.replaceAll("'", "'\\''")} '`);
+/** A process gets the variables of its `env`'s prototype too, and a worker does not. */
+function withInherited(env) {
+  // Not for...in, which in Node 18 and 20 can find no name at all in process.env.
+  return env ? { ...withInherited(Object.getPrototypeOf(env)), ...env } : {};
 }
 
-function redirected(options) {
-  const env = options?.env ?? process.env;
+function redirected(options, env) {
   const changes = changesTo(env);
   return Object.keys(changes).length ? { ...options, env: { ...env, ...changes } } : options;
 }

@@ -3,7 +3,11 @@
 
 const { AsyncLocalStorage } = require("node:async_hooks");
 const { channel } = require("node:diagnostics_channel");
+const { getEnvironmentData, setEnvironmentData } = require("node:worker_threads");
 
+const PARENTS_URLS = "memock:workspaces";
+
+let inherited;
 const running = new AsyncLocalStorage();
 const opened = new Set();
 
@@ -23,8 +27,15 @@ function offerToKits() {
 
 /** Code in no scope, such as a server that a hook started, may mean any that is open. */
 function workspaceUrls() {
+  inherited ??= getEnvironmentData(PARENTS_URLS) ?? []; // a worker has it only after the preload
   const own = running.getStore();
-  return own ? [own] : [...opened];
+  return own ? [own] : [...(opened.size ? opened : inherited)];
 }
 
-module.exports = { offerToKits, workspaceUrls };
+/** A worker that shares our environment cannot be given its workspace in a variable. */
+function handToNextWorker(isShared) {
+  const urls = workspaceUrls();
+  setEnvironmentData(PARENTS_URLS, isShared ? urls : []);
+}
+
+module.exports = { handToNextWorker, offerToKits, workspaceUrls };

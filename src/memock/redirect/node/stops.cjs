@@ -20,7 +20,7 @@ function noMock(host) {
 }
 
 function manyMocks(host, count) {
-  const advice = "Make it inside withMemock() or mock.run()";
+  const advice = "Make it inside withMemock() or mock.run(). A test that timed out stays open";
   return stopped(host, `, because ${count} workspaces are open. ${advice}`);
 }
 
