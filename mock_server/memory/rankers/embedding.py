@@ -10,9 +10,10 @@ import sys
 import threading
 from collections import OrderedDict
 from collections.abc import Callable
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from memock.schemas.phrasing import one_line
 
@@ -122,7 +123,7 @@ def _open(tokenizer_file: Path, weights: Path) -> Embed:
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     import numpy as np
     import onnxruntime
-    import tokenizers.implementations  # 1.0 lacks it, so fails here and not as a damaged file
+    import tokenizers
 
     onnxruntime.disable_telemetry_events()  # in case this process had imported it already
     options = onnxruntime.SessionOptions()
@@ -132,7 +133,7 @@ def _open(tokenizer_file: Path, weights: Path) -> Embed:
     options.log_severity_level = 4  # it would print each error that it raises
 
     def embed(text: str) -> "NDArray[float32]":
-        ids = np.array([tokenizer.encode(text).ids], np.int64)
+        ids = np.array([encode(text).ids], np.int64)
         known = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": ids * 0}
         tokens = session.run(None, {name: known[name] for name in known.keys() & inputs})[0]
         if tokens.shape[:-1] != ids.shape:
@@ -145,10 +146,7 @@ def _open(tokenizer_file: Path, weights: Path) -> Embed:
 
     file = tokenizer_file
     try:
-        tokenizer = tokenizers.Tokenizer.from_file(str(file))
-        tokenizer.no_padding()
-        if not tokenizer.truncation:
-            tokenizer.enable_truncation(_USUAL_TOKENS)
+        encode = _encoder(tokenizers, file)
         file = weights
         session = onnxruntime.InferenceSession(
             file, options, providers=["CPUExecutionProvider"], enable_fallback=False
@@ -162,6 +160,18 @@ def _open(tokenizer_file: Path, weights: Path) -> Embed:
         problem = f"{file.name} is damaged, or is not a sentence model's ({cause})"
         raise _Unusable(f"{problem}; {advice}") from None
     return embed
+
+
+def _encoder(tokenizers: Any, file: Path) -> Any:
+    """Cuts a text into no more tokens than the model takes, and adds no padding."""
+    tokenizer = tokenizers.Tokenizer.from_file(str(file))
+    if not tokenizers.__version__.startswith("0."):
+        tokenizer.truncation = tokenizer.truncation or tokenizers.Truncation(_USUAL_TOKENS)
+        return partial(tokenizer.compile().encode, padding=None)
+    tokenizer.no_padding()
+    if not tokenizer.truncation:
+        tokenizer.enable_truncation(_USUAL_TOKENS)
+    return tokenizer.encode
 
 
 def _cached(embed: Embed) -> Embed:
