@@ -20,6 +20,7 @@ class Options:
     require_all: bool = False
     rate: float | None = None
     seed: int = 0
+    depth: int = 0
     spec: Path | None = None
     baseline: Path | None = None
     update_baseline: bool = False

@@ -11,8 +11,7 @@ import requests
 
 from memock.contract_tests.checks.traffic.request_rules import request_mismatches
 from memock.contract_tests.findings import judge
-from memock.contract_tests.findings.baseline.changes import new_fields
-from memock.contract_tests.findings.baseline.records import BaselineRecord
+from memock.contract_tests.findings.baseline.fields import new_fields
 from memock.contract_tests.findings.baseline.survey import survey
 from memock.contract_tests.findings.exchange import Exchange, Purpose
 from memock.contract_tests.findings.observations import WEAK_EVIDENCE, Difference, Rule
@@ -131,7 +130,7 @@ class Audit:
 
     def _judge(self, reply: Exchange) -> list[Difference]:
         self._totals[reply.operation.full_id].is_exercised |= reply.succeeded or bool(reply.schema)
-        return [*judge.differences(reply), *new_fields(BaselineRecord(), survey([reply]))]
+        return [*judge.differences(reply), *new_fields((), survey([reply]))]
 
     def _keep(
         self, reply: Exchange, differences: Iterable[Difference], where: str

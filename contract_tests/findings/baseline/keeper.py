@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from memock.contract_tests.findings.baseline import changes
+from memock.contract_tests.findings.baseline.fields import new_fields
 from memock.contract_tests.findings.baseline.file import read_baseline, write_baseline
 from memock.contract_tests.findings.baseline.records import BaselineRecord, Replies
 from memock.contract_tests.findings.baseline.survey import survey
@@ -64,7 +65,8 @@ class Baseline:
     def _changes(self, record: BaselineRecord, seen: Observations) -> Iterator[Difference]:
         surveys = survey(seen.exchanges)
         yield from changes.changes(record, surveys, self._scales.redact)
-        yield from changes.new_fields(record, surveys)
+        known = {path for replies in record.replies.values() for path in replies.fields}
+        yield from new_fields(known, surveys)
         if self._path and seen.is_exercised and not record.replies:
             rule, reply = Rule("recorded", BASELINE_EVIDENCE), seen.exchanges[0]
             expected, remark = "a record in the baseline", "none; --update-baseline adds one"

@@ -2,46 +2,11 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from enum import StrEnum
 
-from memock.contract_tests.findings.baseline.survey import Survey, Tally
+from memock.contract_tests.findings.baseline.fields import Field, Fields, fields_of
+from memock.contract_tests.findings.baseline.survey import Survey
 from memock.contract_tests.findings.exchange import Exchange
 from memock.schemas.bundle import JsonObject
-
-EVEN_EMPTY = "even-empty"
-
-
-class Presence(StrEnum):
-    ALWAYS = "always"
-    ONCE = "once"
-    """In every sample, but of too few."""
-    SOMETIMES = "sometimes"
-
-
-@dataclass(frozen=True)
-class Field:
-    """Written on one line, as in `always null|string date-time`, to keep a diff short."""
-
-    presence: Presence
-    types: frozenset[str]
-    form: str | None = None
-    """A string's format, or `EVEN_EMPTY`."""
-
-    @classmethod
-    def of(cls, tally: Tally) -> "Field":
-        presence = Presence.ALWAYS if tally.is_enough else Presence.ONCE
-        presence = presence if tally.is_everywhere else Presence.SOMETIMES
-        return cls(
-            presence, frozenset(tally.types), EVEN_EMPTY if tally.is_ever_empty else tally.format
-        )
-
-    @classmethod
-    def parse(cls, text: str) -> "Field":
-        presence, types, *rest = text.split()
-        return cls(Presence(presence), frozenset(types.split("|")), *rest)
-
-    def __str__(self) -> str:
-        return " ".join(filter(None, [self.presence, "|".join(sorted(self.types)), self.form]))
 
 
 @dataclass(frozen=True)
@@ -50,18 +15,14 @@ class Replies:
 
     statuses: frozenset[int]
     content_types: frozenset[str]
-    fields: Mapping[str, Field]
+    fields: Fields
 
     @classmethod
     def of(cls, survey: Survey, redact: Callable[[str], str]) -> "Replies":
         return cls(
             frozenset(reply.status for reply in survey.replies),
             frozenset(_media_type(reply, redact) for reply in survey.replies),
-            {
-                path: Field.of(tally)
-                for path, tally in survey.fields.items()
-                if tally.values and (tally.schema or redact(tally.name) == tally.name)
-            },
+            fields_of(survey, redact),
         )
 
 
