@@ -155,7 +155,9 @@ class Client:
             joint = "&" if "?" in request["url"] else "?"
             request = request | {"url": request["url"] + joint + urlencode(secret_query)}
         self.transport.failures_in_a_row += 1
-        response = self.transport.request(**request | {"headers": headers})
+        response = self.transport.deliver(
+            request | {"headers": headers}, is_read=operation.effect == "read"
+        )
         declared = operation.response(response.status_code)
         if purpose is Purpose.VALID and declared and declared.is_plan_limit:
             self.transport.failures_in_a_row = 0

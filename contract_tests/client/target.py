@@ -225,7 +225,7 @@ def _variable_of(header: str) -> str:
 
 
 def _is_mock(url: str) -> bool:
-    with Transport(url, admit=lambda request: None, retries=0) as transport:
+    with Transport(url, admit=lambda request: None) as transport:
         reply = transport.get(f"{url}/_memock/health")
     try:
         health = reply.json()

@@ -145,3 +145,24 @@ def test_netrc_does_not_replace_the_credential(write, monkeypatch):
     request = requests.Request("GET", "https://vendor.invalid", {"Authorization": "Api-Key k"})
     with transport.Transport(request.url, admit=lambda request: None) as session:
         assert session.prepare_request(request).headers["Authorization"] == "Api-Key k"
+
+
+@pytest.mark.parametrize(("wait", "total"), [("20", 60), ("50", 100), ("121", 0)])
+def test_a_run_has_one_budget_of_waiting_for_an_outage(service, check, clock, wait, total):
+    deployment = service(before=lambda r: throttle(wait, 503) if "/users/" in r.path else None)
+    checked = check(deployment, only="getUser listUsers getUserFacts listSessions getUserNode")
+    assert (checked.code, checked.report.counts["conforms"], clock.now) == (3, 2, total)
+
+
+def test_outages_that_pass_use_up_the_budget_too(timed, check, clock):
+    deployment = timed(*[throttle("50", 503), None] * 20)
+    assert (check(deployment).code, clock.now) == (3, 100)
+
+
+def test_a_rate_limit_that_lets_each_request_through_is_always_waited_for(timed, check, clock):
+    deployment = timed(*[throttle("50"), None] * 5)
+    assert (check(deployment).code, clock.now) == (0, 250)
+
+
+def test_a_read_that_is_a_post_is_sent_again_after_a_503(timed, check):
+    assert check(timed(throttle("1", 503)), "zep-v4", "listUsersV4").code == 0
