@@ -101,7 +101,8 @@ class _App(Flask):
         passage = ControlPassage if route.api.name == CONTROL else Passage
         reply = passage(pipeline, workspace, route, request).answer()
         response = _response(reply)
-        response.date = workspace.now()
+        if "Date" not in response.headers:
+            response.date = workspace.now()
         request.environ[FAULT_KEY] = reply.fault
         starts = key_starts(request, route.operation)
         entry = journal_entry(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import Any, NoReturn
 
+from memock.schemas.parameters import Parameter
 from memock.schemas.validation import Schema
 
 JSON = "application/json"
@@ -35,6 +36,8 @@ class Response:
     evidence: str
     bodies: Mapping[str, Schema]
     """By media type, which may be a range such as `text/*`."""
+    headers: Mapping[str, Parameter]
+    """By name, in the contract's case. `Content-Type` and those of the framing are left out."""
     is_plan_limit: bool
     """True if it says that the account's plan lacks the operation."""
 

@@ -23,6 +23,11 @@ SPEC_VENDOR = "spec"
 
 _SHIPPED = Path(__file__).parent
 _SEPARATORS = {"spaceDelimited": " ", "pipeDelimited": "|"}
+_UNREAD_HEADERS = re.compile(
+    "content-(type|length|encoding)|transfer-encoding|connection|keep-alive|te|trailer|upgrade",
+    re.IGNORECASE,
+)
+"""OpenAPI says to ignore a response's Content-Type, and any proxy may change the others."""
 
 
 @dataclass(frozen=True)
@@ -253,6 +258,7 @@ def _schemas(operation: Operation) -> list[Schema]:
         *(parameter.schema for parameter in operation.parameters.values()),
         *([operation.body.schema] if operation.body else []),
         *(schema for reply in operation.responses.values() for schema in reply.bodies.values()),
+        *(h.schema for reply in operation.responses.values() for h in reply.headers.values()),
     ]
 
 
@@ -339,5 +345,15 @@ def _response(document: JsonObject, status: str, node: JsonObject, evidence: str
             media_type: Schema(document, body.get("schema", {}))
             for media_type, body in node.get("content", {}).items()
         },
+        headers={
+            name: _header(document, name, resolve(document, header))
+            for name, header in node.get("headers", {}).items()
+            if not _UNREAD_HEADERS.fullmatch(name)
+        },
         is_plan_limit=node.get("x-not-in-plan", False),
     )
+
+
+def _header(document: JsonObject, name: str, node: JsonObject) -> Parameter:
+    body: JsonObject = next(iter(node.get("content", {}).values()), {})
+    return _parameter(document, body | node | {"name": name, "in": "header"})

@@ -49,6 +49,8 @@ class Parameter:
         lists = [branch for branch in self.schema.branches if "array" in branch.types]
         if lists and (len(texts) > 1 or not self.schema.accepts(value)):
             items = (texts[0] and texts[0].split(self.separator)) if self.separator else texts
+            if self.location == "header":
+                items = [item.strip() for item in items]
             value = [self._typed(item, lists[0].items) for item in items]
         return value, self.schema.first_mismatch(value)
 

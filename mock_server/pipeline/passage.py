@@ -12,6 +12,7 @@ from memock.mock_server.pipeline.parameters import read_parameters
 from memock.mock_server.pipeline.pipeline import Pipeline
 from memock.mock_server.pipeline.routing import RouteMatch
 from memock.mock_server.refusals import Injected, MockFailure, Refusal
+from memock.mock_server.replies.headers import with_required_headers
 from memock.mock_server.replies.made_up import made_up_error, made_up_reply
 from memock.mock_server.vendor_api.calls import Call, Reply
 from memock.mock_server.vendor_api.vendor import Vendor
@@ -36,6 +37,12 @@ class Passage:
     def answer(self) -> Reply:
         if self._route.refusal:
             return self._refuse(self._route.refusal)
+        reply, workspace = self._attempt(), self._workspace
+        return with_required_headers(
+            reply, self._operation, self._request, workspace.seed, workspace.now()
+        )
+
+    def _attempt(self) -> Reply:
         name = self._operation.id
         try:
             return self._admit()

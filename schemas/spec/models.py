@@ -11,9 +11,10 @@ from collections.abc import Container, Iterator
 from itertools import count
 from typing import Any
 
-from memock.schemas.bundle import JsonObject
+from memock.schemas.bundle import ContractError, JsonObject
 from memock.schemas.spec.keywords import value_keywords
 from memock.schemas.spec.nodes import Node
+from memock.schemas.validation import Schema
 
 _PREFIX = "#/components/schemas/"
 _CHOICES = ("anyOf", "oneOf")
@@ -34,6 +35,7 @@ class Models:
         self._names: dict[tuple[Node, bool], str] = {}
         self._origins: dict[str, Node] = {}
         self._waiting: deque[tuple[Node, bool]] = deque()
+        self._soundness: dict[Node, bool] = {}
 
     def schema(self, node: Node, *, is_input: bool) -> JsonObject:
         if isinstance(node.value, bool):
@@ -50,6 +52,18 @@ class Models:
             _drop_other_direction(schema, node, is_input)
             _bind_tags(schema, node)
         return _or_null(schema) if node["nullable"].value is True else schema
+
+    def is_sound(self, node: Node) -> bool:
+        """Tries a reply's schema apart, since a flaw in a model shows only in `components`."""
+        if node not in self._soundness:
+            trial = Models(is_3_0=self._is_3_0)
+            try:
+                schema = trial.schema(node, is_input=False)
+                Schema({"components": {"schemas": trial.components()}}, schema).check()
+                self._soundness[node] = True
+            except (ContractError, ValueError, RecursionError):
+                self._soundness[node] = False
+        return self._soundness[node]
 
     def components(self) -> JsonObject:
         """All the models that the schemas so far refer to, however indirectly."""

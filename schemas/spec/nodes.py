@@ -46,6 +46,14 @@ class Node:
     def text(self) -> str:
         return str(self._as(str, "text"))
 
+    @property
+    def example(self) -> JsonObject:
+        """The first that is written out, under the key `example`."""
+        named = self["examples"].fields.values() if isinstance(self["examples"].value, dict) else ()
+        given = (self["example"], *(e["value"] for e in named if isinstance(e.value, dict)))
+        values = (n.value for n in given if n.value is not None and is_inert(n.value))
+        return next(({"example": value} for value in values), {})
+
     def choice(self, *options: str) -> str:
         if self.value not in options:
             raise self.error(f"expected one of {', '.join(options)}, got {show_value(self.value)}")

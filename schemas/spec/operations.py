@@ -5,8 +5,9 @@ import re
 from memock.schemas.bodies import media_type_of
 from memock.schemas.bundle import JsonObject
 from memock.schemas.contract import PLACEHOLDER
+from memock.schemas.spec.headers import rewrite_headers
 from memock.schemas.spec.models import Models
-from memock.schemas.spec.nodes import Node, is_inert
+from memock.schemas.spec.nodes import Node
 
 _LOCATIONS = ("path", "query", "header", "cookie")
 _IGNORED_HEADERS = ("accept", "content-type", "authorization")  # as OpenAPI prescribes
@@ -41,7 +42,7 @@ def _parameters(given: list[Node], path: str, models: Models) -> list[JsonObject
         is_ignored = location == "header" and name.lower() in _IGNORED_HEADERS
         if is_in_path != (location == "path") or is_ignored:
             continue
-        found[name] = {"name": name, "in": location} | _example(node)
+        found[name] = {"name": name, "in": location} | node.example
         found[name] |= node.picked(required=bool, style=str, explode=bool, allowEmptyValue=bool)
         found[name] |= {"required": True} if is_in_path else {}
         if content := _content(node, models, is_input=True):
@@ -64,6 +65,8 @@ def _responses(node: Node, method: str, models: Models) -> JsonObject:
             has_body = method != "head" and status not in ("204", "304")
             if has_body and (content := _content(response, models, is_input=False)):
                 found[status]["content"] = content
+            if headers := rewrite_headers(response["headers"], models):
+                found[status]["headers"] = headers
     if not any(status.startswith(("2", "3")) for status in found):
         found["2XX"] = found.get("default", {"description": "Success."})
     if "default" not in found:
@@ -78,13 +81,5 @@ def _content(node: Node, models: Models, *, is_input: bool) -> JsonObject:
         if not (content_type.isascii() and content_type.isprintable()):
             raise body.error("is no media type")
         schema = models.schema(body["schema"], is_input=is_input)
-        content[media_type_of(content_type)] = {"schema": schema} | _example(body)
+        content[media_type_of(content_type)] = {"schema": schema} | body.example
     return content
-
-
-def _example(node: Node) -> JsonObject:
-    """The first that is written out."""
-    named = node["examples"].fields.values() if isinstance(node["examples"].value, dict) else ()
-    given = (node["example"], *(e["value"] for e in named if isinstance(e.value, dict)))
-    values = (n.value for n in given if n.value is not None and is_inert(n.value))
-    return next(({"example": value} for value in values), {})
