@@ -3,6 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from memock.contract_tests.checks.behaviours.lifecycle import clean_up
@@ -10,15 +11,17 @@ from memock.contract_tests.checks.ids import Finder
 from memock.contract_tests.checks.inferred import inferred_plan
 from memock.contract_tests.checks.plan import Story, plan_of
 from memock.contract_tests.checks.reads import check_generated, check_read
-from memock.contract_tests.client.client import Client, NotInPlanError, StopError
+from memock.contract_tests.client.client import Client, LeftOutError, NotInPlanError, StopError
 from memock.contract_tests.client.guard import ForbiddenError
 from memock.contract_tests.client.target import Kind, Target
 from memock.contract_tests.client.transport import UnavailableError
 from memock.contract_tests.findings.baseline.keeper import Baseline
+from memock.contract_tests.findings.baseline.review import Scope
 from memock.contract_tests.findings.exchange import Exchange
-from memock.contract_tests.findings.observations import Observations
+from memock.contract_tests.findings.missing_routes import missing_route
+from memock.contract_tests.findings.observations import Difference, Observations
 from memock.contract_tests.findings.reports.text import describe
-from memock.contract_tests.findings.results import Report, Result, Verdict
+from memock.contract_tests.findings.results import Level, Report, Result, Verdict
 from memock.contract_tests.findings.weighing import Scales
 from memock.schemas.catalog import Catalog
 from memock.schemas.contract import Api, Operation
@@ -31,10 +34,15 @@ class Suite:
     def __init__(self, target: Target, tell: Callable[[str], None] = lambda message: None) -> None:
         """`tell` hears why the run is waiting."""
         self.target = target
-        self.selected, self._left_out = target.selection()
-        options, known = target.options, Catalog(target.every_api)
+        self._selection = selection = target.selection
+        self.selected = selection.selected
         scales = Scales(target.kind is Kind.SERVICE, target.redact, target.secret_headers)
-        self.baseline = Baseline(options.baseline, options.update_baseline, scales, known)
+        scope = Scope(
+            writes=target.may_write,
+            is_whole=not target.options.operations,
+            left_out=[target.operations[name] for name in selection.left_out],
+        )
+        self.baseline = Baseline(target.options, scales, Catalog(target.every_api), scope)
         self._client = Client(target, inspect=self._inspect, tell=tell)
         self._plans = {
             name: inferred_plan(api, is_private=target.is_private) if api.is_spec else plan_of(api)
@@ -71,14 +79,21 @@ class Suite:
 
     def report(self, *obstacles: str) -> Report:
         """The results are weighed afresh, since a later story may have used an operation again."""
+        results = tuple(map(self._result, self._seconds))
+        # Where a route is missing, an --id is not to blame for the 404.
+        gone = (o for o in self.target.operations.values() if self._missing_route(o))
+        explained = {self._client.seen(operation).obstacle for operation in gone}
         return Report(
             target="a private mock" if self.target.is_private else self._shown(self.target.url),
-            results=tuple(map(self._result, self._seconds)),
-            obstacles=(*self._obstacles, *obstacles),
+            results=results,
+            obstacles=(*(o for o in self._obstacles if o not in explained), *obstacles),
             leftovers=self.leftovers,
-            left_out=tuple(self._left_out),
-            why_left_out=self.target.why_writes_are_left_out,
+            left_out=tuple(self._selection.left_out),
+            why_left_out=self._selection.why_writes_are_left_out,
+            skipped=self._selection.usage.skipped,
             requires_all=self.target.options.require_all,
+            gaps=self.baseline.gaps(),
+            remarks=self.baseline.remarks(),
         )
 
     def unreported(self) -> Iterator[str]:
@@ -90,6 +105,7 @@ class Suite:
             now = self._result(name)
             if now.verdict is Verdict.DRIFT and given.verdict is not Verdict.DRIFT:
                 yield describe(now)
+        yield from (str(gap) for gap in self.baseline.gaps() if gap.level is Level.DRIFT)
 
     def _run_checks(self, operation: Operation) -> None:
         api, client = self.target.apis[operation.api], self._clients[operation.api]
@@ -129,6 +145,8 @@ class Suite:
             for observations in affected:
                 observations.excuse = observations.excuse or str(error)
                 observations.is_beyond_account |= isinstance(error, NotInPlanError)
+                observations.is_held_back |= isinstance(error, LeftOutError)
+                observations.is_cut_short = True
 
     def _inspect(self, reply: Exchange) -> None:
         for check in self._plans[reply.operation.api].reply_checks:
@@ -137,6 +155,9 @@ class Suite:
     def _result(self, name: str) -> Result:
         operation = self.target.operations[name]
         seen = self._client.seen(operation)
+        if missing := self._missing_route(operation):
+            differences, excuse = [*seen.differences, missing], "the route is missing"
+            seen = replace(seen, differences=differences, excuse=excuse, obstacle="")
         held = {rule.name for rule, _ in seen.always_held}
         return Result.of(
             operation,
@@ -149,6 +170,10 @@ class Suite:
             is_beyond_account=seen.is_beyond_account and not seen.obstacle,
             seconds=self._seconds[name],
         )
+
+    def _missing_route(self, operation: Operation) -> Difference | None:
+        everything = map(self._client.seen, self.target.operations.values())
+        return missing_route(self._client.seen(operation), everything)
 
     def _shown(self, text: str) -> str:
         return one_line(self.target.redact(text))

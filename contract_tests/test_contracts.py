@@ -18,7 +18,8 @@ def test_operation_conforms(_memock_suite: Suite, api: str, operation: str) -> N
     catalog = _memock_suite.target.catalog
     name = catalog.name_of(catalog.by_full_id[f"{api}:{operation}"])
     if name not in _memock_suite.selected:
-        pytest.skip(f"it {_memock_suite.target.why_left_out(name)}".replace(" --", " --memock-"))
+        why = _memock_suite.target.selection.why_left_out(name)
+        pytest.skip(f"it {why}".replace(" --", " --memock-"))
     result = _memock_suite.check(name)
     is_private = _memock_suite.target.is_private
     if result.verdict is Verdict.NOT_EXERCISED and result.is_beyond_account and not is_private:

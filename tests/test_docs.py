@@ -126,7 +126,7 @@ def test_the_nightly_workflow_runs_with_the_documented_baseline(start, run):
 
 def test_the_documented_baseline_is_one(write):
     path = write(block("docs/guides/baselines.md", "json"), "baseline.json")
-    assert read_baseline(path, may_be_new=False)["getSessionMemory"].accepted
+    assert read_baseline(path, may_be_new=False).records["getSessionMemory"].accepted
 
 
 def test_every_behaviour_check_is_documented():

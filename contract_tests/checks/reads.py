@@ -5,7 +5,13 @@ from contextlib import suppress
 
 from memock.contract_tests.checks.ids import Finder
 from memock.contract_tests.checks.plan import Plan, ReadCheck
-from memock.contract_tests.client.client import Client, StopError, UndecidedError
+from memock.contract_tests.client.client import (
+    Client,
+    LeftOutError,
+    StopError,
+    UndecidedError,
+    UnsteadyError,
+)
 from memock.contract_tests.client.target import Kind
 from memock.contract_tests.client.transport import UnavailableError
 from memock.contract_tests.findings.exchange import Exchange, Ids, Purpose
@@ -14,6 +20,7 @@ from memock.schemas.contract import Operation
 
 _UNKNOWN_ID = "memock-no-such-id"
 _UNKNOWN_UUID = "00000000-0000-4000-8000-000000000000"
+_RERUNS = 2
 _LISTED = Rule("listed-id", "assumed")
 
 
@@ -23,17 +30,23 @@ def check_read(client: Client, operation: Operation, plan: Plan, finder: Finder)
     good = [reply.ids for reply in replies if reply.succeeded]
     # One that is gone may have been deleted since it was listed.
     is_promised = choices[0].is_listed and operation.id not in plan.may_find_nothing
+    client.seen(operation).has_real_ids |= is_promised
     if is_promised and (good or replies[0].status == 404):
         expected = "to find an object that the deployment lists"
         client.expect(
             _LISTED, bool(good), replies[0], "", expected, "404, so the route may be missing"
         )
     if not good:
+        if replies[0].is_like_no_route and not (is_promised or replies[0].finds_no_route):
+            # Only a route that exists can ask for a credential.
+            _send_without_credential(client, operation, replies[0].ids)
         _explain(client, replies[0])
         return
     client.expect_success(next(reply for reply in replies if reply.succeeded))
     client.refusal(operation.id, good[0])
+    client = client.checking(operation)
     _send_examples(client, operation, good[0])
+    _send_used(client, operation, good[0])
     for name in operation.id_names:
         client.call(operation.id, {**good[0], name: _unknown(operation, name)}, Purpose.UNKNOWN_ID)
     for check in plan.read_checks:
@@ -55,14 +68,32 @@ def check_generated(client: Client, operation: Operation, ids: Ids) -> None:
 
 def _decide(client: Client, check: ReadCheck, objects: Sequence[Ids]) -> None:
     """Run the check on one object after another, until one has the data that it needs."""
+    observations = client.seen(client.operations[check.operation])
     for ids in objects:
         try:
-            with suppress(StopError):
-                check(client, ids)
-            return
+            _run_steadily(client, check, ids)
         except UndecidedError as undecided:
             rule = undecided.rule
-    client.seen(client.operations[check.operation]).undecided.add(rule)
+            continue
+        except StopError:
+            observations.is_cut_short = True
+        except LeftOutError:
+            pass
+        return
+    observations.undecided.add(rule)
+
+
+def _run_steadily(client: Client, check: ReadCheck, ids: Ids) -> None:
+    """On a busy account, the data may change between two reads."""
+    for _ in range(_RERUNS):
+        with suppress(UnsteadyError):
+            return check(client, ids)
+    return check(client, ids)
+
+
+def _send_without_credential(client: Client, operation: Operation, ids: Ids) -> None:
+    if not operation.auth_is_optional and client.target.has_credential(operation):
+        client.call(operation.id, ids, Purpose.NO_CREDENTIAL)
 
 
 def _explain(client: Client, reply: Exchange) -> None:
@@ -74,7 +105,8 @@ def _explain(client: Client, reply: Exchange) -> None:
         client.expect_success(reply)
     elif reply.is_named:
         named = ", ".join(f"{name}={value}" for name, value in reply.ids.items())
-        raise UnavailableError(f"--id {named} was not found", 404)
+        doubt = ", or else its route is missing" * reply.is_like_no_route
+        raise UnavailableError(f"--id {named} was not found{doubt}", 404)
     else:
         options = " ".join(f"--id {name}=VALUE" for name in names)
         observations.excuse = f"no data was found to read; name some with {options}"
@@ -83,12 +115,21 @@ def _explain(client: Client, reply: Exchange) -> None:
 
 def _send_examples(client: Client, operation: Operation, ids: Ids) -> None:
     for name, parameter in operation.parameters.items():
-        if parameter.location == "query" and parameter.example is not None:
+        is_wanted = parameter.location == "query" and client.target.uses(operation, name)
+        if is_wanted and parameter.example is not None:
             # The example of an id names the demo world, which a service lacks.
             reply = client.call(operation.id, ids, **{name: ids.get(name, parameter.example)})
             rule = Rule(f"accepts-{name}", operation.evidence)
             expected = f"success with an ordinary value of {name}"
             client.expect(rule, reply.succeeded, reply, "", expected, str(reply.status))
+
+
+def _send_used(client: Client, operation: Operation, ids: Ids) -> None:
+    for values in client.target.selection.usage.requests(operation):
+        reply = client.call(operation.id, ids, **values)
+        rule = Rule("accepts-used", operation.evidence)
+        expected = "success with parameters that succeeded in the recording"
+        client.expect(rule, reply.succeeded, reply, "", expected, str(reply.status))
 
 
 def _unknown(operation: Operation, name: str) -> str:

@@ -10,11 +10,18 @@ from urllib.parse import urlencode
 import requests
 
 from memock.contract_tests.client.guard import ForbiddenError, Guard
+from memock.contract_tests.client.health import is_answering
 from memock.contract_tests.client.ledger import Ledger
 from memock.contract_tests.client.target import Headers, Target
-from memock.contract_tests.client.transport import Transport, UnavailableError
+from memock.contract_tests.client.transport import DroppedError, Transport, UnavailableError
 from memock.contract_tests.findings import judge
-from memock.contract_tests.findings.exchange import Exchange, Ids, Purpose
+from memock.contract_tests.findings.exchange import (
+    Exchange,
+    Ids,
+    Purpose,
+    kind_of_request,
+    variant_of,
+)
 from memock.contract_tests.findings.observations import Difference, Observations, Rule
 from memock.schemas.bodies import concrete
 from memock.schemas.bundle import JsonObject
@@ -32,12 +39,20 @@ class NotInPlanError(ForbiddenError):
     """The deployment forbids one feature, and takes the credential for the others."""
 
 
+class LeftOutError(ForbiddenError):
+    """The options leave out a request that a check needs."""
+
+
 class UndecidedError(Exception):
-    """The data is too little, or changes too fast, to confirm or refute a behaviour."""
+    """The data is too little to confirm or refute a behaviour."""
 
     def __init__(self, rule: Rule) -> None:
         super().__init__(rule.name)
         self.rule = rule
+
+
+class UnsteadyError(UndecidedError):
+    """The data changed between two reads that a behaviour compares."""
 
 
 class Client:
@@ -48,10 +63,11 @@ class Client:
         inspect: Callable[[Exchange], None] = lambda reply: None,
         tell: Callable[[str], None] = lambda message: None,
     ) -> None:
-        """`inspect` sees every reply that has a status and content type of the contract's."""
+        """`inspect` sees every reply whose body has been held against a schema."""
         self.target, self.tell, self._inspect = target, tell, inspect
         self.ledger = Ledger()
         self.operations = target.operations
+        self._subject: Operation | None = None
         self._seen: dict[str, Observations] = defaultdict(Observations)
         guard = Guard(target, self.ledger.owns)
         self.transport = Transport(target.url, admit=guard, rate=target.rate, tell=tell)
@@ -64,6 +80,12 @@ class Client:
         twin.operations = {o.id: catalog.by_full_id[o.full_id] for o in operations}
         return twin
 
+    def checking(self, operation: Operation) -> "Client":
+        """The same client. It sends this operation no parameter that the options leave out."""
+        twin = copy(self)
+        twin._subject = operation
+        return twin
+
     def seen(self, operation: Operation) -> Observations:
         return self._seen[operation.full_id]
 
@@ -73,12 +95,21 @@ class Client:
         """Each value goes in the query if it is a parameter, and otherwise in the body."""
         operation = self.operations[name]
         ids = {key: value for key, value in ids.items() if _takes(operation, key)}
+        variant, usage = variant_of(operation, values), self.target.selection.usage
+        unused = usage.unused(operation, values) if operation.effect == "read" else []
+        if unused and variant:
+            self.seen(operation).unsent.add(kind_of_request(purpose, variant))
+        if unused and operation is self._subject:
+            raise LeftOutError(f"no recording uses {unused[0]} of {operation.id}")
+        response = self.send(operation, purpose, _request(self.target, operation, ids, values))
         reply = Exchange(
             operation=operation,
             purpose=purpose,
-            response=self.send(operation, purpose, _request(self.target, operation, ids, values)),
+            response=response,
             ids=ids,
-            variant=_variant(operation, values),
+            variant=variant,
+            is_like_no_route=self.target.health.is_like_no_route(response),
+            is_judged=not unused,
             is_named=bool(ids) and ids.items() <= self.target.ids.items(),
             is_own=operation.effect != "read" or any(map(self.ledger.owns, ids.values())),
         )
@@ -136,6 +167,8 @@ class Client:
         self, rule: Rule, holds: bool, reply: Exchange, path: str, expected: str, seen: str
     ) -> bool:
         observations = self.seen(reply.operation)
+        if not reply.is_judged:
+            return holds
         if holds:
             observations.held.add((rule, path))
         else:
@@ -146,6 +179,7 @@ class Client:
         self, operation: Operation, purpose: Purpose, request: JsonObject
     ) -> requests.Response:
         """`request` holds arguments for requests. Raises if the reply is about something else."""
+        self.require_included(operation)
         access, secret_query = self.target.access(operation, purpose)
         headers = Headers(request.get("headers", {}))
         if "Cookie" in headers and "Cookie" in access:
@@ -155,9 +189,7 @@ class Client:
             joint = "&" if "?" in request["url"] else "?"
             request = request | {"url": request["url"] + joint + urlencode(secret_query)}
         self.transport.failures_in_a_row += 1
-        response = self.transport.deliver(
-            request | {"headers": headers}, is_read=operation.effect == "read"
-        )
+        response = self._deliver(operation, purpose, request | {"headers": headers})
         declared = operation.response(response.status_code)
         if purpose is Purpose.VALID and declared and declared.is_plan_limit:
             self.transport.failures_in_a_row = 0
@@ -167,12 +199,30 @@ class Client:
         self.transport.failures_in_a_row = 0
         return response
 
+    def require_included(self, operation: Operation) -> None:
+        if self.target.selection.is_excluded(operation):
+            raise LeftOutError(f"its check needs {operation.id}, which --exclude leaves out")
+
+    def _deliver(
+        self, operation: Operation, purpose: Purpose, request: JsonObject
+    ) -> requests.Response:
+        is_read = operation.effect == "read"
+        try:
+            return self.transport.deliver(request, is_read=is_read)
+        except DroppedError as error:
+            if is_read and purpose is not Purpose.GENERATED and is_answering(self.target.url):
+                dropped = Exchange(operation=operation, purpose=purpose, response=error.silence)
+                self.seen(operation).dropped = dropped
+            raise
+
     def observe(self, reply: Exchange) -> Exchange:
+        if not reply.is_judged:
+            return reply
         observations = self.seen(reply.operation)
         observations.exchanges.append(reply)
-        found = list(judge.differences(reply))
-        observations.differences += found
-        if reply.purpose is not Purpose.GENERATED and all(d.path for d in found):
+        observations.differences += judge.differences(reply)
+        is_readable = reply.schema and reply.status < 500 and not reply.finds_no_route
+        if reply.purpose is not Purpose.GENERATED and is_readable:
             self._inspect(reply)
         return reply
 
@@ -194,7 +244,8 @@ def _request(target: Target, operation: Operation, ids: Ids, values: JsonObject)
     body = {} if has_story or operation.body.example is None else operation.body.example
     if isinstance(body, dict):
         examples = operation.subjects.keys() - operation.parameters.keys()
-        body = {name: value for name, value in body.items() if name not in examples}
+        wanted = (n for n in body if target.uses(operation, n) or operation.effect != "read")
+        body = {name: body[name] for name in wanted if name not in examples}
         body |= {name: v for name, v in ids.items() if name not in operation.parameters}
         body |= {name: v for name, v in values.items() if name not in query}
     headers["Content-Type"] = concrete(operation.body.media_type)
@@ -203,16 +254,6 @@ def _request(target: Target, operation: Operation, ids: Ids, values: JsonObject)
 
 def _is_query(operation: Operation, name: str) -> bool:
     return name in operation.parameters and operation.parameters[name].location == "query"
-
-
-def _variant(operation: Operation, values: JsonObject) -> str:
-    is_search = operation.body and operation.effect == "read"
-    fields = operation.body.schema.properties if operation.body and is_search else {}
-    return ", ".join(
-        f"{name}={str(value).lower()}"
-        for name, value in sorted(values.items())
-        if name in fields and (isinstance(value, bool) or "enum" in fields[name].keywords)
-    )
 
 
 def _obstacle(operation: Operation, purpose: Purpose, status: int) -> str | None:

@@ -6,14 +6,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from memock.contract_tests.findings.baseline.options import BaselineOptions
 from memock.contract_tests.findings.results import UsageError
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options:
+class Options(BaselineOptions):
     url: str | None = None
     apis: Sequence[str] = ()
     operations: Sequence[str] = ()
+    exclude: Sequence[str] = ()
+    used_by: Sequence[Path] = ()
     ids: Sequence[str] = ()
     headers: Sequence[str] = field(default=(), repr=False)
     write: bool = False
@@ -22,16 +25,13 @@ class Options:
     seed: int = 0
     depth: int = 0
     spec: Path | None = None
-    baseline: Path | None = None
-    update_baseline: bool = False
     patience: float = 60
     """How many seconds to wait for a write to be ingested."""
 
     def __post_init__(self) -> None:
         if self.rate is not None and not self.rate >= 1:
             raise UsageError("the value of --rate is requests a minute, and at least 1")
-        if self.update_baseline and not self.baseline:
-            raise UsageError("--update-baseline needs --baseline FILE")
+        super().__post_init__()
 
 
 def parse_url(url: str, endings: Iterable[str]) -> str:

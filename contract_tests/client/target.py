@@ -8,6 +8,7 @@ from functools import cached_property
 
 from requests.structures import CaseInsensitiveDict
 
+from memock.contract_tests.client.health import Health, probe
 from memock.contract_tests.client.options import (
     Options,
     parse_headers,
@@ -15,7 +16,7 @@ from memock.contract_tests.client.options import (
     parse_url,
     sendable,
 )
-from memock.contract_tests.client.transport import Transport
+from memock.contract_tests.client.selection import Selection
 from memock.contract_tests.findings.exchange import Purpose
 from memock.contract_tests.findings.results import UsageError
 from memock.schemas.catalog import Catalog
@@ -45,6 +46,7 @@ class Target:
     variables: Mapping[str, str] = field(repr=False)
     """The values of the variables that the contracts name in `x-env`."""
     extra_headers: Mapping[str, str] = field(repr=False)
+    health: Health = field(default_factory=Health)
 
     @property
     def is_private(self) -> bool:
@@ -68,24 +70,14 @@ class Target:
         """By their names in this run."""
         return {self.catalog.name_of(o): o for o in self.catalog.operations}
 
-    def selection(self) -> tuple[list[str], list[str]]:
-        """The names of the operations to check, and of those left out because they write."""
-        named = list(dict.fromkeys(map(self._name, self.options.operations)))
-        allowed = ("read", "owned") if self.may_write else ("read",)
-        beyond = [name for name, o in self.operations.items() if o.effect not in allowed]
-        left_out = [] if self.is_private else beyond
-        for name in named:
-            if name in left_out:
-                raise UsageError(f"{name} {self.why_left_out(name)}")
-        if named:
-            return named, []
-        return [name for name in self.operations if name not in left_out], left_out
+    @cached_property
+    def selection(self) -> Selection:
+        known = Catalog(self.every_api)
+        return Selection(self.options, self.catalog, known, is_private=self.is_private)
 
-    @property
-    def why_writes_are_left_out(self) -> str:
-        if self.options.spec:
-            return "may write (mark a read with x-effect: read)"
-        return "change the whole project" if self.may_write else "write (see --write)"
+    def uses(self, operation: Operation, name: str) -> bool:
+        """Whether the run is to check this parameter, or this field of the body."""
+        return not self.selection.usage.unused(operation, {name: None})
 
     def credential(self, operation: Operation) -> str | None:
         """It goes where the operation's first scheme says."""
@@ -134,22 +126,6 @@ class Target:
         extra = {value: f"${_variable_of(name)}" for name, value in self.extra_headers.items()}
         return Redactor(extra | {self.variables[name]: f"${name}" for name in names})
 
-    def why_left_out(self, name: str) -> str:
-        if self.options.spec:
-            advice = "if it does not, mark it x-effect: read"
-            return f"may write, so only a private mock is sent it; {advice}"
-        if self.operations[name].effect == "project":
-            return "changes the whole project, so only a private mock is sent it"
-        return "writes, so it needs --write"
-
-    def _name(self, given: str) -> str:
-        try:
-            return self.catalog.name_of(self.catalog.find(given))
-        except ValueError as error:
-            if self.catalog.named(given) or "." in given:  # a list of ids is no help with a method
-                raise UsageError(error) from None
-            raise UsageError(f"--operation takes one of {', '.join(self.operations)}") from None
-
 
 def private_target(
     url: str, key: str, options: Options, every_api: Mapping[str, Api] | None = None
@@ -180,7 +156,8 @@ def named_target(
     url = parse_url(url, (path for api in every_api.values() for path in api.base_paths))
     ids, headers = _ids(apis, options), parse_headers(options.headers)
     variables = _variables(apis, environ)
-    kind = Kind.MOCK if _is_mock(url) else Kind.SERVICE
+    health = probe(url)
+    kind = Kind.MOCK if health.is_mock else Kind.SERVICE
     if kind is Kind.SERVICE and not (options.apis or options.spec):
         raise UsageError(
             f"{url} is not a memock, so name its API with --api ({', '.join(apis)}); "
@@ -195,6 +172,7 @@ def named_target(
         ids=ids,
         variables=variables,
         extra_headers=headers,
+        health=health,
     )
 
 
@@ -222,13 +200,3 @@ def _variables(apis: Mapping[str, Api], environ: Mapping[str, str]) -> dict[str,
 
 def _variable_of(header: str) -> str:
     return "HEADER_" + re.sub(r"\W", "_", header).upper()
-
-
-def _is_mock(url: str) -> bool:
-    with Transport(url, admit=lambda request: None) as transport:
-        reply = transport.get(f"{url}/_memock/health")
-    try:
-        health = reply.json()
-    except (ValueError, RecursionError):
-        return False
-    return isinstance(health, dict) and health.get("service") == "memock"

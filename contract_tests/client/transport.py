@@ -35,9 +35,11 @@ class UnavailableError(Exception):
 class DroppedError(UnavailableError):
     """The deployment took the connection, and closed it before its reply was whole."""
 
-    def __init__(self, message: str, request: requests.PreparedRequest | None) -> None:
+    def __init__(self, message: str, request: requests.PreparedRequest) -> None:
         super().__init__(message)
-        self.request = request
+        self.silence = requests.Response()
+        """Stands for the reply, with the status 0."""
+        self.silence.status_code, self.silence.request = 0, request
 
 
 class Transport(requests.Session):
@@ -53,7 +55,7 @@ class Transport(requests.Session):
         super().__init__()
         self._admit, self._tell = admit, tell
         self._budget: float = _OUTAGE_BUDGET
-        self._latest: requests.PreparedRequest | None = None
+        self._latest = requests.PreparedRequest()
         self._gap = 60 / rate if rate else 0
         self._next_turn = 0.0
         self.failures_in_a_row = 0

@@ -5,33 +5,61 @@ from functools import partial
 
 from memock.contract_tests.findings.exchange import Exchange
 from memock.contract_tests.findings.observations import Difference, Rule
-from memock.contract_tests.findings.paths import exact, general
-from memock.schemas.bodies import UNREADABLE
+from memock.contract_tests.findings.paths import HEADER, exact, general
+from memock.schemas.bodies import UNREADABLE, Response
+from memock.schemas.credentials import is_secret_parameter
 
-ROUTE, STATUS, CONTENT_TYPE = "route", "status", "content-type"
+ROUTE, STATUS, CONTENT_TYPE, JSON = "route", "status", "content-type", "json"
+
+_differs = partial(Difference, is_shape=True)
 
 
 def differences(reply: Exchange) -> Iterator[Difference]:
-    """A wrong status or content type explains the rest, so the body is then left alone."""
-    operation, declared = reply.operation, reply.operation.response(reply.status)
-    evidence = declared.evidence if declared else operation.evidence
-    differs = partial(Difference, is_shape=True)
+    """The body is judged behind a wrong status or label too, for a baseline may accept those."""
+    operation, listed = reply.operation, reply.operation.response(reply.status)
+    evidence = listed.evidence if listed else operation.evidence
     if reply.finds_no_route:
-        seen = f"{reply.status}: the route is missing, or the URL is not the deployment's base"
-        yield differs(Rule(ROUTE, operation.evidence), reply, "", "the route to exist", seen)
-    elif reply.status >= 500:
-        yield differs(Rule(STATUS, evidence), reply, "", "no server error", str(reply.status))
-    elif not declared:
+        yield no_route(reply)
+        return
+    if reply.status >= 500:
+        yield _differs(Rule(STATUS, evidence), reply, "", "no server error", str(reply.status))
+        return
+    if not listed:
         expected = f"one of {', '.join(operation.responses)}"
-        yield differs(Rule(STATUS, evidence), reply, "", expected, str(reply.status))
-    elif declared.bodies and not declared.schema_for(reply.media_type):
-        expected = " or ".join(declared.bodies)
-        yield differs(Rule(CONTENT_TYPE, evidence), reply, "", expected, reply.media_type or "none")
-    elif reply.schema and reply.body is UNREADABLE:
-        yield differs(Rule("json", evidence), reply, "$", "JSON", "a body that does not parse")
-    elif reply.schema and not reply.schema.accepts(reply.body):
+        yield _differs(Rule(STATUS, evidence), reply, "", expected, str(reply.status))
+    if declared := reply.declared:
+        if declared.bodies and not declared.schema_for(reply.media_type):
+            rule, seen = Rule(CONTENT_TYPE, evidence), reply.media_type or "none"
+            yield _differs(rule, reply, "", " or ".join(declared.bodies), seen)
+        yield from _in_headers(reply, declared, evidence)
+        yield from _in_body(reply, evidence)
+
+
+def no_route(reply: Exchange) -> Difference:
+    seen = f"{reply.status}: the route is missing, or the URL is not the deployment's base"
+    return _differs(Rule(ROUTE, reply.operation.evidence), reply, "", "the route to exist", seen)
+
+
+def _in_headers(reply: Exchange, declared: Response, evidence: str) -> Iterator[Difference]:
+    for name, header in declared.headers.items():
+        text, is_secret = reply.response.headers.get(name), is_secret_parameter(name)
+        # A recorder may have taken it out.
+        if reply.where and (is_secret or not reply.response.request.url):
+            continue
+        if mismatch := header.read([] if text is None else [text])[1]:
+            rule = Rule(mismatch.keyword, mismatch.evidence or evidence)
+            seen = "another value" if text and is_secret else mismatch.seen
+            yield _differs(rule, reply, HEADER + name, mismatch.expected, seen)
+
+
+def _in_body(reply: Exchange, evidence: str) -> Iterator[Difference]:
+    if not reply.schema:
+        return
+    if reply.body is UNREADABLE:
+        yield _differs(Rule(JSON, evidence), reply, "$", "JSON", "a body that does not parse")
+    elif not reply.schema.accepts(reply.body):
         for mismatch in reply.schema.mismatches(reply.body):
-            yield differs(
+            yield _differs(
                 Rule(mismatch.keyword, mismatch.evidence or evidence),
                 reply,
                 general(reply.schema, mismatch.place),

@@ -32,6 +32,10 @@ class Difference:
     """True if it is about the reply's form. That explains any failed behaviour beneath it."""
     is_note: bool = False
     """True if it fails no deployment, whatever its evidence."""
+    is_undecided: bool = False
+    """True for a note that more samples could have made drift."""
+    is_confirmed: bool = False
+    """True if the deployment itself has borne out the rule, whatever its evidence."""
 
     @property
     def key(self) -> str:
@@ -42,6 +46,14 @@ class Difference:
         """What a baseline accepts. A 500 for an unknown id must not excuse every 500."""
         reply = self.exchange
         return self.key if self.path else f"{self.key} ({reply.purpose}, {reply.status})"
+
+    @property
+    def mark(self) -> str:
+        """What an acceptance covers. It is narrower than `signature`, and holds no value either."""
+        reply, is_change = self.exchange, self.rule.evidence == BASELINE_EVIDENCE
+        status = f" ({reply.status})" if self.path and not reply.succeeded else ""
+        now = f" to {self.seen}" if self.rule.name == "type" else ""
+        return self.signature + status + f", changed{now}" * is_change
 
 
 @dataclass
@@ -56,6 +68,16 @@ class Observations:
     is_beyond_account: bool = False
     obstacle: str = ""
     """Why the verdict cannot be "conforms", even after a successful reply."""
+    has_real_ids: bool = False
+    """True if it was sent the id of an object that the deployment lists."""
+    is_cut_short: bool = False
+    """True if one of its checks could not go on to its end."""
+    is_held_back: bool = False
+    """True if one of its checks needs an operation that the options leave out."""
+    unsent: set[str] = field(default_factory=set)
+    """The kinds of request that the options leave out."""
+    dropped: Exchange | None = None
+    """A read that twice got no reply, from a deployment that went on answering."""
 
     @property
     def is_exercised(self) -> bool:

@@ -1,11 +1,13 @@
 """JSON paths such as `$.messages[*].content`: the values at one, and the model that declares it."""
 
 import re
-from collections.abc import Hashable
 from typing import Any
 
 from memock.schemas.phrasing import Place, show_place
 from memock.schemas.validation import Schema
+
+HEADER = "header "
+"""Stands before the name of a reply's header, in the place of a path."""
 
 _EVERY = "[*]"
 
@@ -39,7 +41,7 @@ def general(schema: Schema, place: Place) -> str:
     return path
 
 
-def field_of(schema: Schema, path: str) -> Hashable:
+def field_of(schema: Schema, path: str) -> tuple[str | None, str | None, str]:
     """The same for one field of one model, whichever reply holds it, and however deep."""
     steps = _steps(path)
     owner, start = schema.model, 0
@@ -51,7 +53,7 @@ def field_of(schema: Schema, path: str) -> Hashable:
             break
         schema = schema.items if step == _EVERY else schema.fields[step]
     # The generations of an API have different models of one title.
-    return owner.keywords.get("title"), owner.keywords.get("description"), *steps[start:]
+    return owner.keywords.get("title"), owner.keywords.get("description"), ".".join(steps[start:])
 
 
 def is_within(path: str, outer: str) -> bool:

@@ -1,15 +1,23 @@
 """What a check finds. Every report, the exit code and pytest read this, and it holds no secret."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
+from datetime import UTC, date, datetime
 from enum import StrEnum
+from importlib.metadata import version
 from typing import Any
 
 from memock.schemas.catalog import Catalog
 from memock.schemas.contract import Operation
+from memock.schemas.phrasing import one_line
 
 CONFORMS, DRIFT, WRONG_USAGE, INCONCLUSIVE = range(4)
+
+
+def id_of(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:8]
 
 
 class UsageError(Exception):
@@ -34,8 +42,47 @@ class Level(StrEnum):
         return list(Level).index(self)
 
 
+@dataclass(frozen=True)
+class Acceptance:
+    """A user's decision to live with one finding or gap."""
+
+    id: str
+    reason: str
+    until: date | None = None
+    """The last day, in UTC."""
+
+    @property
+    def is_expired(self) -> bool:
+        return self.until is not None and self.until < datetime.now(UTC).date()
+
+    def __str__(self) -> str:
+        end = f" until {self.until}" if self.until else ""
+        start = f"acceptance expired after {self.until}" if self.is_expired else f"accepted{end}"
+        return f"{start}: {one_line(self.reason)}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class SentRequest:
+    method: str
+    url: str
+    headers: Mapping[str, str]
+    body: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReplyExcerpt:
+    status: int
+    """0 if there was no reply."""
+    headers: Mapping[str, str]
+    at: str
+    """The JSON path of `body`. Empty if the body is not JSON."""
+    body: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class Finding:
+    id: str
+    """The same in every run, and for every finding of its cause."""
     level: Level
     check: str
     path: str
@@ -50,6 +97,29 @@ class Finding:
     """The file and the call, if it was recorded."""
     cause: Hashable
     """The same for findings that one change explains, whatever their operations."""
+    request: SentRequest | None
+    """None for a body that was given alone."""
+    response: ReplyExcerpt
+    marks: frozenset[str]
+    """Those of all the differences that it stands for."""
+    acceptance: Acceptance | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Gap:
+    """One way in which a run has judged less than its baseline did."""
+
+    id: str
+    level: Level
+    """At `DRIFT`, it makes the run inconclusive."""
+    problem: str
+    marks: Mapping[str, frozenset[str]]
+    """By operation."""
+    acceptance: Acceptance | None = None
+
+    def __str__(self) -> str:
+        terms = f"; {self.acceptance}" if self.acceptance else ""
+        return f"{self.problem} (id: {self.id}{terms})"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,6 +176,11 @@ class Report:
     skipped: Mapping[str, int] = field(default_factory=dict)
     """How many recorded calls were not judged, by the reason."""
     requires_all: bool = False
+    gaps: tuple[Gap, ...] = ()
+    remarks: tuple[str, ...] = ()
+    """What a reader should know of the baseline and the options. None fails the run."""
+    date: datetime = field(default_factory=lambda: datetime.now(UTC).replace(microsecond=0))
+    version: str = field(default_factory=lambda: version("memock"))
 
     @property
     def counts(self) -> dict[Verdict, int]:
@@ -126,6 +201,7 @@ class Report:
     def doubts(self) -> list[str]:
         """Why the run cannot pass, even with no drift."""
         doubts = [*self.obstacles, *(f"could not remove {what}" for what in self.leftovers)]
+        doubts += (str(gap) for gap in self.gaps if gap.level is Level.DRIFT)
         if self.obstacles or self.counts[Verdict.DRIFT]:
             return doubts
         if not self.counts[Verdict.CONFORMS]:

@@ -182,7 +182,7 @@ def test_a_new_field_and_a_broken_assumption_are_notes(har, entry, validate):
 
 
 def test_a_plain_404_is_a_missing_route(har, entry, validate):
-    done = validate(har(entry(status=404, content={"mimeType": "text/plain"})))
+    done = validate(har(entry(status=404, content={"mimeType": "text/plain", "text": "Not found"})))
     assert (done.exit_code, "the route is missing" in done.output) == (1, True)
 
 

@@ -88,6 +88,8 @@ def create(
     client: Client, resource: Resource, ids: Ids, /, **values: Any
 ) -> tuple[OwnObject, Exchange]:
     """It enters the ledger before the request, so a lost reply cannot hide an object."""
+    for name in filter(None, (resource.delete, resource.read)):
+        client.require_included(client.operations[name])
     chosen = {resource.id_name: values[resource.id_field]} if resource.id_field in values else {}
     [mark] = values_at({**ids, **values}, resource.mark_field)
     own = OwnObject(client, resource, mark, {**ids, **chosen})

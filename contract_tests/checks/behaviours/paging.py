@@ -3,7 +3,7 @@
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
-from memock.contract_tests.client.client import Client, StopError, UndecidedError
+from memock.contract_tests.client.client import Client, StopError, UndecidedError, UnsteadyError
 from memock.contract_tests.findings.exchange import Exchange, Ids, is_id
 from memock.contract_tests.findings.observations import Rule
 
@@ -41,14 +41,14 @@ class Paging:
             holds = min(total, _SIZE * _PAGES) == count
             expected = f"{min(total, _SIZE * _PAGES)} items, since {self.total} is {total}"
             client.expect(Rule("total", "assumed"), holds, whole, self.items, expected, str(count))
-        if self.number:
+        if self.number and self._turns_pages(client):
             # Shows a baseline how the deployment writes an empty list.
             client.call(self.operation, ids, **{self.size: _SIZE, self.number: _FAR_PAGE})
         if count < 2:
             raise UndecidedError(rule)
         size = min(_SIZE, count - 1)
         pages = [self._page(client, ids, size)]
-        if not self.key:
+        if not (self.key and self._turns_pages(client)):
             return
         while len(pages) * size < count and (onward := self._onward(pages)):
             pages.append(self._page(client, ids, size, **onward))
@@ -56,7 +56,7 @@ class Paging:
             raise UndecidedError(rule)
         paged = [key for page in pages for key in self._keys(page)]
         if paged != keys and self._keys(self._page(client, ids, _SIZE * _PAGES)) != keys:
-            raise UndecidedError(rule)
+            raise UnsteadyError(rule)
         if not self.number:
             holds, expected = len(pages) * size >= count, "a cursor, since more items follow"
             path = self.cursor[1] if self.cursor[1].startswith("$") else ""
@@ -77,13 +77,17 @@ class Paging:
             client.expect(Rule("page-order", "assumed"), holds, last, self.items, expected, "two")
 
     def _page(self, client: Client, ids: Ids, size: int, **onward: Any) -> Exchange:
-        first = {self.number: 1} if self.number else {}
+        first = {self.number: 1} if self.number and self._turns_pages(client) else {}
         reply = client.ok(self.operation, ids, **{self.size: size} | first | onward)
         count, rule = len(reply.values(f"{self.items}[*]")), Rule("page-size", self.size_evidence)
         expected = f"at most {size} items for {self.size}={size}"
         if not client.expect(rule, count <= size, reply, self.items, expected, str(count)):
             raise StopError(f"{self.operation} ignores {self.size}")
         return reply
+
+    def _turns_pages(self, client: Client) -> bool:
+        """Under --used-by, an application may set the size and never ask for a second page."""
+        return client.target.uses(client.operations[self.operation], self.number or self.cursor[0])
 
     def _onward(self, pages: list[Exchange]) -> dict[str, Any]:
         if self.number:

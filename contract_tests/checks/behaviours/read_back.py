@@ -53,7 +53,8 @@ def read_back(
     """
     reply = eventually(client, written, read, lambda reply: _shows(reply, wanted))
     is_unchanged = reply.body == before.body if before else reply.status == 404
-    is_lost = is_unchanged and not reply.finds_no_route and not _shows(reply, wanted)
+    is_unproven = reply.is_like_no_route and not client.seen(reply.operation).is_exercised
+    is_lost = is_unchanged and not (reply.finds_no_route or is_unproven or _shows(reply, wanted))
     expected, seen = f"the write to show in {reply.operation.id}", "no change there"
     if not client.expect(written.rule, not is_lost, written.reply, "", expected, seen):
         raise StopError(f"what {written.reply.operation.id} wrote was lost")

@@ -1,28 +1,31 @@
 """Judges recorded calls one by one, and sums them up as a check would."""
 
 import io
-import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field
-from urllib.parse import urlsplit
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cache
 
 import requests
+from requests.structures import CaseInsensitiveDict
 
 from memock.contract_tests.checks.traffic.request_rules import request_mismatches
 from memock.contract_tests.findings import judge
 from memock.contract_tests.findings.baseline.fields import new_fields
+from memock.contract_tests.findings.baseline.keeper import Baseline
+from memock.contract_tests.findings.baseline.options import BaselineOptions
+from memock.contract_tests.findings.baseline.review import Scope
 from memock.contract_tests.findings.baseline.survey import survey
-from memock.contract_tests.findings.exchange import Exchange, Purpose
-from memock.contract_tests.findings.observations import WEAK_EVIDENCE, Difference, Rule
+from memock.contract_tests.findings.exchange import Exchange, Ids, Purpose, variant_of
+from memock.contract_tests.findings.observations import Difference, Observations, Rule
 from memock.contract_tests.findings.results import Finding, Level, Report, Result
-from memock.contract_tests.findings.weighing import cause_of
+from memock.contract_tests.findings.weighing import Scales
 from memock.schemas.bodies import concrete
 from memock.schemas.catalog import Catalog
 from memock.schemas.contract import Operation
-from memock.schemas.credentials import is_secret_field
 from memock.schemas.phrasing import one_line
 from memock.schemas.recordings.calls import MOST_BODY_BYTES, HttpCall, HttpMessage
+from memock.schemas.recordings.matching import match_call, values_in
 from memock.schemas.recordings.scrubbing import HIDDEN, Learnt, Scrubber
 from memock.schemas.routes import Routes
 
@@ -32,14 +35,16 @@ _OBSTACLES = {
     429: "the call was throttled",
     **dict.fromkeys((502, 503, 504), "the deployment was unavailable"),
 }
-_WORKSPACE = re.compile("^/w/[^/]+")
-_FIXED_START = re.compile("/[^/{]+/[^/{]+(/|$)")
+_SCALES = Scales(is_service=True)
 
 
 @dataclass
 class _Totals:
     statuses: Counter[int] = field(default_factory=Counter)
-    findings: dict[Hashable, Finding] = field(default_factory=dict)
+    differences: dict[Hashable, Difference] = field(default_factory=dict)
+    """The first of each kind, free of secrets."""
+    exchanges: list[Exchange] = field(default_factory=list)
+    """Those that were judged, if a baseline needs them."""
     is_exercised: bool = False
     excuse: str = "the contract says nothing of the replies that it got"
 
@@ -57,11 +62,20 @@ class Ruling:
 
 
 class Audit:
-    """It keeps no call, so a proxy can run for as long as it likes. It gives out no secret."""
+    """With no baseline it keeps one call for each finding, so a proxy can run for as long as it
+    likes. It gives out no secret.
+    """
 
-    def __init__(self, catalog: Catalog, only: Operation | None = None) -> None:
+    def __init__(
+        self,
+        catalog: Catalog,
+        only: Operation | None = None,
+        options: BaselineOptions | None = None,
+    ) -> None:
         self._catalog, self._only = catalog, only
         self.scrubber = Scrubber(catalog.apis.values())
+        scope = Scope(is_recording=True)
+        self.baseline = Baseline(options or BaselineOptions(), _SCALES, catalog, scope)
         self._routes = Routes(catalog.operations)
         self._totals: dict[str, _Totals] = defaultdict(_Totals)
         self._skipped: Counter[str] = Counter()
@@ -70,104 +84,94 @@ class Audit:
     def add(self, learnt: Learnt, source: str) -> Ruling:
         call = learnt.sent
         route = one_line(f"{call.method} {self.scrubber.path(call)}", 200)
-        if not (match := self._match(call)):
+        if not (match := match_call(self._routes, call)):
             return Ruling(route, skipped=self._skip(route, "no operation has this route"))
         operation, ids = match
         if self._only and self._only is not operation:
             return Ruling(route, skipped=self._skip(route, "another operation"))
-        reply = _exchange(operation, call.status, call.reply)
-        differences = [
-            Difference(
-                Rule(v.keyword, v.evidence or operation.evidence), reply, at, v.expected, v.seen
-            )
-            for at, v in request_mismatches(call, operation, ids, self.scrubber.is_secret)
-        ]
+        reply, clean = self._exchanges(operation, learnt, f"{source}: {route}")
+        differences = list(self._in_request(call, reply, ids))
         if reason := _why_unjudged(call, reply):
             self._totals[operation.full_id].excuse = self._skip(route, reason)
         else:
-            differences += self._judge(reply)
-        return Ruling(
-            route, operation, self._keep(reply, differences, f"{source}: {route}"), reason
-        )
+            differences += self._judge(reply, clean)
+        return Ruling(route, operation, self._keep(reply, clean, differences), reason)
 
     def add_body(self, operation: Operation, data: bytes, source: str) -> None:
         """For the JSON of a successful reply."""
         success = operation.success
         body = HttpMessage([("Content-Type", concrete(success.json_type or ""))], data)
-        reply = _exchange(operation, success.status, body)
-        self._keep(reply, self._judge(reply), source)
+        call = HttpCall(method="", url="", request=HttpMessage(), status=success.status, reply=body)
+        reply, clean = self._exchanges(operation, self.scrubber.learn(call), source)
+        self._keep(reply, clean, self._judge(reply, clean))
 
     def report(self, command: str, target: str) -> Report:
         results = []
         for name, totals in self._totals.items():
+            operation = self._catalog.by_full_id[name]
+            seen = Observations(totals.exchanges, list(totals.differences.values()))
             result = Result.of(
-                self._catalog.by_full_id[name],
+                operation,
                 self._catalog,
                 statuses=dict(sorted(totals.statuses.items())),
-                findings=tuple(totals.findings.values()),
+                findings=self.baseline.findings(operation, seen),
                 reason="" if totals.is_exercised else totals.excuse,
             )
             results.append(result)
-        skipped = {f"{why} (as in {self._examples[why]})": n for why, n in self._skipped.items()}
-        return Report(command=command, target=target, results=tuple(results), skipped=skipped)
-
-    def _match(self, call: HttpCall) -> tuple[Operation, dict[str, str]] | None:
-        """After a gateway's prefix, only a route that starts with two fixed steps is sure."""
-        path = urlsplit(call.url).path or "/"
-        for route in (path, _WORKSPACE.sub("", path)):
-            if match := self._routes.match(call.method, route):
-                return match
-        for slash in list(re.finditer("/", path))[1:6]:
-            match = self._routes.match(call.method, path[slash.start() :])
-            if match and _FIXED_START.match(match[0].path):
-                return match
-        return None
+        return Report(
+            command=command,
+            target=target,
+            results=tuple(results),
+            skipped={f"{why} (as in {self._examples[why]})": n for why, n in self._skipped.items()},
+            gaps=self.baseline.gaps(),
+            remarks=self.baseline.remarks(),
+        )
 
     def _skip(self, route: str, reason: str) -> str:
         self._skipped[reason] += 1
         self._examples.setdefault(reason, route)
         return reason
 
-    def _judge(self, reply: Exchange) -> list[Difference]:
-        self._totals[reply.operation.full_id].is_exercised |= reply.succeeded or bool(reply.schema)
-        return [*judge.differences(reply), *new_fields((), survey([reply]))]
+    def _exchanges(
+        self, operation: Operation, learnt: Learnt, where: str
+    ) -> tuple[Exchange, Callable[[], Exchange]]:
+        """The call as it was, and what makes it free of secrets, which few calls need."""
+        clean = cache(lambda: _exchange(operation, self.scrubber.clean(learnt), where))
+        return _exchange(operation, learnt.sent, where), clean
+
+    def _in_request(self, call: HttpCall, reply: Exchange, ids: Ids) -> Iterator[Difference]:
+        operation, is_secret = reply.operation, self.scrubber.is_secret
+        for path, exact, found in request_mismatches(call, operation, ids, is_secret):
+            rule = Rule(found.keyword, found.evidence or operation.evidence)
+            is_refused = reply.status in (400, 422)
+            yield Difference(
+                rule, reply, path, found.expected, found.seen, exact, is_confirmed=is_refused
+            )
+
+    def _judge(self, reply: Exchange, clean: Callable[[], Exchange]) -> list[Difference]:
+        totals = self._totals[reply.operation.full_id]
+        totals.is_exercised |= reply.succeeded or bool(reply.schema)
+        if not self.baseline.options.baseline:
+            return [*judge.differences(reply), *new_fields((), survey([reply]))]
+        totals.exchanges.append(clean())
+        return list(judge.differences(reply))
 
     def _keep(
-        self, reply: Exchange, differences: Iterable[Difference], where: str
+        self, reply: Exchange, clean: Callable[[], Exchange], differences: Iterable[Difference]
     ) -> tuple[Finding, ...]:
-        totals = self._totals[reply.operation.full_id]
+        totals, redact = self._totals[reply.operation.full_id], self.scrubber.redact
         totals.statuses.update(filter(None, [reply.status]))
-        fresh: dict[Hashable, Finding] = {}
-        for difference in differences:
+        fresh: dict[Hashable, Difference] = {}
+        for found in differences:
             # A value that a recording hides no longer has its format, but still has its type.
-            if HIDDEN in difference.seen and difference.rule.name != "type":
+            if HIDDEN in found.seen and found.rule.name != "type":
                 continue
-            finding = self._finding(difference, where)
-            key = (_without_indexes(difference.key), finding.level)
-            if totals.findings.setdefault(key, finding) is finding or finding.level is Level.DRIFT:
-                fresh.setdefault(key, finding)
-        return tuple(fresh.values())
-
-    def _finding(self, difference: Difference, where: str) -> Finding:
-        rule, reply, redact = difference.rule, difference.exchange, self.scrubber.redact
-        path, seen = difference.exact_path or difference.path, difference.seen
-        is_request = path.startswith("request")
-        # A deployment that refuses a request bears out the rule that it broke.
-        is_sure = rule.evidence not in WEAK_EVIDENCE or (is_request and reply.status in (400, 422))
-        is_secret = is_secret_field(path.rpartition(".")[2]) and seen.startswith('"')
-        return Finding(
-            level=Level.DRIFT if is_sure and not difference.is_note else Level.NOTE,
-            check=rule.name,
-            path=one_line(redact(path)),
-            expected=one_line(difference.expected),
-            seen=HIDDEN if is_secret else one_line(redact(seen), 300),
-            evidence=one_line(rule.evidence),
-            status=reply.status,
-            where=one_line(where),
-            cause=(reply.operation.full_id, _without_indexes(difference.key))
-            if is_request
-            else cause_of(difference),
-        )
+            key = (found.mark, level := _SCALES.level(found))
+            if key not in fresh and (key not in totals.differences or level is Level.DRIFT):
+                at, exact, seen = map(redact, (found.path, found.exact_path, found.seen))
+                fresh[key] = replace(found, exchange=clean(), path=at, exact_path=exact, seen=seen)
+                totals.differences.setdefault(key, fresh[key])
+        return tuple(map(_SCALES.finding, fresh.values()))
 
 
 def _why_unjudged(call: HttpCall, reply: Exchange) -> str:
@@ -182,13 +186,15 @@ def _why_unjudged(call: HttpCall, reply: Exchange) -> str:
     return ""
 
 
-def _exchange(operation: Operation, status: int, message: HttpMessage) -> Exchange:
-    response = requests.Response()
-    response.status_code, response.raw = status, io.BytesIO(message.body or b"")
-    response.headers["Content-Type"] = message.media_type
-    response.request = requests.PreparedRequest()
-    return Exchange(operation=operation, purpose=Purpose.VALID, response=response, is_recorded=True)
-
-
-def _without_indexes(key: str) -> str:
-    return re.sub(r"\[[0-9]+\]", "[*]", key)
+def _exchange(operation: Operation, call: HttpCall, where: str) -> Exchange:
+    request, response = requests.PreparedRequest(), requests.Response()
+    request.method, request.url, request.body = call.method, call.url, call.request.body
+    named = {"content-type", *(name.lower() for name in operation.parameters)}
+    request.headers = CaseInsensitiveDict(h for h in call.request.headers if h[0].lower() in named)
+    response.status_code, response.raw = call.status, io.BytesIO(call.reply.body or b"")
+    response.headers.update((name, call.reply.header(name)) for name, _ in call.reply.headers)
+    response.request = request
+    variant = variant_of(operation, values_in(call, operation)) if operation.body else ""
+    return Exchange(
+        operation=operation, purpose=Purpose.VALID, response=response, variant=variant, where=where
+    )

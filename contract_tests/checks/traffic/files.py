@@ -6,26 +6,28 @@ from pathlib import Path
 from typing import Any
 
 from memock.contract_tests.checks.traffic.audit import Audit
-from memock.contract_tests.findings.results import Report, UsageError
+from memock.contract_tests.findings.baseline.options import BaselineOptions
+from memock.contract_tests.findings.results import UsageError
 from memock.schemas.catalog import Catalog
 from memock.schemas.contract import Api, Operation
 from memock.schemas.documents import JSON_SUFFIXES, read_data, within_means
-from memock.schemas.phrasing import one_line
 from memock.schemas.recordings.reading import calls_in
 
 
-def validate_files(paths: Sequence[Path], apis: Mapping[str, Api], only: str | None) -> Report:
+def audit_files(
+    paths: Sequence[Path], apis: Mapping[str, Api], only: str | None, options: BaselineOptions
+) -> Audit:
     """`only` is the operation of a lone body, and the only one to judge in a recording."""
     catalog = Catalog(apis)
     try:
         operation = None if only is None else catalog.find(only)
     except ValueError as error:
         raise UsageError(str(error)) from None
-    audit = Audit(catalog, operation)
+    audit = Audit(catalog, operation, options)
     for path in paths:
         with within_means(path):
             _add_file(audit, path, operation)
-    return audit.report("validate", one_line(", ".join(map(str, paths))))
+    return audit
 
 
 def _add_file(audit: Audit, path: Path, operation: Operation | None) -> None:

@@ -2,27 +2,22 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from urllib.parse import urlsplit
 
-from werkzeug.datastructures import Headers
-from werkzeug.sansio.request import Request
-
-from memock.contract_tests.findings.paths import exact
+from memock.contract_tests.findings.paths import exact, general
 from memock.schemas.bodies import UNREADABLE, RequestBody, parsed
 from memock.schemas.contract import Operation
 from memock.schemas.mismatches import Mismatch
 from memock.schemas.parameters import texts_in
 from memock.schemas.recordings.calls import HttpCall, HttpMessage
+from memock.schemas.recordings.matching import as_request
 from memock.schemas.recordings.scrubbing import HIDDEN
 
 
 def request_mismatches(
     call: HttpCall, operation: Operation, ids: Mapping[str, str], is_secret: Callable[[str], bool]
-) -> Iterator[tuple[str, Mismatch]]:
-    """Each with its place. Recorders take out credentials and cookies, so none is asked for."""
-    query = urlsplit(call.url).query.encode(errors="replace")
-    headers = Headers([(name, " ".join(text.splitlines())) for name, text in call.request.headers])
-    request = Request(call.method, "http", None, "", "", query, headers, None)
+) -> Iterator[tuple[str, str, Mismatch]]:
+    """Each after its general and exact places. Recorders take out credentials and cookies."""
+    request = as_request(call)
     for name, parameter in operation.parameters.items():
         location = parameter.location
         texts = [ids[name]] if location == "path" else texts_in(request, location, name)
@@ -31,10 +26,12 @@ def request_mismatches(
             continue
         if mismatch := parameter.read(texts)[1]:
             shown = replace(mismatch, seen="another value") if is_hidden else mismatch
-            yield f"request {location} parameter {name}", shown
+            place = f"request {location} parameter {name}"
+            yield place, place, shown
     if operation.body:
         for mismatch in _body_mismatches(call.request, operation.body):
-            yield f"request body {exact(mismatch.place)}", mismatch
+            at = general(operation.body.schema, mismatch.place)
+            yield f"request body {at}", f"request body {exact(mismatch.place)}", mismatch
 
 
 def _body_mismatches(request: HttpMessage, declared: RequestBody) -> list[Mismatch]:

@@ -3,37 +3,66 @@
 from collections.abc import Callable, Iterator, Mapping
 
 from memock.contract_tests.findings.baseline.fields import changed_fields
-from memock.contract_tests.findings.baseline.records import (
-    BaselineRecord,
-    Replies,
-)
+from memock.contract_tests.findings.baseline.records import BaselineRecord, Replies
 from memock.contract_tests.findings.baseline.survey import Survey
 from memock.contract_tests.findings.exchange import Exchange
-from memock.contract_tests.findings.judge import CONTENT_TYPE, STATUS
+from memock.contract_tests.findings.judge import CONTENT_TYPE, JSON, STATUS
 from memock.contract_tests.findings.observations import BASELINE_EVIDENCE, Difference, Rule
+from memock.schemas.bodies import UNREADABLE, is_json
+from memock.schemas.phrasing import show_value
+
+_MENDED = ", as the contract requires"
 
 
 def changes(
     record: BaselineRecord, surveys: Mapping[str, Survey], redact: Callable[[str], str]
 ) -> Iterator[Difference]:
-    for label, now in surveys.items():
-        if not (then := record.replies.get(label)):
+    """A change from what the contract rules out to what it allows is only a note."""
+    for kind, now in surveys.items():
+        if not (then := record.replies.get(kind)):
             continue
         seen, reply = Replies.of(now, redact), now.replies[0]
         if then.statuses.isdisjoint(seen.statuses):
-            expected = f"{' or '.join(map(str, sorted(then.statuses)))} for: {label}"
-            rule, is_mended = Rule(STATUS, BASELINE_EVIDENCE), _is_mended(then, reply)
-            status = f"{reply.status}{', as the contract now requires' * is_mended}"
+            expected = f"{' or '.join(map(str, sorted(then.statuses)))} for: {kind}"
+            was_right = any(_fits(reply, status) for status in then.statuses)
+            is_mended = _fits(reply, reply.status) and not was_right
+            rule, status = Rule(STATUS, BASELINE_EVIDENCE), f"{reply.status}{_MENDED * is_mended}"
             yield Difference(rule, reply, "", expected, status, is_note=is_mended)
+            if not reply.succeeded:
+                continue
         elif then.content_types.isdisjoint(seen.content_types):
-            expected = " or ".join(kind or "none" for kind in sorted(then.content_types))
-            rule = Rule(CONTENT_TYPE, BASELINE_EVIDENCE)
-            yield Difference(rule, reply, "", expected, reply.media_type or "none")
+            expected = " or ".join(name or "none" for name in sorted(then.content_types))
+            rule, is_mended = Rule(CONTENT_TYPE, BASELINE_EVIDENCE), _is_relabelled(then, reply)
+            label = (reply.media_type or "none") + _MENDED * is_mended
+            yield Difference(rule, reply, "", expected, label, is_shape=True, is_note=is_mended)
+        yield from _lost_body(then, now)
         yield from changed_fields(then.fields, now)
 
 
-def _is_mended(then: Replies, reply: Exchange) -> bool:
-    """A later contract may rule out the success status that a baseline holds. Both cannot hold."""
-    declared = reply.operation.response
-    was_wrong = all(status // 100 == 2 and not declared(status) for status in then.statuses)
-    return was_wrong and reply.succeeded and declared(reply.status) is not None
+def _fits(reply: Exchange, status: int) -> bool:
+    """Whether the contract allows this status for such a request."""
+    if status >= 500 or not reply.operation.response(status):
+        return False
+    return status in (401, 403) or not reply.purpose.lacks_credential
+
+
+def _is_relabelled(then: Replies, reply: Exchange) -> bool:
+    """From a label that the contract rules out, or one that did not say that the body is JSON."""
+    if not ((declared := reply.declared) and declared.schema_for(reply.media_type)):
+        return False
+    was_mislabelled = bool(then.fields) and not any(map(is_json, then.content_types))
+    was_ruled_out = not any(map(declared.schema_for, then.content_types))
+    return was_ruled_out or (was_mislabelled and is_json(reply.media_type))
+
+
+def _lost_body(then: Replies, now: Survey) -> Iterator[Difference]:
+    """With no object in any reply, no field can be missed. A null may stand for an empty list."""
+    was_object = any(path.startswith("$.") for path in then.fields)
+    is_lost = (
+        not isinstance(reply.body, dict) if was_object else reply.body is UNREADABLE
+        for reply in now.replies
+    )
+    if then.fields and all(is_lost):
+        reply, expected = now.replies[0], "JSON with the fields that the baseline has"
+        seen = "a body that does not parse" if reply.body is UNREADABLE else show_value(reply.body)
+        yield Difference(Rule(JSON, BASELINE_EVIDENCE), reply, "$", expected, seen, is_shape=True)

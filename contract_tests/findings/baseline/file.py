@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from memock.contract_tests.findings.baseline.acceptances import Acceptances
 from memock.contract_tests.findings.baseline.records import BaselineRecord
 from memock.contract_tests.findings.files import write_text
 from memock.contract_tests.findings.results import UsageError
@@ -11,11 +13,18 @@ from memock.schemas.bundle import DocumentError, bundle
 from memock.schemas.documents import parse_json_file, read_bytes, within_means
 from memock.schemas.validation import Schema
 
-VERSION = 1
+VERSION = 2
+"""It only adds keys to version 1."""
 
 
-def read_baseline(path: Path, *, may_be_new: bool) -> dict[str, BaselineRecord]:
+@dataclass(frozen=True)
+class Contents:
+    records: Mapping[str, BaselineRecord] = field(default_factory=dict)
     """By operation."""
+    acceptances: Acceptances = field(default_factory=Acceptances)
+
+
+def read_baseline(path: Path, *, may_be_new: bool) -> Contents:
     try:
         with within_means(path):
             return _read(path, may_be_new)
@@ -23,7 +32,7 @@ def read_baseline(path: Path, *, may_be_new: bool) -> dict[str, BaselineRecord]:
         raise UsageError(str(error)) from None
 
 
-def _read(path: Path, may_be_new: bool) -> dict[str, BaselineRecord]:
+def _read(path: Path, may_be_new: bool) -> Contents:
     try:
         content = read_bytes(path)
     except FileNotFoundError:
@@ -32,7 +41,7 @@ def _read(path: Path, may_be_new: bool) -> dict[str, BaselineRecord]:
         raise UsageError(f"{path}: {error.strerror}") from None
     if not content.strip():
         if may_be_new:
-            return {}
+            return Contents()
         raise UsageError(f"{path} is missing or empty; record a baseline with --update-baseline")
     try:
         document = parse_json_file(content)
@@ -44,9 +53,15 @@ def _read(path: Path, may_be_new: bool) -> dict[str, BaselineRecord]:
     rules = bundle(Path(__file__).with_name("baseline.schema.json"))
     if mismatches := Schema(rules, rules).mismatches(document):
         raise UsageError(f"{path} is not a baseline: {mismatches[0]}")
-    return {name: BaselineRecord.parse(node) for name, node in document["operations"].items()}
+    records = {name: BaselineRecord.parse(node) for name, node in document["operations"].items()}
+    return Contents(records, Acceptances.parse(document.get("acceptances", [])))
 
 
-def write_baseline(path: Path, records: Mapping[str, BaselineRecord]) -> None:
-    operations = {name: records[name].as_json() for name in sorted(records)}
-    write_text(path, json.dumps({"version": VERSION, "operations": operations}, indent=2) + "\n")
+def write_baseline(path: Path, contents: Contents) -> None:
+    records, acceptances = contents.records, contents.acceptances.as_json()
+    document = {
+        "version": VERSION,
+        **({"acceptances": acceptances} if acceptances else {}),
+        "operations": {name: records[name].as_json() for name in sorted(records)},
+    }
+    write_text(path, json.dumps(document, indent=2) + "\n")

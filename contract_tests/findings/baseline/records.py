@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
-from memock.contract_tests.findings.baseline.fields import Field, Fields, fields_of
+from memock.contract_tests.findings.baseline.coverage import Coverage, outer_lists
+from memock.contract_tests.findings.baseline.fields import Field, Fields, Presence, fields_of
 from memock.contract_tests.findings.baseline.survey import Survey
-from memock.contract_tests.findings.exchange import Exchange
+from memock.contract_tests.findings.exchange import Exchange, Purpose
 from memock.schemas.bundle import JsonObject
 
 
@@ -33,6 +34,23 @@ class BaselineRecord:
     """The checks that passed, of those whose own evidence is too weak to fail a service."""
     accepted: frozenset[str] = frozenset()
     """The checks that failed."""
+    coverage: Coverage | None = None
+    """None for a record of format 1."""
+
+    @property
+    def is_exercised(self) -> bool:
+        return bool((self.coverage or self.inferred_coverage(writes=False)).requests)
+
+    def inferred_coverage(self, *, writes: bool) -> Coverage:
+        """Format 1 does not say which replies were about the run's own objects."""
+        requests: dict[str, frozenset[str]] = {}
+        for kind, part in self.replies.items():
+            usual = (p for p, field in part.fields.items() if field.presence is Presence.ALWAYS)
+            is_valid = kind.startswith(Purpose.VALID)
+            if not (writes and "," in kind):
+                requests[kind] = outer_lists(usual if is_valid and not writes else ())
+        behaviours = frozenset(check.partition(" ")[0] for check in self.held)
+        return Coverage(is_with_write=writes, requests=requests, behaviours=behaviours)
 
     @classmethod
     def parse(cls, node: JsonObject) -> "BaselineRecord":
@@ -44,7 +62,9 @@ class BaselineRecord:
             )
             for label, part in node.get("replies", {}).items()
         }
-        return cls(replies, frozenset(node.get("held", ())), frozenset(node.get("accepted", ())))
+        held, accepted = frozenset(node.get("held", ())), frozenset(node.get("accepted", ()))
+        coverage = Coverage.parse(node["judged"]) if "judged" in node else None
+        return cls(replies, held, accepted, coverage)
 
     def as_json(self) -> JsonObject:
         replies = {
@@ -52,7 +72,9 @@ class BaselineRecord:
             | _filled(fields={path: str(part.fields[path]) for path in sorted(part.fields)})
             for label, part in sorted(self.replies.items())
         }
-        return _filled(accepted=sorted(self.accepted), held=sorted(self.held), replies=replies)
+        checks = _filled(accepted=sorted(self.accepted), held=sorted(self.held))
+        judged = {"judged": self.coverage.as_json()} if self.coverage else {}
+        return checks | judged | _filled(replies=replies)
 
 
 def _media_type(reply: Exchange, redact: Callable[[str], str]) -> str:

@@ -5,12 +5,14 @@ from pathlib import Path
 
 from memock.contract_tests.findings.files import check_distinct, check_writable, write_text
 from memock.contract_tests.findings.reports import formats
+from memock.contract_tests.findings.reports.markdown import as_markdown
 from memock.contract_tests.findings.results import Report
 
 _RENDERERS: Mapping[str, Callable[[Report], str]] = {
     "junit": formats.as_junit,
     "json": formats.as_json,
     "html": formats.as_html,
+    "markdown": as_markdown,
 }
 
 

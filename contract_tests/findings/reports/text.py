@@ -2,11 +2,20 @@
 
 import textwrap
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import click
 
-from memock.contract_tests.findings.results import Cause, Finding, Level, Report, Result, Verdict
+from memock.contract_tests.findings.results import (
+    Cause,
+    Finding,
+    Level,
+    ReplyExcerpt,
+    Report,
+    Result,
+    Verdict,
+)
+from memock.schemas.phrasing import one_line
 
 _COLOURS = {
     "conforms": "green",
@@ -15,6 +24,7 @@ _COLOURS = {
     "inconclusive": "yellow",
 }
 _WIDTH = 100
+_LONGEST_QUOTE = 300
 
 
 def progress(result: Result, number: int, total: int) -> str:
@@ -32,6 +42,7 @@ def summary(report: Report) -> str:
     if report.left_out:
         ending.append(f"Not sent: {len(report.left_out)} operations that {report.why_left_out}")
     ending += (f"Skipped: {count} x {reason}" for reason, count in report.skipped.items())
+    ending += remarks(report)
     ending.append(f"Result: {_styled(report.outcome)}")
     return "\n\n".join([*filter(None, blocks), "\n".join(ending)])
 
@@ -47,13 +58,44 @@ def describe(result: Result) -> str:
 def _describe_cause(cause: Cause) -> str:
     finding, (first, *others) = cause.finding, cause.operations
     level = _styled(finding.level)
+    facts = f"check: {finding.check}, status: {finding.status}, evidence: {finding.evidence}"
     lines = [
         f"{level}: {first}: {problem(finding)}",
-        f"  check: {finding.check}, status: {finding.status}, evidence: {finding.evidence}",
+        f"  {facts}{'' if finding.level is Level.NOTE else f', id: {finding.id}'}",
+        *([f"  {finding.acceptance}"] if finding.acceptance else []),
         *([_listed(others, "also in: ")] if others else []),
-        *([f"  {finding.curl or finding.where}"] if finding.level is Level.DRIFT else []),
     ]
+    if finding.level is Level.DRIFT:
+        lines.append(f"  {finding.curl or finding.where}")
+        if finding.response.body:
+            lines.append(f"  response: {one_line(_quoted(finding.response), _LONGEST_QUOTE)}")
     return "\n".join(lines)
+
+
+def as_http(finding: Finding) -> Iterator[tuple[str, str]]:
+    """Its request and its part of the response, each after a title."""
+    if request := finding.request:
+        yield "Request", _message(f"{request.method} {request.url}", request.headers, request.body)
+    if (response := finding.response).status:
+        yield "Response", _message(str(response.status), response.headers, _quoted(response))
+
+
+def _message(start: str, headers: Mapping[str, str], body: str) -> str:
+    lines = (f"{name}: {value}" for name, value in headers.items())
+    return "\n".join([start, *lines, "", body]).strip()
+
+
+def _quoted(response: ReplyExcerpt) -> str:
+    return response.body if response.at in ("", "$") else f"{response.at} = {response.body}"
+
+
+def remarks(report: Report) -> list[str]:
+    accepted = (f"Accepted: {gap}" for gap in report.gaps if gap.level is Level.ACCEPTED)
+    return [*accepted, *report.remarks]
+
+
+def date(report: Report) -> str:
+    return f"{report.date:%Y-%m-%dT%H:%M:%SZ}"
 
 
 def headline(finding: Finding) -> str:

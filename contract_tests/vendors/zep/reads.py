@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from memock.contract_tests.checks.behaviours.replies import moment, show
-from memock.contract_tests.client.client import Client, UndecidedError
+from memock.contract_tests.client.client import Client, UndecidedError, UnsteadyError
 from memock.contract_tests.findings.exchange import Exchange, Ids, Purpose, is_id
 from memock.contract_tests.findings.observations import Rule
 
@@ -38,7 +38,7 @@ class LastN:
             return
         is_end, is_start = few == many[-_FEW:], few == many[:_FEW]
         if not is_end and _messages(client.ok(self.operation, ids, lastn=_MANY)) != many:
-            raise UndecidedError(NEWEST)
+            raise UnsteadyError(NEWEST)
         times = list(filter(None, map(moment, wide.values(f"{MESSAGES}[*].created_at"))))
         is_reversed = is_start and not is_end and not (times and times[0] < times[-1])
         expected = "the newest messages"

@@ -4,16 +4,18 @@ import os
 import sys
 import tempfile
 from contextlib import closing
+from functools import partial
 from typing import Any
 
 import click
 
-from memock.commands.file_options import file_option, report_files, report_options, spec_option
+from memock.commands.baselines import baseline_options, check_files_with_baseline, conclude
+from memock.commands.file_options import FILE, report_files, report_options, spec_option
 from memock.contract_tests.client.options import Options
 from memock.contract_tests.client.transport import UnavailableError
 from memock.contract_tests.findings.reports import text
-from memock.contract_tests.findings.reports.filing import check_files, write_reports
-from memock.contract_tests.findings.results import CONFORMS, Report
+from memock.contract_tests.findings.reports.filing import write_reports
+from memock.contract_tests.findings.results import Report
 from memock.contract_tests.suite import Suite
 from memock.output import say
 from memock.schemas.contract import load_apis
@@ -47,6 +49,19 @@ class _Check(click.Command):
     help="Check only this operation, named by its id, API:operationId or SDK method. Repeatable.",
 )
 @click.option(
+    "--exclude",
+    multiple=True,
+    metavar="OPERATION",
+    help="Never send this operation. Repeatable.",
+)
+@click.option(
+    "--used-by",
+    multiple=True,
+    type=FILE,
+    metavar="FILE",
+    help="Check only the operations and parameters in this HAR file or cassette. Repeatable.",
+)
+@click.option(
     "--id",
     "ids",
     multiple=True,
@@ -72,8 +87,7 @@ class _Check(click.Command):
 )
 @click.option("--seed", default=0, metavar="N", help="Decides the generated requests.")
 @spec_option
-@file_option("--baseline", help="Fail on what broke since this baseline was recorded.")
-@click.option("--update-baseline", is_flag=True, help="Record the baseline from this run.")
+@baseline_options
 @report_options
 def check(**given: Any) -> None:
     """Hold the deployment at URL, or a private mock, against the contracts.
@@ -84,10 +98,7 @@ def check(**given: Any) -> None:
     """
     files = report_files(given)
     options = Options(**given)
-    if options.baseline and options.update_baseline:
-        check_files([*files.values(), options.baseline], read=[options.spec])
-    else:
-        check_files(files.values(), read=[options.spec, options.baseline])
+    check_files_with_baseline(options, files.values(), read=[options.spec, *options.used_by])
     with tempfile.TemporaryDirectory() as scratch:
         # Hypothesis would otherwise leave its caches in the working folder.
         os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", scratch)
@@ -104,30 +115,24 @@ def check(**given: Any) -> None:
 def _run(suite: Suite) -> Report:
     is_reported = False
     try:
-        report = _check_all(suite)
-        is_reported = say(f"\n{text.summary(report)}")
+        obstacles = _check_all(suite)
+        report, is_reported = conclude(suite.baseline, partial(suite.report, *obstacles))
     finally:
         for leftover in () if is_reported else suite.leftovers:
             _tell(f"could not remove {leftover}")
-    if suite.target.options.update_baseline:
-        path = one_line(str(suite.target.options.baseline))
-        if report.exit_code == CONFORMS:
-            suite.baseline.save()
-            say(f"The baseline is in {path}")
-        else:
-            say(f"{path} was left as it was, because the run is inconclusive")
     return report
 
 
-def _check_all(suite: Suite) -> Report:
+def _check_all(suite: Suite) -> list[str]:
+    """Returns what kept it from its end."""
     say(f"Checking {suite.report().target}")
     try:
         with closing(suite):
             for number, name in enumerate(suite.selected, 1):
                 say(text.progress(suite.check(name), number, len(suite.selected)))
     except KeyboardInterrupt:
-        return suite.report("the run was interrupted")
-    return suite.report()
+        return ["the run was interrupted"]
+    return []
 
 
 def _tell(message: str) -> None:

@@ -9,7 +9,7 @@ import click
 Callback = Callable[..., None]
 
 FILE = click.Path(path_type=Path, readable=False)
-_REPORTS = {"junit": "JUnit XML", "json": "JSON", "html": "one HTML page"}
+_REPORTS = {"junit": "JUnit XML", "json": "JSON", "html": "one HTML page", "markdown": "Markdown"}
 
 
 def file_option(flag: str, help: str) -> Callable[[Callback], Callback]:

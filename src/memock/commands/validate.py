@@ -1,16 +1,20 @@
 """`memock validate`."""
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
+from memock.commands.baselines import baseline_options, check_files_with_baseline, conclude
 from memock.commands.file_options import FILE, report_files, report_options, spec_option
-from memock.contract_tests.checks.traffic.files import validate_files
+from memock.contract_tests.checks.traffic.files import audit_files
+from memock.contract_tests.findings.baseline.options import BaselineOptions
 from memock.contract_tests.findings.reports import text
-from memock.contract_tests.findings.reports.filing import check_files, write_reports
+from memock.contract_tests.findings.reports.filing import write_reports
 from memock.output import say
+from memock.schemas.phrasing import one_line
 from memock.schemas.spec.loading import contracts
 
 
@@ -22,6 +26,7 @@ from memock.schemas.spec.loading import contracts
     help="The operation whose reply a JSON body is. In a recording, judge only this one.",
 )
 @spec_option
+@baseline_options
 @report_options
 def validate(paths: list[Path], operation: str | None, spec: Path | None, **given: Any) -> None:
     """Hold HAR files, vcrpy cassettes or JSON bodies against the contracts.
@@ -30,10 +35,13 @@ def validate(paths: list[Path], operation: str | None, spec: Path | None, **give
     3 (inconclusive).
     """
     files = report_files(given)
-    check_files(files.values(), read=[*paths, spec])
-    report = validate_files(paths, contracts(spec), operation)
-    for number, result in enumerate(report.results, 1):
-        say(text.progress(result, number, len(report.results)))
-    say(f"\n{text.summary(report)}")
+    options = BaselineOptions(**given)
+    check_files_with_baseline(options, files.values(), read=[*paths, spec])
+    audit = audit_files(paths, contracts(spec), operation, options)
+    weigh = partial(audit.report, "validate", one_line(", ".join(map(str, paths))))
+    results = weigh().results
+    for number, result in enumerate(results, 1):
+        say(text.progress(result, number, len(results)))
+    report, _ = conclude(audit.baseline, weigh)
     write_reports(report, files)
     sys.exit(report.exit_code)

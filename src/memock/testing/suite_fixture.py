@@ -16,6 +16,8 @@ _interrupted = threading.Event()
 _LIST = {"action": "append", "default": []}
 _OPTIONS: dict[str, dict[str, Any]] = {
     "api": {"dest": "memock_apis", "metavar": "NAME", **_LIST},
+    "exclude": {"dest": "memock_exclude", "metavar": "OPERATION", **_LIST},
+    "used-by": {"dest": "memock_used_by", "metavar": "FILE", "type": Path, **_LIST},
     "id": {"dest": "memock_ids", "metavar": "PARAM=VALUE", **_LIST},
     "header": {"dest": "memock_headers", "metavar": "'NAME: VALUE'", **_LIST},
     "write": {"dest": "memock_write", "action": "store_true"},
@@ -41,6 +43,7 @@ def _memock_suite(pytestconfig: pytest.Config) -> Iterator["Suite"]:
     from memock.contract_tests.client.transport import UnavailableError
     from memock.contract_tests.findings.results import UsageError
     from memock.contract_tests.suite import Suite
+    from memock.schemas.bundle import DocumentError
     from memock.targets import open_target
 
     names = ["memock_url", *(details["dest"] for details in _OPTIONS.values())]
@@ -48,7 +51,7 @@ def _memock_suite(pytestconfig: pytest.Config) -> Iterator["Suite"]:
     with ExitStack() as stack:
         try:
             suite = Suite(stack.enter_context(open_target(Options(**given))))
-        except (UsageError, UnavailableError) as error:
+        except (UsageError, UnavailableError, DocumentError) as error:
             message = str(error).replace(" --", " --memock-")
             message = message.replace("--memock-update", "memock check --update")
             raise pytest.fail.Exception(message, pytrace=False) from None

@@ -1,10 +1,12 @@
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from werkzeug import Response
 
+from memock.contract_tests.findings.baseline.coverage import Coverage
 from memock.contract_tests.findings.baseline.file import read_baseline, write_baseline
 from memock.contract_tests.findings.results import Level, UsageError
 
@@ -186,14 +188,14 @@ def test_the_file_is_the_same_from_run_to_run_and_holds_no_data(service, check, 
 def test_a_users_key_in_a_finding_is_not_recorded(service, editing, check, path):
     change = editing(lambda b: b.update(classifications={"private": 1}), ending="/sessions/demo")
     check(service(change), only="getSession", baseline=path, update_baseline=True)
-    assert read_baseline(path, may_be_new=False)["getSession"].accepted == {
+    assert read_baseline(path, may_be_new=False).records["getSession"].accepted == {
         "type $.classifications.*"
     }
 
 
 def test_an_update_keeps_the_operations_that_it_did_not_reach(service, check, path):
     check(service(), "emergence", "", baseline=path, update_baseline=True)
-    before = read_baseline(path, may_be_new=False)
+    before = read_baseline(path, may_be_new=False).records
     check(
         service(empty=True),
         "emergence zep-v2",
@@ -201,8 +203,9 @@ def test_an_update_keeps_the_operations_that_it_did_not_reach(service, check, pa
         baseline=path,
         update_baseline=True,
     )
-    after = read_baseline(path, may_be_new=False)
-    assert after == before | {"listUsers": after["listUsers"]}
+    after = read_baseline(path, may_be_new=False).records
+    spared = replace(before["getMemoryByName"], coverage=Coverage())
+    assert after == before | {"listUsers": after["listUsers"], "getMemoryByName": spared}
 
 
 def test_an_inconclusive_run_leaves_the_baseline_alone(service, command, path):
@@ -220,7 +223,7 @@ def test_an_operation_that_the_baseline_lacks_gets_a_note(service, check):
 
 def test_a_baseline_of_format_1_opens_whole_and_still_works(service, editing, check, path):
     write_baseline(path, read_baseline(VERSION_1, may_be_new=False))
-    assert json.loads(path.read_text()) == json.loads(VERSION_1.read_text())
+    assert json.loads(path.read_text()) == json.loads(VERSION_1.read_text()) | {"version": 2}
 
     def as_recorded(body):
         body["summary"]["token_count"] = "9"
@@ -245,7 +248,7 @@ def test_a_baseline_may_be_saved_as_windows_saves_it(path, encoding):
     ("text", "message"),
     [
         ("<<<<<<< HEAD\n{}", "cannot be read as JSON: Expecting value: line 1"),
-        ('{"version": 2, "rules": []}', "format version 2, which needs a newer memock"),
+        ('{"version": 3, "rules": []}', "format version 3, which needs a newer memock"),
         ('{"name": "another file"}', "is not a baseline: version: expected a value"),
         ("[]", "is not a baseline: expected an object"),
         ('{"version": 1, "operations": {"a": {}, "a": {}}}', "the key a is there twice"),

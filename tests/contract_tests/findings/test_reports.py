@@ -51,7 +51,11 @@ def test_every_form_tells_the_same_story(service, editing, command, write, tmp_p
     drift, note = document["findings"]
     assert (document["result"], document["exit_code"], note["level"]) == ("drift", 1, "note")
     assert document["counts"] == {"conforms": 1, "drift": 1, "not exercised": 1}
-    assert drift | {"seen": "", "curl": ""} == {
+    assert drift | {"seen": "", "curl": "", "request": "", "response": "", "id": ""} == {
+        "id": "",
+        "request": "",
+        "response": "",
+        "acceptance": None,
         "operation": "getSessionMemory",
         "also_in": [],
         "level": "drift",

@@ -53,7 +53,7 @@ def leaks(text, keys):
 
 @pytest.mark.parametrize("more", [[], ["--baseline=baseline.json", "--update-baseline"]])
 def test_an_echoed_key_is_in_no_output_or_file(service, command, tmp_path, keys, more):
-    reports = ["--junit=r.xml", "--json=r.json", "--html=r.html", *more]
+    reports = ["--junit=r.xml", "--json=r.json", "--html=r.html", "--markdown=r.md", *more]
     header = f"--header=X-Gateway: Token {GATEWAY}"
     done = command(
         service(echoing),

@@ -1,0 +1,114 @@
+"""The operations and parameters that an application uses, as its recordings show them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from memock.contract_tests.findings.exchange import choices_in
+from memock.contract_tests.findings.results import UsageError
+from memock.schemas.bundle import JsonObject
+from memock.schemas.catalog import Catalog
+from memock.schemas.contract import Operation
+from memock.schemas.documents import read_data, within_means
+from memock.schemas.recordings.calls import HttpCall
+from memock.schemas.recordings.matching import match_call, values_in
+from memock.schemas.recordings.reading import calls_in
+from memock.schemas.routes import Routes
+
+_MOST_REQUESTS = 5
+
+
+@dataclass
+class _Use:
+    names: set[str] = field(default_factory=set)
+    choices: set[tuple[str, str]] = field(default_factory=set)
+    requests: dict[str, JsonObject] = field(default_factory=dict)
+    """One for each mix of parameters."""
+
+
+class Usage:
+    """With no recording, everything is used."""
+
+    def __init__(self, paths: Sequence[Path], catalog: Catalog) -> None:
+        self._is_limited = bool(paths)
+        self._uses: dict[str, _Use] = defaultdict(_Use)
+        self.skipped: Counter[str] = Counter()
+        """How many recorded calls no operation has, by the file."""
+        routes = Routes(catalog.operations)
+        for path in paths:
+            with within_means(path):
+                self._add_file(path, routes)
+        if paths and not self._uses:
+            files, apis = ", ".join(map(str, paths)), " or ".join(catalog.apis)
+            raise UsageError(f"--used-by: no call in {files} is to an operation of {apis}")
+
+    def has(self, operation: Operation) -> bool:
+        return not self._is_limited or operation.full_id in self._uses
+
+    def unused(self, operation: Operation, values: JsonObject) -> list[str]:
+        """The names among `values` that it never sends, or never with that choice.
+
+        An operation that it never calls gets no verdict, so a check may send that anything.
+        """
+        if not (use := self._uses.get(operation.full_id)):
+            return []
+        used = use.names | _needed(operation)
+        others = {name for name, _ in _choices(operation, values) - use.choices}
+        return [name for name in values if name not in used or name in others]
+
+    def requests(self, operation: Operation) -> list[JsonObject]:
+        """The parameters of its successful reads, where those would do on any account."""
+        use = self._uses.get(operation.full_id, _Use())
+        return [use.requests[mix] for mix in sorted(use.requests)[:_MOST_REQUESTS]]
+
+    def _add_file(self, path: Path, routes: Routes) -> None:
+        if (calls := calls_in(read_data(path), path)) is None:
+            raise UsageError(f"--used-by: {path} is no HAR file or vcrpy cassette")
+        for _, call in calls:
+            if match := match_call(routes, call):
+                self._add(match[0], call)
+            else:
+                self.skipped[f"a call in {path} that is to no operation of this check"] += 1
+
+    def _add(self, operation: Operation, call: HttpCall) -> None:
+        use, values = self._uses[operation.full_id], values_in(call, operation)
+        use.names.update(values)
+        use.choices |= _choices(operation, values)
+        if 200 <= call.status < 300 and (portable := _portable(operation, values)):
+            mix = repr((sorted(portable), sorted(_choices(operation, portable))))
+            use.requests[mix] = min(use.requests.get(mix, portable), portable, key=repr)
+
+
+def _needed(operation: Operation) -> set[str]:
+    required = operation.body.schema.keywords.get("required", ()) if operation.body else ()
+    return {*operation.subjects, *required}
+
+
+def _choices(operation: Operation, values: JsonObject) -> set[tuple[str, str]]:
+    choices = choices_in(operation, values).items()
+    return {(name, repr(value)) for name, value in choices if value is not None}
+
+
+def _portable(operation: Operation, values: JsonObject) -> JsonObject | None:
+    """Free text may be an id or a user's words, so the contract's example takes its place.
+
+    None if there is no example, since the other values may depend on that one.
+    """
+    body: Any = operation.body and operation.body.example
+    fields = operation.body.schema.fields if operation.body else {}
+    portable = {}
+    for name in sorted(values.keys() - operation.subjects.keys()):
+        value, parameter = values[name], operation.parameters.get(name)
+        if parameter and parameter.location != "query":
+            continue
+        schema = parameter.schema if parameter else fields[name]
+        if "x-opaque" in schema.keywords or not schema.accepts(value):
+            return None
+        is_choice = any("enum" in branch.keywords for branch in schema.branches)
+        if is_choice or (isinstance(value, int | float) and not name.lower().endswith("id")):
+            portable[name] = value
+        elif not (isinstance(body, dict) and name in body):
+            return None
+    return portable

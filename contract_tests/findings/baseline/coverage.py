@@ -1,0 +1,99 @@
+"""How much of an operation a run judged, and what a later run lacks of that."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from memock.contract_tests.findings.baseline.gaps import Lack, Shortfall
+from memock.contract_tests.findings.baseline.survey import Survey, survey
+from memock.contract_tests.findings.exchange import Purpose
+from memock.contract_tests.findings.observations import Difference, Observations
+from memock.contract_tests.findings.paths import is_within
+from memock.schemas.bundle import JsonObject
+from memock.schemas.contract import Operation
+
+
+@dataclass(frozen=True, kw_only=True)
+class Coverage:
+    api: str = ""
+    """Empty if it was inferred from a record of format 1."""
+    is_with_write: bool = False
+    requests: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    """For each kind of request, the lists that had items."""
+    behaviours: frozenset[str] = frozenset()
+    """The rules that held."""
+
+    @classmethod
+    def of(cls, operation: Operation, seen: Observations, *, writes: bool) -> "Coverage":
+        """What a vendor has extracted from a new object is a matter of timing, and is left out."""
+        steady = (e for e in seen.exchanges if operation.effect != "read" or not e.is_own)
+        requests = dict(cls.least(operation).requests)
+        for kind, found in survey(steady).items():
+            filled = (path for path, tally in found.fields.items() if tally.is_enough)
+            is_read = operation.effect == "read" and kind.startswith(Purpose.VALID)
+            requests[kind] = outer_lists(filled if is_read else ())
+        held = frozenset(rule.name for rule, _ in seen.always_held)
+        return cls(api=operation.api, is_with_write=writes, requests=requests, behaviours=held)
+
+    @classmethod
+    def least(cls, operation: Operation) -> "Coverage":
+        return cls(api=operation.api, requests={Purpose.VALID.value: frozenset()})
+
+    @classmethod
+    def parse(cls, node: JsonObject) -> "Coverage":
+        return cls(
+            api=node.get("api", ""),
+            is_with_write=node.get("write", False),
+            requests={kind: frozenset(lists) for kind, lists in node.get("requests", {}).items()},
+            behaviours=frozenset(node.get("behaviours", ())),
+        )
+
+    def as_json(self) -> JsonObject:
+        parts = {
+            "api": self.api,
+            "write": self.is_with_write,
+            "requests": {kind: sorted(self.requests[kind]) for kind in sorted(self.requests)},
+            "behaviours": sorted(self.behaviours),
+        }
+        return {name: part for name, part in parts.items() if part}
+
+    def without_stories(self) -> "Coverage":
+        """What surely did not depend on `--write`. Only a read of the account's data is probed."""
+        is_probed = any(not kind.startswith(Purpose.VALID) for kind in self.requests)
+        requests = {kind: frozenset[str]() for kind in self.requests if "," not in kind}
+        return Coverage(requests=requests if is_probed else {})
+
+    def shortfalls(self, seen: Observations, failed: Sequence[Difference]) -> Iterator[Shortfall]:
+        """Less those that the options, an obstacle or one of the `failed` accounts for."""
+        if not self.requests or seen.obstacle or seen.is_held_back:
+            return
+        if not seen.is_exercised:
+            if not any(d.exchange.purpose is Purpose.VALID for d in failed):
+                yield Shortfall(Lack.OPERATION)
+            return
+        now, unsent = survey(seen.exchanges), {Purpose.VALID.value, *seen.unsent}
+        if not (failed and seen.is_cut_short):
+            for kind in sorted(self.requests.keys() - now.keys() - unsent):
+                yield Shortfall(Lack.REQUEST, kind)
+        wanted = (lists for kind, lists in self.requests.items() if kind not in seen.unsent)
+        broken = [d.path for d in failed if d.path and d.exchange.succeeded]
+        for path in sorted(frozenset[str]().union(*wanted) - _filled(now.values())):
+            if not any(is_within(path, outer) for outer in broken):
+                yield Shortfall(Lack.ITEMS, path)
+        if not (failed and (broken or seen.is_cut_short)):
+            yield from (Shortfall(Lack.BEHAVIOUR, name) for name in self._undecided(seen))
+
+    def _undecided(self, seen: Observations) -> list[str]:
+        """A rule that only some data brings into play, as of a finished task, is not missed."""
+        missed = self.behaviours if seen.is_cut_short else {rule.name for rule in seen.undecided}
+        held = {rule.name for rule, _ in seen.held}
+        failed = {d.rule.name for d in seen.differences if not d.is_note}
+        return sorted(self.behaviours & missed - held - failed)
+
+
+def outer_lists(fields: Iterable[str]) -> frozenset[str]:
+    """Those that these fields are in, and that are in no list themselves."""
+    return frozenset(path.partition("[*]")[0] for path in fields if "[*]" in path)
+
+
+def _filled(surveys: Iterable[Survey]) -> frozenset[str]:
+    return outer_lists(path for found in surveys for path in found.fields)
