@@ -2,6 +2,7 @@ import asyncio
 import base64
 import gzip
 import json
+import re
 import zlib
 from pathlib import Path
 
@@ -237,3 +238,42 @@ def test_a_file_of_the_wrong_kind_gets_one_line(run, write, name, text, options,
     done = run("memock", "validate", path, *options.format(path).split())
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert message in done.stderr
+
+
+def test_a_baseline_shows_a_field_that_a_later_recording_has_lost(har, entry, validate, tmp_path):
+    def recording(**fields):
+        routes = (f"GET /api/v2/sessions/{name}/memory" for name in "ab")
+        return har(*(entry(route, {"messages": [], **fields}) for route in routes))
+
+    baseline = f"--baseline={tmp_path}/b.json"
+    assert validate(recording(context="private"), baseline, "--update-baseline").exit_code == 0
+    assert "private" not in (tmp_path / "b.json").read_text()
+    assert validate(recording(context="other"), baseline).exit_code == 0
+    assert validate(recording()).exit_code == 0
+    done = validate(recording(), baseline)
+    assert (done.exit_code, "$.context: expected a string, as in" in done.output) == (1, True)
+    done = validate(har(entry(status=503), entry("GET /api/v2/users/u", {})), baseline)
+    assert (done.exit_code, "this run did not: getSessionMemory" in done.output) == (3, True)
+
+
+def test_one_finding_of_a_recording_can_be_accepted(har, entry, validate, tmp_path):
+    wrong = entry("POST /api/v2/users", {"message": "x"}, 400, sent="{")
+    path, baseline = har(entry(reply=RETYPED), wrong), f"--baseline={tmp_path}/b.json"
+    first, second = re.findall(r", id: (\w+)", validate(path).output)
+    assert validate(path, baseline, f"--accept={first}", "--reason=Known").exit_code == 1
+    assert validate(path, baseline, f"--accept={second}", "--reason=On purpose").exit_code == 0
+    assert validate(path, baseline).output.count("\naccepted: ") == 2
+
+
+def test_a_recording_is_held_against_a_checks_baseline_and_adds_to_it(
+    mock, validate, run, tmp_path
+):
+    baseline, cassette = f"--baseline={tmp_path}/b.json", record(mock.url, tmp_path / "cassette")
+    check = ["memock", "check", mock.url, "--operation=getSessionMemory", baseline]
+    run(*check, "--update-baseline")
+    before = json.loads((tmp_path / "b.json").read_text())["operations"]["getSessionMemory"]
+    assert validate(cassette, baseline).exit_code == 0
+    assert validate(cassette, baseline, "--update-baseline").exit_code == 0
+    after = json.loads((tmp_path / "b.json").read_text())["operations"]["getSessionMemory"]
+    assert after["replies"].keys() == before["replies"].keys()
+    assert (after["held"], after["judged"]) == (before["held"], before["judged"])

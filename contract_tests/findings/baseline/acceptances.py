@@ -39,7 +39,9 @@ class Acceptances:
         return {mark: each for each, covers in self.entries for mark in covers.get(operation, ())}
 
     def add(self, acceptance: Acceptance, covers: Marks) -> None:
-        """It takes what it covers from the earlier ones."""
+        """It takes the place of an earlier one of that id in those operations."""
+        for marks in (marks for each, marks in self.entries if each.id == acceptance.id):
+            covers = {name: covers[name] | marks.get(name, frozenset()) for name in covers}
         rest = [(each, _without(marks, covers)) for each, marks in self.entries]
         self.entries = [*(entry for entry in rest if entry[1]), (acceptance, covers)]
 

@@ -47,12 +47,14 @@ def _fits(reply: Exchange, status: int) -> bool:
 
 
 def _is_relabelled(then: Replies, reply: Exchange) -> bool:
-    """From a label that the contract rules out, or one that did not say that the body is JSON."""
-    if not ((declared := reply.declared) and declared.schema_for(reply.media_type)):
+    """To a label that the contract allows, from one that it does not, or that did not say JSON."""
+    declared = reply.declared
+    if not declared or (declared.bodies and not declared.schema_for(reply.media_type)):
         return False
-    was_mislabelled = bool(then.fields) and not any(map(is_json, then.content_types))
-    was_ruled_out = not any(map(declared.schema_for, then.content_types))
-    return was_ruled_out or (was_mislabelled and is_json(reply.media_type))
+    was_ruled_out = bool(declared.bodies) and not any(map(declared.schema_for, then.content_types))
+    return was_ruled_out or (
+        is_json(reply.media_type) and not any(map(is_json, then.content_types))
+    )
 
 
 def _lost_body(then: Replies, now: Survey) -> Iterator[Difference]:

@@ -1,13 +1,18 @@
 import json
 import re
+from dataclasses import replace
+from datetime import UTC, datetime
 from html.parser import HTMLParser
+from importlib.metadata import version
 from xml.etree import ElementTree
 
 import pytest
+from markdown_it import MarkdownIt
 from werkzeug import Response
 
 from memock.contract_tests.findings.files import check_distinct, check_writable
 from memock.contract_tests.findings.reports import formats
+from memock.contract_tests.findings.reports.markdown import as_markdown
 from memock.contract_tests.findings.results import UsageError
 
 FIXTURE = "zep: {users: [{user_id: u, threads: [{thread_id: t}]}]}"
@@ -100,3 +105,51 @@ def test_a_report_cannot_replace_a_folder_or_the_baseline(tmp_path):
         check_writable(tmp_path)
     with pytest.raises(UsageError, match="named for two files"):
         check_distinct([tmp_path / "b.json", tmp_path / "x/../b.json"])
+
+
+def test_a_finding_quotes_its_request_and_the_object_that_is_wrong(service, editing, check):
+    def edit(body):
+        secrets = {"access_token": "s3cr3t-of-another-kind", "content": "s3cr3t-of-another-kind"}
+        body["messages"][1] |= secrets | {"token_count": "9", "metadata": {"private": 1}}
+        body["messages"][1]["role"] = "long " * 1000
+
+    def change(request, response):
+        editing(edit, ending="/memory")(request, response)
+        response.headers.update({"X-Request-Id": "r1", "Set-Cookie": "id=s3cr3t"})
+
+    before, report = datetime.now(UTC).replace(microsecond=0), check(service(change)).report
+    document = json.loads(formats.as_json(report))
+    assert before <= datetime.fromisoformat(document["date"]) <= datetime.now(UTC)
+    assert document["memock_version"] == version("memock")
+    request, response = (document["findings"][0][part] for part in ("request", "response"))
+    assert request["url"].endswith("/api/v2/sessions/demo/memory")
+    assert request["headers"] == {"Authorization": "Api-Key $ZEP_API_KEY"}
+    assert (response["at"], response["headers"]["X-Request-Id"]) == ("$.messages[1]", "r1")
+    quoted = json.loads(response["body"])
+    assert (quoted["token_count"], quoted["metadata"], len(quoted["role"])) == ("9", "{...}", 83)
+    for render in (formats.as_json, formats.as_junit, formats.as_html, as_markdown):
+        text = render(report)
+        assert ("s3cr3t" in text, "private" in text, "$.messages[1]" in text) == (
+            False,
+            False,
+            True,
+        )
+        assert (document["date"] in text, version("memock") in text) == (True, True)
+
+
+def test_in_markdown_a_reply_stays_text(service, editing, check):
+    hostile = "``` ` </details> ![x](//host/x) @team | <b>\n# Title"
+    change = editing(lambda body: body.update(facts=hostile), ending="/memory")
+    text = as_markdown(check(service(change)).report)
+    page = Page(MarkdownIt("commonmark").enable("table").render(text))
+    assert page.tags.isdisjoint({"img", "a", "b", "h1", "details"})
+    assert {"table", "pre"} <= page.tags
+    assert json.dumps(hostile) in page.text
+
+
+def test_the_markdown_of_a_run_that_all_went_wrong_fits_a_comment(service, editing, check):
+    report = check(service(editing(lambda body: body.update(facts=1), ending="/memory"))).report
+    [result] = report.results
+    findings = tuple(replace(result.findings[0], cause=number) for number in range(1000))
+    text = as_markdown(replace(report, results=(replace(result, findings=findings),)))
+    assert (len(text) < 65_536, text.count("```") % 2, "does not fit" in text) == (True, 0, True)
