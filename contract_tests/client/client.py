@@ -82,7 +82,7 @@ class Client:
             is_named=bool(ids) and ids.items() <= self.target.ids.items(),
             is_own=operation.effect != "read" or any(map(self.ledger.owns, ids.values())),
         )
-        return self.observe(reply)
+        return reply if purpose is Purpose.GUESSED_ID else self.observe(reply)
 
     def ok(self, name: str, ids: Ids, /, **values: Any) -> Exchange:
         """As `call`, for a request without which the check cannot go on."""

@@ -28,6 +28,8 @@ class Purpose(StrEnum):
     MALFORMED_ID = "malformed id"
     NO_CREDENTIAL = "no credential"
     WRONG_CREDENTIAL = "wrong credential"
+    GUESSED_ID = "guessed id"
+    """It only asks whether an object exists, so its reply is not judged."""
     DELETED_ID = "deleted id"
     GENERATED = "generated request"
 
