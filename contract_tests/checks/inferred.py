@@ -1,8 +1,9 @@
 """The plan for a user's OpenAPI file, as far as the file itself implies one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
+from memock.contract_tests.checks.guesses import item_schemas, record_lists, reply_schema, words
 from memock.contract_tests.checks.plan import IdSource, Plan, Story, collection_of
 from memock.contract_tests.client.client import Client
 from memock.schemas.contract import Api, Operation
@@ -14,7 +15,9 @@ def inferred_plan(api: Api, *, is_private: bool) -> Plan:
     writes = [operation for operation in api.operations if operation.effect != "read"]
     lists = {read.path.rstrip("/"): read for read in reads if read.method == "GET"}
     sources = {
-        collection: list(_sources(lists[collection], name))
+        collection: list(
+            _sources(lists[collection], name, _contents(lists.values(), collection, name))
+        )
         for read in reads
         for name in read.path_names
         if (collection := collection_of(read, name)) in lists
@@ -23,16 +26,28 @@ def inferred_plan(api: Api, *, is_private: bool) -> Plan:
     return Plan(sources=sources, stories=stories)
 
 
-def _sources(listing: Operation, name: str) -> Iterator[IdSource]:
-    """GET /memories has the ids for /memories/{memory_id}, in a list or in a field that is one."""
-    reply = listing.success
-    if not reply.json_type:
+def _sources(listing: Operation, name: str, contents: str | None) -> Iterator[IdSource]:
+    """GET /memories has the ids for /memories/{memory_id}, in a list or in a field that is one.
+
+    That is sure only of a field with the id's own name, or with the last word of it.
+    """
+    if not (body := reply_schema(listing)):
         return
-    body = reply.bodies[reply.json_type]
     for path, schema in {"$": body, **{f"$.{key}": f for key, f in body.fields.items()}}.items():
-        fields = [field for branch in schema.branches for field in branch.items.fields]
-        if id_field := next((f for f in (name, "id", "uuid", "name") if f in fields), None):
-            yield IdSource(listing.id, path, id_field)
+        fields = [field for item in item_schemas(schema) for field in item.fields]
+        forms = (words(name), words(name)[-1:])
+        if id_field := next((f for form in forms for f in fields if words(f) == form), None):
+            yield IdSource(listing.id, path, id_field, contents=contents)
+
+
+def _contents(lists: Iterable[Operation], collection: str, name: str) -> str | None:
+    """GET /threads/{thread_id}/messages shows whether a thread holds anything."""
+    for read in lists:
+        is_below = read.path.startswith(f"{collection}/{{{name}}}/")
+        is_enough = list(read.subjects) == read.path_names and read.path_names[-1:] == [name]
+        if is_below and is_enough and record_lists(read):
+            return read.id
+    return None
 
 
 def _send_example(operation: Operation, client: Client) -> None:

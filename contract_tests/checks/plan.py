@@ -24,13 +24,15 @@ class ReadCheck(Protocol):
 
 @dataclass(frozen=True)
 class IdSource:
-    """A list that ids can be taken from."""
+    """A list of objects that surely exist. Where no such list has an id, one is guessed."""
 
     operation: str
     items: str
     """The path of the list in the reply."""
     id_field: str
     values: Mapping[str, Any] = field(default_factory=dict)
+    contents: str | None = None
+    """The read that lists what such an object holds. Objects that hold something are preferred."""
 
 
 @dataclass(frozen=True)

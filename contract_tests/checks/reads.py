@@ -19,7 +19,7 @@ _LISTED = Rule("listed-id", "assumed")
 
 def check_read(client: Client, operation: Operation, plan: Plan, finder: Finder) -> None:
     choices = finder.choices(operation)
-    replies = [client.call(operation.id, choice.ids) for choice in choices]
+    replies = [choice.reply for choice in choices]
     good = [reply.ids for reply in replies if reply.succeeded]
     # One that is gone may have been deleted since it was listed.
     is_promised = choices[0].is_listed and operation.id not in plan.may_find_nothing

@@ -102,8 +102,11 @@ def _episode(client: Client) -> None:
 
 SHARED = Plan(
     sources={
-        "user_id": [IdSource("listUsers", "$.users", "user_id", {"pageSize": 20})],
-        "episode_uuid": [IdSource("searchGraph", "$.episodes", "uuid", {"scope": "episodes"})],
+        "user_id": [IdSource("listUsers", "$.users", "user_id", {"pageSize": 20}, "listUserEdges")],
+        "episode_uuid": [
+            IdSource("searchGraph", "$.episodes", "uuid", {"scope": "episodes"}),
+            IdSource("getUserEpisodes", "$.episodes", "uuid"),
+        ],
         "node_uuid": [IdSource("listUserEdges", "$", "source_node_uuid", {"limit": 20})],
         "edge_uuid": [IdSource("listUserEdges", "$", "uuid", {"limit": 20})],
     },

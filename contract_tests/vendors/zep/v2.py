@@ -101,9 +101,15 @@ def _group(client: Client) -> None:
 
 PLAN = common.SHARED | Plan(
     sources={
-        "sessionId": [IdSource("listSessions", "$.sessions", "session_id", {"page_size": 20})],
-        "group_id": [IdSource("listGroups", "$.groups", "group_id", {"pageSize": 20})],
-        "fact_uuid": [IdSource("listUserEdges", "$", "uuid", {"limit": 20})],
+        "sessionId": [
+            IdSource(
+                "listSessions", "$.sessions", "session_id", {"page_size": 20}, "listSessionMessages"
+            )
+        ],
+        "group_id": [
+            IdSource("listGroups", "$.groups", "group_id", {"pageSize": 20}, "getGroupEpisodes")
+        ],
+        "fact_uuid": [IdSource("getUserFacts", "$.facts", "uuid")],
         "message_uuid": [IdSource("listSessionMessages", MESSAGES, "uuid", {"limit": 3})],
     },
     reply_checks=[

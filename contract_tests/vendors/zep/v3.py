@@ -14,10 +14,18 @@ _DERIVED = ("UserThreadSummaries", "DocumentSummaries", "UserObservations", "Gra
 
 PLAN = common.SHARED | Plan(
     sources={
-        "thread_id": [IdSource("listThreads", "$.threads", "thread_id", {"page_size": 20})],
-        "graph_id": [IdSource("listGraphs", "$.graphs", "graph_id", {"pageSize": 20})],
+        "thread_id": [
+            IdSource(
+                "listThreads", "$.threads", "thread_id", {"page_size": 20}, "listThreadMessages"
+            )
+        ],
+        "graph_id": [
+            IdSource("listGraphs", "$.graphs", "graph_id", {"pageSize": 20}, "getGraphEpisodes")
+        ],
         "document_id": [IdSource("listDocumentSummaries", "$", "document_id", {"limit": 20})],
-        "batch_id": [IdSource("listBatches", "$.batches", "batch_id", {"limit": 20})],
+        "batch_id": [
+            IdSource("listBatches", "$.batches", "batch_id", {"limit": 20}, "listBatchItems")
+        ],
         "template_id": [IdSource("listTemplates", "$.templates", "template_id")],
     },
     may_find_nothing=["getThreadSummary"],

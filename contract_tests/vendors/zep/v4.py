@@ -20,8 +20,8 @@ _NEWEST_FIRST = (
 )
 
 
-def _source(operation: str, id_field: str) -> IdSource:
-    return IdSource(operation, ITEMS, id_field, {"page_size": 20})
+def _source(operation: str, id_field: str, contents: str | None = None) -> IdSource:
+    return IdSource(operation, ITEMS, id_field, {"page_size": 20}, contents)
 
 
 def _paged(operation: str, key: str = "uuid") -> ReadCheck:
@@ -64,16 +64,19 @@ PLAN = Plan(
         "user_uuid": [_source("listUsersV4", "uuid")],
         "user_id": [_source("listUsersV4", "user_id")],
         "email": [_source("listUsersV4", "email")],
-        "thread_uuid": [_source("listThreadsV4", "uuid")],
+        "thread_uuid": [_source("listThreadsV4", "uuid", "listMessagesV4")],
         "thread_id": [_source("listThreadsV4", "thread_id")],
-        "graph_uuid": [_source("listGraphsV4", "uuid"), _source("listUsersV4", "graph_uuid")],
+        "graph_uuid": [
+            _source("listUsersV4", "graph_uuid", "listEpisodesV4"),
+            _source("listGraphsV4", "uuid", "listEpisodesV4"),
+        ],
         "graph_id": [_source("listGraphsV4", "graph_id")],
         "episode_uuid": [_source("listEpisodesV4", "uuid")],
         "message_uuid": [_source("listMessagesV4", "uuid")],
         "node_uuid": [_source("listEdgesV4", "source_node_uuid")],
         "edge_uuid": [_source("listEdgesV4", "uuid")],
         "document_id": [_source("listDocumentSummariesV4", "document_id")],
-        "batch_uuid": [_source("listBatchesV4", "uuid")],
+        "batch_uuid": [_source("listBatchesV4", "uuid", "listBatchItemsV4")],
         "task_uuid": [_source("listTasksV4", "uuid")],
         "template_uuid": [_source("listTemplatesV4", "uuid")],
     },

@@ -1,6 +1,9 @@
 """Where a check finds objects to read."""
 
+import json
+
 import pytest
+from werkzeug import Response
 
 MINE = """
 zep:
@@ -27,6 +30,37 @@ def test_ids_come_from_the_deployments_lists(service, write, check, api, unliste
     checked = check(deployment, api, "")
     assert checked.code == 0
     assert [name for name, result in checked.results.items() if result.reason] == unlisted
+
+
+def test_a_task_is_found_through_an_episode_that_names_it(service, check):
+    deployment = service(empty=True)
+    deployment.ok("POST /v2/graph/create", {"graph_id": "mine"})
+    batch = {"graph_id": "mine", "episodes": [{"type": "text", "data": "Acme is in Oslo."}]}
+    deployment.ok("POST /v2/graph-batch", batch)
+    assert check(deployment, "zep-v3", "getTask").results["getTask"].verdict == "conforms"
+
+
+def test_a_fact_is_found_in_a_memory_where_the_list_of_facts_is_missing(service, write, check):
+    def lacking(request):
+        return Response("404 page not found", 404) if request.path.endswith("/facts") else None
+
+    checked = check(service(before=lacking, fixtures=(write(MINE),)), only="getFact")
+    assert (checked.code, checked.results["getFact"].verdict) == (0, "conforms")
+
+
+@pytest.mark.parametrize(
+    ("operation", "rule"), [("getSessionMemory", "lastn"), ("listUserEdges", "paging")]
+)
+def test_objects_with_data_are_preferred_to_newer_empty_ones(
+    service, write, check, operation, rule
+):
+    lines = [{"content": f"I live in {city}."} for city in ("Porto", "Faro", "Oslo")]
+    user = {"user_id": "full", "threads": [{"thread_id": "full", "messages": lines}]}
+    deployment = service(fixtures=(write(json.dumps({"zep": {"users": [user]}})),))
+    for number in range(12):
+        deployment.ok("POST /v2/users", {"user_id": f"u{number}"})
+        deployment.ok("POST /v2/sessions", {"session_id": f"s{number}", "user_id": f"u{number}"})
+    assert rule in check(deployment, only=operation).results[operation].held
 
 
 def test_a_run_that_finds_nothing_never_passes_and_says_what_to_name(service, check):
