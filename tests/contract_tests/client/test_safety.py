@@ -60,7 +60,8 @@ def account(service, write):
 def test_the_request_log_of_a_read_only_run_holds_only_reads(service, check, is_mock, exhaustive):
     # A mock gets many more generated requests than a service.
     served, apis = [], "emergence zep-v3" if is_mock else APIS
-    only = "listPacks listMemories listUsers searchGraph" if is_mock and not exhaustive else ""
+    few = "listPacks listMemories listUsers listUserEdges searchGraph"
+    only = few if is_mock and not exhaustive else ""
     checked = check(service(on_served=served.append, is_mock=is_mock), apis, only)
     assert checked.code == 0
     calls = [request for request in served if request.target != "/_memock/health"]
