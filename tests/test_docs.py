@@ -114,14 +114,16 @@ def test_all_of_the_test_kit_is_documented():
     assert [name for name in names if f"`{name}" not in text] == []
 
 
-def test_the_nightly_workflow_runs_with_the_documented_baseline(start, run):
+def test_the_nightly_workflow_runs_with_the_documented_baseline(start, run, tmp_path):
     steps = yaml.safe_load((ROOT / "examples/nightly-vendor-check.yml").read_text())["jobs"]["zep"]
     [nightly] = (step["run"] for step in steps["steps"] if "ZEP_API_KEY" in step.get("env", ()))
     record = block("docs/guides/baselines.md", "sh").splitlines()[0]
     url, quick = start().url, "--operation=getUserV4"
     for command in (record, nightly.removeprefix("exec ")):
+        command = command.replace('"$GITHUB_STEP_SUMMARY"', "summary")
         done = run(*command.replace("https://api.getzep.com", url).split(), quick)
         assert done.returncode == 0, done.stdout + done.stderr
+    assert (tmp_path / "cwd/summary").read_text().startswith("## memock check: conforms")
 
 
 def test_the_documented_baseline_is_one(write):

@@ -112,7 +112,8 @@ class _Search:
         lists = [self._list(source, operation, name, sought) for source in sources]
         empty = []
         for source, ids in islice(_in_turns(lists), _MOST_LOOKED_INTO):
-            inside = source.contents and self._try(self.client.operations[source.contents], ids)
+            contents = self.client.operations.get(source.contents or "")
+            inside = contents and self.client.may_consult(contents) and self._try(contents, ids)
             if inside and _lacks_data(inside):
                 empty.append(ids)
             else:

@@ -109,11 +109,11 @@ class Client:
             ids=ids,
             variant=variant,
             is_like_no_route=self.target.health.is_like_no_route(response),
-            is_judged=not unused,
+            is_judged=not unused and purpose is not Purpose.GUESSED_ID,
             is_named=bool(ids) and ids.items() <= self.target.ids.items(),
             is_own=operation.effect != "read" or any(map(self.ledger.owns, ids.values())),
         )
-        return reply if purpose is Purpose.GUESSED_ID else self.observe(reply)
+        return self.observe(reply)
 
     def ok(self, name: str, ids: Ids, /, **values: Any) -> Exchange:
         """As `call`, for a request without which the check cannot go on."""
@@ -198,6 +198,10 @@ class Client:
             raise UnavailableError(obstacle, response.status_code)
         self.transport.failures_in_a_row = 0
         return response
+
+    def may_consult(self, operation: Operation) -> bool:
+        """Whether to send another operation, where a check could do without it."""
+        return self.target.selection.is_wanted(operation)
 
     def require_included(self, operation: Operation) -> None:
         if self.target.selection.is_excluded(operation):

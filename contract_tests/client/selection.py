@@ -17,7 +17,7 @@ class Selection:
         self.usage = Usage(options.used_by, catalog)
         allowed = ("read", "owned") if self._may_write else ("read",)
         named = list(dict.fromkeys(map(self._name, options.operations)))
-        wanted = [name for name in named or self._operations if self._is_wanted(name)]
+        wanted = [n for n in named or self._operations if self.is_wanted(self._operations[n])]
         beyond = (name for name in wanted if self._operations[name].effect not in allowed)
         self.left_out = [] if is_private else list(beyond)
         """The writes that it would check, if it might send them."""
@@ -27,6 +27,9 @@ class Selection:
                 raise UsageError(f"{name} {self.why_left_out(name)}")
         if not wanted:
             raise UsageError("--exclude leaves no operation to check")
+
+    def is_wanted(self, operation: Operation) -> bool:
+        return self.usage.has(operation) and not self.is_excluded(operation)
 
     def is_excluded(self, operation: Operation) -> bool:
         return operation.full_id in self._excluded
@@ -49,10 +52,6 @@ class Selection:
         if operation.effect == "project":
             return "changes the whole project, so only a private mock is sent it"
         return "writes, so it needs --write"
-
-    def _is_wanted(self, name: str) -> bool:
-        operation = self._operations[name]
-        return self.usage.has(operation) and not self.is_excluded(operation)
 
     def _name(self, given: str) -> str:
         try:

@@ -54,7 +54,7 @@ class Exchange:
     is_like_no_route: bool = False
     """True if it is the 404 that the deployment also sends for a path that it cannot have."""
     is_judged: bool = True
-    """False if a check needed it, but the options leave such a request out of the verdict."""
+    """False for a guess, and for a request that a check needed but the options leave out."""
     where: str = ""
     """The file and the call, if a user's client sent it, and not a check."""
 

@@ -258,7 +258,7 @@ def test_a_baseline_shows_a_field_that_a_later_recording_has_lost(har, entry, va
 
 def test_one_finding_of_a_recording_can_be_accepted(har, entry, validate, tmp_path):
     wrong = entry("POST /api/v2/users", {"message": "x"}, 400, sent="{")
-    path, baseline = har(entry(reply=RETYPED), wrong), f"--baseline={tmp_path}/b.json"
+    path, baseline = har(entry(reply={"context": 7}), wrong), f"--baseline={tmp_path}/b.json"
     first, second = re.findall(r", id: (\w+)", validate(path).output)
     assert validate(path, baseline, f"--accept={first}", "--reason=Known").exit_code == 1
     assert validate(path, baseline, f"--accept={second}", "--reason=On purpose").exit_code == 0

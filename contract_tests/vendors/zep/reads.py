@@ -25,7 +25,8 @@ class LastN:
     """The operation that lists the same messages by page."""
 
     def __call__(self, client: Client, ids: Ids) -> None:
-        listed = _messages(client.ok(self.listing, ids, limit=_FEW))
+        may_list = client.may_consult(client.operations[self.listing])
+        listed = may_list and _messages(client.ok(self.listing, ids, limit=_FEW))
         many = _messages(wide := client.ok(self.operation, ids, lastn=_MANY))
         if listed:
             rule, expected = Rule("has-messages", "assumed"), f"messages, as {self.listing} has"

@@ -49,6 +49,7 @@ def test_only_the_recorded_operations_and_parameters_are_checked(service, check,
     assert {name for request in sent_to(deployment, "/memory") for name in request.args} == {
         "lastn"
     }
+    assert sent_to(deployment, "/messages") == []
     assert check(deployment).finding.check == "minRating"
     deployment.before = ignoring("lastn")
     assert check(deployment, only="", used_by=used).finding.check == "lastn"
@@ -114,7 +115,7 @@ def test_an_excluded_operation_is_never_sent(service, check):
 def test_nothing_is_made_that_an_excluded_delete_would_leave_behind(service, check):
     deployment = service()
     checked = check(deployment, only="addUser getUser", write=True, exclude=["user.delete"])
-    assert {request.method for request in deployment.seen} == {"GET"}
+    assert sent_to(deployment, "/users") == []
     assert "needs deleteUser, which --exclude leaves out" in checked.results["addUser"].reason
 
 
