@@ -4,12 +4,17 @@ from collections.abc import Iterator
 from functools import partial
 
 from memock.contract_tests.findings.exchange import Exchange
-from memock.contract_tests.findings.observations import Difference, Rule
+from memock.contract_tests.findings.observations import (
+    CONTENT_TYPE,
+    JSON,
+    ROUTE,
+    STATUS,
+    Difference,
+    Rule,
+)
 from memock.contract_tests.findings.paths import HEADER, exact, general
 from memock.schemas.bodies import UNREADABLE, Response
 from memock.schemas.credentials import is_secret_parameter
-
-ROUTE, STATUS, CONTENT_TYPE, JSON = "route", "status", "content-type", "json"
 
 _differs = partial(Difference, is_shape=True)
 

@@ -6,6 +6,8 @@ from memock.contract_tests.findings.exchange import Exchange, Purpose
 
 BASELINE_EVIDENCE = "baseline"
 WEAK_EVIDENCE = ("assumed", "oss")
+ROUTE, STATUS, CONTENT_TYPE, JSON = "route", "status", "content-type", "json"
+"""The rules that other code must know by name."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ class Difference:
     is_note: bool = False
     """True if it fails no deployment, whatever its evidence."""
     is_undecided: bool = False
-    """True for a note that more samples could have made drift."""
+    """True for a note that says that a field of the baseline could not be judged."""
     is_confirmed: bool = False
     """True if the deployment itself has borne out the rule, whatever its evidence."""
 
@@ -51,6 +53,8 @@ class Difference:
     def mark(self) -> str:
         """What an acceptance covers. It is narrower than `signature`, and holds no value either."""
         reply, is_change = self.exchange, self.rule.evidence == BASELINE_EVIDENCE
+        if self.rule.name == CONTENT_TYPE and not is_change:
+            return f"{self.key} {self.seen}{'' if reply.succeeded else ' (error)'}"
         status = f" ({reply.status})" if self.path and not reply.succeeded else ""
         now = f" to {self.seen}" if self.rule.name == "type" else ""
         return self.signature + status + f", changed{now}" * is_change

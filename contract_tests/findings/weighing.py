@@ -5,8 +5,14 @@ from dataclasses import dataclass, field
 
 from memock.contract_tests.findings.excerpts import excerpts
 from memock.contract_tests.findings.exchange import Purpose
-from memock.contract_tests.findings.judge import CONTENT_TYPE, JSON, ROUTE
-from memock.contract_tests.findings.observations import BASELINE_EVIDENCE, WEAK_EVIDENCE, Difference
+from memock.contract_tests.findings.observations import (
+    BASELINE_EVIDENCE,
+    CONTENT_TYPE,
+    JSON,
+    ROUTE,
+    WEAK_EVIDENCE,
+    Difference,
+)
 from memock.contract_tests.findings.paths import HEADER, field_of, is_within
 from memock.contract_tests.findings.results import Acceptance, Finding, Level, id_of
 from memock.schemas.bodies import UNREADABLE
@@ -24,8 +30,10 @@ class Scales:
     secret_headers: Callable[[Operation], Mapping[str, str]] = lambda operation: {}
     accepted: frozenset[str] = frozenset()
     held: frozenset[str] = frozenset()
+    labels: frozenset[str] = frozenset()
+    """The wrong content types that are accepted, for any kind of request."""
     acceptances: Mapping[str, Acceptance] = field(default_factory=dict)
-    """By mark. These three are as the baseline has them."""
+    """By mark. These four are as the baseline has them."""
 
     def level(self, difference: Difference) -> Level:
         evidence = difference.rule.evidence
@@ -33,8 +41,10 @@ class Scales:
             return Level.NOTE
         if acceptance := self.acceptances.get(difference.mark):
             return Level.DRIFT if acceptance.is_expired else Level.ACCEPTED
+        is_known_label = difference.key == CONTENT_TYPE and difference.seen in self.labels
+        is_accepted = is_known_label or difference.signature in self.accepted
         # An accepted rule of the contract does not excuse a further change at the same place.
-        if difference.signature in self.accepted and evidence != BASELINE_EVIDENCE:
+        if is_accepted and evidence != BASELINE_EVIDENCE:
             return Level.ACCEPTED
         is_weak = self.is_service and evidence in WEAK_EVIDENCE and not difference.is_confirmed
         return Level.NOTE if is_weak and difference.key not in self.held else Level.DRIFT

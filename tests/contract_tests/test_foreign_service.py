@@ -209,3 +209,23 @@ def test_an_operation_that_the_file_has_lost_is_inconclusive_until_an_update(for
     checked = service.recheck()
     assert (checked.code, checked.report.gaps[0].marks) == (3, {"getNote": {"not in the contract"}})
     assert (service.record().code, service.recheck().code) == (0, 0)
+
+
+def test_an_object_that_the_file_no_longer_describes_is_inconclusive(foreign):
+    service = foreign()
+    service.record()
+    document = json.loads(service.spec.read_text())
+    document["components"]["schemas"]["Note"] = {"type": "object"}
+    service.spec.write_text(json.dumps(document))
+    checked = service.recheck(operations=["getNote"], ids=["note_id=a"])
+    assert (checked.code, checked.report.gaps[0].marks) == (3, {"getNote": {"undecided $"}})
+
+
+def test_an_accepted_label_is_accepted_for_a_kind_of_request_that_the_baseline_lacks(foreign):
+    service = foreign(label="text/plain")
+    service.record()
+    baseline = service.spec.with_name("baseline.json")
+    baseline.write_text(baseline.read_text().replace("generated request", "unknown id"))
+    assert service.recheck().code == 0
+    service.label = "text/html"
+    assert service.recheck().code == 1

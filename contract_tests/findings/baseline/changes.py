@@ -1,13 +1,19 @@
 """Compares what a run saw with what the baseline holds."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from memock.contract_tests.findings.baseline.fields import changed_fields
 from memock.contract_tests.findings.baseline.records import BaselineRecord, Replies
 from memock.contract_tests.findings.baseline.survey import Survey
 from memock.contract_tests.findings.exchange import Exchange
-from memock.contract_tests.findings.judge import CONTENT_TYPE, JSON, STATUS
-from memock.contract_tests.findings.observations import BASELINE_EVIDENCE, Difference, Rule
+from memock.contract_tests.findings.observations import (
+    BASELINE_EVIDENCE,
+    CONTENT_TYPE,
+    JSON,
+    STATUS,
+    Difference,
+    Rule,
+)
 from memock.schemas.bodies import UNREADABLE, is_json
 from memock.schemas.phrasing import show_value
 
@@ -36,6 +42,7 @@ def changes(
             label = (reply.media_type or "none") + _MENDED * is_mended
             yield Difference(rule, reply, "", expected, label, is_shape=True, is_note=is_mended)
         yield from _lost_body(then, now)
+        yield from _undescribed(then, now) if reply.succeeded else ()
         yield from changed_fields(then.fields, now)
 
 
@@ -68,3 +75,16 @@ def _lost_body(then: Replies, now: Survey) -> Iterator[Difference]:
         reply, expected = now.replies[0], "JSON with the fields that the baseline has"
         seen = "a body that does not parse" if reply.body is UNREADABLE else show_value(reply.body)
         yield Difference(Rule(JSON, BASELINE_EVIDENCE), reply, "$", expected, seen, is_shape=True)
+
+
+def _undescribed(then: Replies, now: Survey) -> Iterator[Difference]:
+    """Only the objects that the contract describes are surveyed, and a user's file may change."""
+    reply, rule = now.replies[0], Rule("described", BASELINE_EVIDENCE)
+    for path in sorted(_owners(then.fields) - _owners(now.fields)):
+        if any(isinstance(found, dict) for each in now.replies for found in each.values(path)):
+            expected = "the contract to describe its fields, as when the baseline was recorded"
+            yield Difference(rule, reply, path, expected, "none", is_note=True, is_undecided=True)
+
+
+def _owners(fields: Iterable[str]) -> set[str]:
+    return {path.rpartition(".")[0] for path in fields}

@@ -67,7 +67,7 @@ class Coverage:
         if not self.requests or seen.obstacle or seen.is_held_back:
             return
         if not seen.is_exercised:
-            if not any(d.exchange.purpose is Purpose.VALID for d in failed):
+            if not any(d.exchange.purpose is Purpose.VALID and not d.path for d in failed):
                 yield Shortfall(Lack.OPERATION)
             return
         now, unsent = survey(seen.exchanges), {Purpose.VALID.value, *seen.unsent}

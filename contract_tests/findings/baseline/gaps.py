@@ -18,7 +18,7 @@ class Lack(StrEnum):
     OPERATION = "not exercised"
     REQUEST = "not sent"
     ITEMS = "no items in"
-    SAMPLES = "too few samples of"
+    FIELD = "undecided"
     BEHAVIOUR = "unchecked"
     WRITE = "needs --write"
     CONTRACT = "not in the contract"
@@ -33,7 +33,7 @@ _PROBLEMS = {
     Lack.OPERATION: "the baseline exercised these operations, and this run did not",
     Lack.REQUEST: "the baseline judged these kinds of request, and this run could not send them",
     Lack.ITEMS: "these lists had items in the baseline, and are now empty, so no item was judged",
-    Lack.SAMPLES: "these fields of the baseline are missing, but from too few samples to tell",
+    Lack.FIELD: "these fields of the baseline could not be judged, as their notes explain",
     Lack.BEHAVIOUR: "these behaviours held in the baseline, and this run could not test them",
     Lack.WRITE: "the baseline was recorded with --write, and without it these are not checked",
     Lack.CONTRACT: "the baseline has these operations, and the contract no longer does",

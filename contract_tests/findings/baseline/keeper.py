@@ -13,9 +13,9 @@ from memock.contract_tests.findings.baseline.options import BaselineOptions
 from memock.contract_tests.findings.baseline.records import BaselineRecord, Replies
 from memock.contract_tests.findings.baseline.review import Judged, Review, Scope
 from memock.contract_tests.findings.baseline.survey import survey
-from memock.contract_tests.findings.judge import ROUTE
 from memock.contract_tests.findings.observations import (
     BASELINE_EVIDENCE,
+    ROUTE,
     WEAK_EVIDENCE,
     Difference,
     Observations,
@@ -49,10 +49,8 @@ class Baseline:
         record = self._records.get(name, BaselineRecord())
         differences = [*seen.differences, *self._changes(record, seen)]
         held = record.held | ({ROUTE} if record.is_exercised else set())
-        scales = replace(scales, accepted=record.accepted, held=held)
-        failed = [
-            d for d in differences if scales.level(d) is Level.DRIFT or d.mark in scales.acceptances
-        ]
+        scales = replace(scales, accepted=record.accepted, held=held, labels=record.accepted_labels)
+        failed = [d for d in differences if scales.level(d) is Level.DRIFT]
         findings = scales.findings(differences)
         self._judged[name] = Judged(operation, seen, differences, failed, findings)
         return findings
@@ -91,10 +89,12 @@ class Baseline:
         return Review(self._before, self._judged, keys, self._known, self._scope)
 
     def _marks(self, id_: str, level: Level) -> Marks:
+        """A finding's include those of the gaps that it accounts for."""
         marks: dict[str, frozenset[str]] = {}
+        review = self._review
         for name, judged in self._judged.items():
             if found := [f.marks for f in judged.findings if (f.id, f.level) == (id_, level)]:
-                marks[name] = frozenset[str]().union(*found)
+                marks[name] = review.explained(name).union(*found)
         for gap in (gap for gap in self.gaps() if (gap.id, gap.level) == (id_, level)):
             marks |= {name: marks.get(name, frozenset()) | m for name, m in gap.marks.items()}
         return marks

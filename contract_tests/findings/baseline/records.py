@@ -7,6 +7,7 @@ from memock.contract_tests.findings.baseline.coverage import Coverage, outer_lis
 from memock.contract_tests.findings.baseline.fields import Field, Fields, Presence, fields_of
 from memock.contract_tests.findings.baseline.survey import Survey
 from memock.contract_tests.findings.exchange import Exchange, Purpose
+from memock.contract_tests.findings.observations import CONTENT_TYPE
 from memock.schemas.bundle import JsonObject
 
 
@@ -40,6 +41,12 @@ class BaselineRecord:
     @property
     def is_exercised(self) -> bool:
         return bool((self.coverage or self.inferred_coverage(writes=False)).requests)
+
+    @property
+    def accepted_labels(self) -> frozenset[str]:
+        is_accepted = any(check.startswith(CONTENT_TYPE) for check in self.accepted)
+        labels = (label for part in self.replies.values() for label in part.content_types)
+        return frozenset(labels if is_accepted else ())
 
     def inferred_coverage(self, *, writes: bool) -> Coverage:
         """Format 1 does not say which replies were about the run's own objects."""

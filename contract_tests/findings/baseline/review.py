@@ -32,7 +32,7 @@ class Judged:
     seen: Observations
     differences: Sequence[Difference]
     failed: Sequence[Difference]
-    """Those that are drift, or would be but for an acceptance."""
+    """Those that are drift."""
     findings: Sequence[Finding]
 
 
@@ -47,12 +47,18 @@ class Review:
     scope: Scope
 
     def shortfalls(self) -> dict[str, list[Shortfall]]:
-        found = {name: list(self._shortfalls(name)) for name in self.judged if name in self.records}
+        """Less those that a drift accounts for."""
+        found = {name: self._shortfalls(name, each.failed) for name, each in self.judged.items()}
         found |= {name: [Shortfall(Lack.WRITE)] for name in self._unsent_writes()}
         found |= {name: [Shortfall(Lack.CONTRACT)] for name in self.retired()}
         if self._is_foreign():
             found |= {name: [Shortfall(Lack.API)] for name in self.records}
         return found
+
+    def explained(self, name: str) -> frozenset[str]:
+        """The marks of the shortfalls that the operation's drift accounts for."""
+        left = self._shortfalls(name, self.judged[name].failed)
+        return frozenset(each.mark for each in self._shortfalls(name, ()) if each not in left)
 
     def retired(self) -> list[str]:
         """The operations that the baseline requires, and that their API's contract has lost."""
@@ -77,16 +83,17 @@ class Review:
         if count := len(self.records.keys() - self.judged.keys() - shortfalls.keys()):
             yield f"Not compared: {count} operations of the baseline that this run leaves out"
 
-    def _shortfalls(self, name: str) -> Iterator[Shortfall]:
+    def _shortfalls(self, name: str, failed: Sequence[Difference]) -> list[Shortfall]:
+        if name not in self.records:
+            return []
         judged, coverage = self.judged[name], self.coverage(name)
-        yield from (Shortfall(Lack.SAMPLES, d.path) for d in judged.differences if d.is_undecided)
+        found = [Shortfall(Lack.FIELD, d.path) for d in judged.differences if d.is_undecided]
         if self.scope.is_recording:
-            if self.records[name].replies and not (judged.seen.exchanges or judged.failed):
-                yield Shortfall(Lack.OPERATION)
-            return
+            is_unjudged = self.records[name].replies and not judged.seen.exchanges
+            return [Shortfall(Lack.OPERATION)] if is_unjudged else found
         if coverage.is_with_write and not self.scope.writes:
             coverage = coverage.without_stories()
-        yield from coverage.shortfalls(judged.seen, judged.failed)
+        return [*dict.fromkeys(found), *coverage.shortfalls(judged.seen, failed)]
 
     def coverage(self, name: str) -> Coverage:
         """Format 1 does not say whether its run could write, but then it has a write."""

@@ -114,6 +114,15 @@ def test_a_baseline_may_hold_nothing_but_acceptances(nightly, path):
     assert [finding["level"] for finding in nightly().report["findings"]] == ["accepted"]
 
 
+def test_an_acceptance_excuses_the_gaps_that_its_finding_caused_and_no_later_ones(nightly):
+    nightly.faults |= {"/memory": setting(context=1), "/users/demo": crashing}
+    done = nightly()
+    assert done.report["gaps"] == []
+    assert nightly(*(f"--accept={id_}" for id_ in done.ids), "--reason=Known").exit_code == 0
+    nightly.faults["/memory"] = setting(context=1, relevant_facts=[], facts=[])
+    assert "getSessionMemory (minRating)" in " ".join(nightly().report["doubts"])
+
+
 def test_a_gap_can_be_accepted_too(nightly):
     nightly.faults["/memory"] = setting(relevant_facts=[], facts=[])
     done = nightly()
