@@ -15,6 +15,9 @@ from memock.schemas.phrasing import Place, show_place, show_value
 if TYPE_CHECKING:
     from jsonschema import ValidationError
 
+TAG_FIELD = "x-tag-field"
+"""Beside a `oneOf` or an `anyOf`, it names the field that tells the branches apart."""
+
 _TYPE_NAMES = {"array": "a list", "integer": "an integer", "null": "null", "object": "an object"}
 _EXPECTATIONS = {
     "format": "the format {}",
@@ -152,12 +155,65 @@ def _explain(errors: Iterable["ValidationError"]) -> Iterator[Mismatch]:
                 is_matched = any(fits_rule("pattern", pattern, name) for pattern in patterns)
                 if name not in marks.get("properties", {}) and not is_matched:
                     yield Mismatch((*place, name), keyword, "no such field", "one", evidence, code)
+        elif keyword in ("anyOf", "oneOf") and (by_tag := _explain_by_tag(error)):
+            yield from by_tag
         elif inner := _causes(error):
             yield from _explain(inner)
         else:
             seen = str(len(value)) if keyword in _SIZE_RULES else show_value(value)
             message = marks.get("x-error-message") if keyword == "pattern" else None
             yield Mismatch(place, keyword, _expectation(error), seen, evidence, code, message)
+
+
+def _explain_by_tag(error: "ValidationError") -> list[Mismatch]:
+    """The fault lies in the branch that the tag names, or else in the tag."""
+    marks: Any = error.schema
+    name, value = marks.get(TAG_FIELD), error.instance
+    if name is None or not isinstance(value, dict):
+        return []
+    place = (*error.absolute_path, name)
+    if name not in value:
+        # A model may give its tag a default. If none requires it, the fault is elsewhere.
+        is_needed = all(_requires(causes, name) for causes in _branches(error))
+        return [Mismatch(place, "required", "a value", "nothing")] if is_needed else []
+    wanted = [(causes, _other_tags(causes, name)) for causes in _branches(error)]
+    if meant := [causes for causes, tags in wanted if tags is None]:
+        return list(_explain(meant[0])) if len(meant) == 1 else []
+    known = dict.fromkeys(str(tag) for _, tags in wanted for tag in tags or ())
+    expected = f"one of {', '.join(known)}"
+    return [Mismatch(place, "enum", expected, show_value(value[name]))] if known else []
+
+
+def _branches(error: "ValidationError") -> list[list["ValidationError"]]:
+    """Why each branch of a choice fails. It is empty if too many fit."""
+    found: dict[object, list[ValidationError]] = {}
+    for cause in error.context:
+        found.setdefault(cause.relative_schema_path[0], []).append(cause)
+    return list(found.values())
+
+
+def _requires(causes: list["ValidationError"], name: str) -> bool:
+    def does(cause: Any) -> bool:
+        if cause.context:
+            return all(_requires(inner, name) for inner in _branches(cause))
+        return cause.validator == "required" and name in cause.validator_value
+
+    return any(does(cause) for cause in causes if not cause.relative_path)
+
+
+def _other_tags(causes: list["ValidationError"], name: str) -> list[Any] | None:
+    """The tags that a branch wants in place of the value's. None if it takes the value's."""
+    wanted: list[list[Any]] = []
+    for cause in causes:
+        rule: Any = cause.validator_value
+        if list(cause.relative_path) == [name] and cause.validator in ("const", "enum"):
+            wanted.append(rule if cause.validator == "enum" else [rule])
+        elif not cause.relative_path and cause.validator == "type":
+            wanted.append([])
+        elif not cause.relative_path and cause.context:
+            inner = [_other_tags(branch, name) for branch in _branches(cause)]
+            wanted += [] if None in inner else [[tag for tags in inner for tag in tags or ()]]
+    return min(wanted, key=len, default=None)
 
 
 def _causes(error: "ValidationError") -> list["ValidationError"]:

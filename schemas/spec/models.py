@@ -4,54 +4,55 @@ Only the keywords named here are carried over, so none is left that a validator 
 """
 
 import graphlib
-import json
 import re
 from collections import deque
 from collections.abc import Container, Iterator
+from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any
 
 from memock.schemas.bundle import ContractError, JsonObject
+from memock.schemas.mismatches import TAG_FIELD
+from memock.schemas.spec.discriminators import Discriminator, in_force
+from memock.schemas.spec.families import CHOICES, Families, fields, options, parts
 from memock.schemas.spec.keywords import value_keywords
 from memock.schemas.spec.nodes import Node
 from memock.schemas.validation import Schema
 
 _PREFIX = "#/components/schemas/"
-_CHOICES = ("anyOf", "oneOf")
 _IN_PLACE = ("not", "if", "then", "else")
 _OPEN_OR_CLOSED = ("additionalProperties", "unevaluatedProperties", "unevaluatedItems")
 _SINGLES = (*_IN_PLACE, *_OPEN_OR_CLOSED, "items", "contains", "propertyNames")
-_LISTS = (*_CHOICES, "allOf", "prefixItems")
+_LISTS = ("allOf", "prefixItems")
 _MAPS = ("properties", "patternProperties", "dependentSchemas")
 _NOTES = {"title": str, "description": str, "default": object, "examples": list}
 _MARKS = {"x_faker": str, "x_evidence": str, "x_varies": bool, "x_opaque": bool}
 
 
+@dataclass(frozen=True)
+class _Use:
+    """What decides how a schema is written, besides the schema itself."""
+
+    is_input: bool
+    discriminators: tuple[Discriminator, ...] = ()
+    """Those of the choices that it is a branch of."""
+    decided: frozenset[Node] = frozenset()
+    """The parts whose choice a model has made, by extending them."""
+
+
 class Models:
-    """A model is written twice if requests and replies both use it, as their fields may differ."""
+    """A model is written once for each use, as a request's fields and a reply's may differ."""
 
     def __init__(self, *, is_3_0: bool) -> None:
         self._is_3_0 = is_3_0
-        self._names: dict[tuple[Node, bool], str] = {}
+        self._families = Families()
+        self._names: dict[tuple[Node, _Use], str] = {}
         self._origins: dict[str, Node] = {}
-        self._waiting: deque[tuple[Node, bool]] = deque()
+        self._waiting: deque[tuple[Node, _Use]] = deque()
         self._soundness: dict[Node, bool] = {}
 
     def schema(self, node: Node, *, is_input: bool) -> JsonObject:
-        if isinstance(node.value, bool):
-            return {} if node.value else {"not": {}}
-        if node["$dynamicRef"].value is not None:
-            raise node.error("memock cannot follow a $dynamicRef; use a $ref")
-        schema = node.picked(**_NOTES, **_MARKS)
-        if examples := list(node.picked(example=object).values()):
-            schema["examples"] = examples
-        if is_ref := node["$ref"].value is not None:
-            schema["$ref"] = self._reference(node.target(), is_input)
-        if not (is_ref and self._is_3_0):
-            schema |= value_keywords(node) | self._subschemas(node, is_input)
-            _drop_other_direction(schema, node, is_input)
-            _bind_tags(schema, node)
-        return _or_null(schema) if node["nullable"].value is True else schema
+        return self._schema(node, _Use(is_input))
 
     def is_sound(self, node: Node) -> bool:
         """Tries a reply's schema apart, since a flaw in a model shows only in `components`."""
@@ -69,9 +70,8 @@ class Models:
         """All the models that the schemas so far refer to, however indirectly."""
         models: JsonObject = {}
         while self._waiting:
-            node, is_input = key = self._waiting.popleft()
-            models[self._names[key]] = self.schema(node, is_input=is_input)
-        _cut_inheritance_loops(models)
+            key = self._waiting.popleft()
+            models[self._names[key]] = self._schema(*key)
         try:
             graph = {name: list(_refs_in_place(model)) for name, model in models.items()}
             graphlib.TopologicalSorter(graph).prepare()
@@ -81,26 +81,66 @@ class Models:
             raise self._origins[loop[0]].error(problem) from None
         return models
 
-    def _reference(self, node: Node, is_input: bool) -> str:
-        if (key := (node, is_input)) not in self._names:
+    def _schema(self, node: Node, use: _Use) -> JsonObject:
+        if isinstance(node.value, bool):
+            return {} if node.value else {"not": {}}
+        if node["$dynamicRef"].value is not None:
+            raise node.error("memock cannot follow a $dynamicRef; use a $ref")
+        use = replace(use, decided=use.decided | self._families.parents(node))
+        schema = node.picked(**_NOTES, **_MARKS)
+        if examples := list(node.picked(example=object).values()):
+            schema["examples"] = examples
+        if is_ref := node["$ref"].value is not None:
+            schema["$ref"] = self._reference(node.target(), use)
+        if not (is_ref and self._is_3_0):
+            schema |= value_keywords(node) | self._subschemas(node, use)
+            _drop_other_direction(schema, node, use.is_input)
+        return _or_null(schema) if node["nullable"].value is True else schema
+
+    def _reference(self, node: Node, use: _Use) -> str:
+        own = set(parts(node)) - self._families.parents(node)
+        decided = use.decided & own
+        is_choice = any(map(options, own - decided))
+        use = _Use(use.is_input, use.discriminators if is_choice else (), decided)
+        if (key := (node, use)) not in self._names:
             name = plain_name(str(node.place[-1]) if node.place else node.file.stem)
-            self._names[key] = unused_name(name + "-Input" * is_input, self._origins)
+            self._names[key] = unused_name(name + "-Input" * use.is_input, self._origins)
             self._origins[self._names[key]] = node
             self._waiting.append(key)
         return _PREFIX + self._names[key]
 
-    def _subschemas(self, node: Node, is_input: bool) -> JsonObject:
+    def _subschemas(self, node: Node, use: _Use) -> JsonObject:
         found: JsonObject = {}
+        apart = _Use(use.is_input)
         for key, part in node.fields.items():
             if key in _OPEN_OR_CLOSED and isinstance(part.value, bool):
                 found[key] = part.value
             elif key in _SINGLES:
-                found[key] = self.schema(part, is_input=is_input)
+                found[key] = self._schema(part, apart)
+            elif key in CHOICES and part.items and node not in use.decided:
+                found |= self._choice(node, key, use)
             elif key in _LISTS and part.items:
-                found[key] = [self.schema(item, is_input=is_input) for item in part.items]
+                found[key] = [self._schema(i, use if key == "allOf" else apart) for i in part.items]
             elif key in _MAPS:
-                found[key] = {n: self.schema(f, is_input=is_input) for n, f in part.fields.items()}
+                found[key] = {name: self._schema(f, apart) for name, f in part.fields.items()}
         return found
+
+    def _choice(self, node: Node, keyword: str, use: _Use) -> JsonObject:
+        """A discriminator says which values of a field choose each branch."""
+        discriminators, given = in_force(node, use.discriminators), node[keyword].items
+        branches = []
+        for option in given:
+            if discriminators and self._families.is_choice(option):
+                inner = tuple(each.within(option) for each in discriminators)
+                branches.append(self._schema(option, _Use(use.is_input, inner)))
+                continue
+            branches.append(branch := self._schema(option, _Use(use.is_input)))
+            for each in discriminators:
+                if tags := each.tags(option, given):
+                    rule = {"properties": {each.name: {"enum": tags}}}
+                    branch.setdefault("allOf", []).append(rule)
+        mark = {TAG_FIELD: discriminators[-1].name} if discriminators else {}
+        return {keyword: branches} | mark
 
 
 def plain_name(text: str) -> str:
@@ -116,7 +156,7 @@ def _drop_other_direction(schema: JsonObject, node: Node, is_input: bool) -> Non
     """A request need not have a readOnly field, and a reply has no writeOnly one."""
     mark = "readOnly" if is_input else "writeOnly"
     marked = {
-        name for name, field in _fields(node) if any(p[mark].value is True for p in _parts(field))
+        name for name, field in fields(node) if any(p[mark].value is True for p in parts(field))
     }
     for part in (schema, *schema.get("allOf", [])):
         if "required" in part:
@@ -125,48 +165,8 @@ def _drop_other_direction(schema: JsonObject, node: Node, is_input: bool) -> Non
             part.get("properties", {}).pop(name, None)
 
 
-def _bind_tags(schema: JsonObject, node: Node) -> None:
-    """A discriminator says which values of a field choose each alternative."""
-    if not isinstance(node["discriminator"].value, dict):
-        return
-    name, mapping = node["discriminator"]["propertyName"].text, node["discriminator"]["mapping"]
-    for keyword in _CHOICES:
-        for option, given in zip(schema.get(keyword, []), node[keyword].items, strict=True):
-            if "$ref" in option and (tags := _tags(given, name, mapping)):
-                option.setdefault("allOf", []).append({"properties": {name: {"enum": tags}}})
-
-
-def _tags(option: Node, name: str, mapping: Node) -> list[Any]:
-    """By default the model's name, unless the model's own `enum` or `const` rules that out."""
-    ref = option["$ref"].text
-    model = ref.rpartition("/")[2]
-    if tags := [tag for tag, to in mapping.fields.items() if to.value in (ref, model)]:
-        # A key is always text, but the field may be a number or a boolean.
-        return [
-            *tags,
-            *(json.loads(t) for t in tags if re.fullmatch("true|false|0|[1-9][0-9]*", t)),
-        ]
-    rules = (part.value for key, field in _fields(option) if key == name for part in _parts(field))
-    return (
-        [model] if all(model in (r.get("enum") or [r.get("const", model)]) for r in rules) else []
-    )
-
-
-def _parts(node: Node) -> list[Node]:
-    """The schema, and those that it takes in by `$ref` and `allOf`."""
-    found = [node] if isinstance(node.value, dict) else []
-    for part in found:
-        bases = [*([part.target()] if part["$ref"].value else []), *part["allOf"].items]
-        found += [base for base in bases if isinstance(base.value, dict) and base not in found]
-    return found
-
-
-def _fields(node: Node) -> Iterator[tuple[str, Node]]:
-    return (pair for part in _parts(node) for pair in part["properties"].fields.items())
-
-
 def _or_null(schema: JsonObject) -> JsonObject:
-    if schema.keys() & {"$ref", "const", "allOf", *_CHOICES, *_IN_PLACE}:
+    if schema.keys() & {"$ref", "const", "allOf", *CHOICES, *_IN_PLACE}:
         notes = {key: value for key, value in schema.items() if key in _NOTES}
         return notes | {"anyOf": [schema, {"type": "null"}]}
     if "type" in schema:
@@ -177,21 +177,11 @@ def _or_null(schema: JsonObject) -> JsonObject:
     return schema
 
 
-def _cut_inheritance_loops(models: JsonObject) -> None:
-    """Pet is one of Cat and Dog, and Cat is all of Pet. Then Cat takes only Pet's own rules."""
-    for name, model in models.items():
-        for index, part in enumerate(model.get("allOf", [])):
-            parent = models.get(part.get("$ref", "").removeprefix(_PREFIX), {})
-            options = (option for keyword in _CHOICES for option in parent.get(keyword, []))
-            if any(option.get("$ref") == _PREFIX + name for option in options):
-                model["allOf"][index] = {k: v for k, v in parent.items() if k not in _CHOICES}
-
-
 def _refs_in_place(schema: Any) -> Iterator[str]:
     """The models that apply to the same value, not to a part of it."""
     if "$ref" in schema:
         yield schema["$ref"].removeprefix(_PREFIX)
-    parts = [part for keyword in ("allOf", *_CHOICES) for part in schema.get(keyword, [])]
-    parts += [schema[keyword] for keyword in _IN_PLACE if keyword in schema]
-    for part in (*parts, *schema.get("dependentSchemas", {}).values()):
+    inner = [part for keyword in ("allOf", *CHOICES) for part in schema.get(keyword, [])]
+    inner += [schema[keyword] for keyword in _IN_PLACE if keyword in schema]
+    for part in (*inner, *schema.get("dependentSchemas", {}).values()):
         yield from _refs_in_place(part)
