@@ -19,6 +19,7 @@ _PLAIN_SCALARS = {
     "float": r"[-+]?((0|[1-9][0-9]*)(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?",
     "merge": "<<",
 }
+_PYYAML_FLOAT = re.compile(r"([-+]?[0-9]+\.[0-9]*|\.[0-9]+)([eE][-+][0-9]+)?")
 
 
 class BoundedComposer(Composer):
@@ -70,7 +71,16 @@ class _Loader(BoundedComposer, CParser, SafeConstructor, BaseResolver):
         for base in (BoundedComposer, SafeConstructor, BaseResolver):
             base.__init__(self)
 
+    def construct_document(self, node: yaml.Node) -> Any:
+        keys = {key.value for key, _ in node.value} if isinstance(node, yaml.MappingNode) else set()
+        self._is_cassette = keys >= {"interactions", "version"}
+        return super().construct_document(node)
+
     def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
+        # PyYAML wrote the cassette. To it an id such as 12e45 is text, which needs no quotes.
+        is_doubtful = self._is_cassette and node.tag == _TAG + "float"
+        if is_doubtful and not _PYYAML_FLOAT.fullmatch(str(node.value)):
+            return node.value
         try:
             return super().construct_object(node, deep)
         except LookupError:
