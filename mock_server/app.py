@@ -3,6 +3,7 @@
 from importlib import import_module
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import flask
 from flask import Flask, Request, Response
@@ -29,6 +30,7 @@ from memock.mock_server.workspace.settings import Settings
 from memock.mock_server.workspace.workspace import Workspace
 from memock.schemas.catalog import Catalog
 from memock.schemas.contract import load_apis
+from memock.schemas.routes import OPERATION_HEADER
 
 _VENDORS = Path(__file__).with_name("vendors")
 _LEADS_TO_PAGE = ("", "/", PAGE.rstrip("/"))
@@ -84,7 +86,8 @@ class _App(Flask):
         if is_dashboard(path):
             return super().dispatch_request(*context)
         authorization = request.headers.get("Authorization", "")
-        route = pipeline.router.route(request.method, path, authorization)
+        meant = unquote(request.headers.get(OPERATION_HEADER, ""))
+        route = pipeline.router.route(request.method, path, authorization, meant)
         if route.refusal and path in _LEADS_TO_PAGE and request.method in ("GET", "HEAD"):
             return Response(status=302, headers={"Location": request.script_root + PAGE})
         try:

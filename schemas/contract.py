@@ -64,7 +64,7 @@ class Operation:
 
     @cached_property
     def route_key(self) -> str:
-        """The same for two routes that no request can tell apart."""
+        """The same for two routes of one shape, such as /x/{slug} and /x/{code}."""
         return PLACEHOLDER.sub("{}", self.route)
 
     def response(self, status: int) -> Response | None:

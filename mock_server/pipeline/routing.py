@@ -29,8 +29,9 @@ class Router:
         self._api_by_route = {(o.method, o.path): api for api, o in owners}
         self._routes = Routes(operation for _, operation in owners)
 
-    def route(self, method: str, path: str, authorization: str) -> RouteMatch:
-        if match := self._match(method, path):
+    def route(self, method: str, path: str, authorization: str, meant: str = "") -> RouteMatch:
+        """`meant` is an operation's id. It chooses among routes of one shape."""
+        if match := self._match(method, path, meant):
             return match
         if path.endswith("/") and (slip := self._slash_slip(method, path)):
             return slip
@@ -47,11 +48,13 @@ class Router:
             refusal.hint = f"{api.vendor.title()} has this route, but memock does not serve it"
         return RouteMatch(api, operation, refusal=refusal)
 
-    def _match(self, method: str, path: str) -> RouteMatch | None:
+    def _match(self, method: str, path: str, meant: str = "") -> RouteMatch | None:
         for wanted in (method, "GET") if method == "HEAD" else (method,):
-            for operation, values in self._on_path(path):
-                if operation.method == wanted:
-                    return RouteMatch(self._api_by_route[wanted, operation.path], operation, values)
+            matches = (match for match in self._on_path(path) if match[0].method == wanted)
+            if best := next(matches, None):
+                alike = (m for m in matches if m[0].route_key == best[0].route_key) if meant else ()
+                operation, values = next((m for m in alike if m[0].id == meant), best)
+                return RouteMatch(self._api_by_route[wanted, operation.path], operation, values)
         return None
 
     def _slash_slip(self, method: str, path: str) -> RouteMatch | None:
@@ -84,15 +87,17 @@ class Router:
 
 
 def _owners(apis: Iterable[Api]) -> list[tuple[Api, Operation]]:
-    """One for each route. A user's file takes a route from a contract of memock's own."""
-    owners: dict[str, tuple[Api, Operation]] = {}
+    """One API for each shape of route. A user's file takes it from a contract of memock's own."""
+    owners: dict[str, Api] = {}
+    every = []
     for api in sorted(apis, key=lambda api: api.is_spec):
         for operation in api.operations:
             key, route = operation.route_key, operation.route
             if operation.path.startswith(_RESERVED):
                 raise ContractError(f"{api.name} has {route}, but memock keeps that prefix itself")
-            if key in owners and (rival := owners[key][0]).is_spec and rival is not api:
+            if key in owners and (rival := owners[key]).is_spec and rival is not api:
                 advice = "serve them on two ports"
                 raise ContractError(f"{rival.name} and {api.name} both have {route}; {advice}")
-            owners[key] = api, operation
-    return list(owners.values())
+            owners[key] = api
+            every.append((api, operation))
+    return [(api, operation) for api, operation in every if owners[operation.route_key] is api]
