@@ -9,7 +9,7 @@ import requests
 
 from memock.contract_tests.client.target import Target
 from memock.schemas.contract import Operation
-from memock.schemas.routes import Routes
+from memock.schemas.routes import Match, Routes
 
 
 class ForbiddenError(Exception):
@@ -29,7 +29,12 @@ class Guard:
             raise ForbiddenError("a request for another host was held back")
         if self._target.is_private:
             return
-        operation, ids = self._match(request.method or "", url.path)
+        for operation, ids in self._within_reach(request.method or "", url.path):
+            self._admit(request, operation, list(ids.values()))
+
+    def _admit(
+        self, request: requests.PreparedRequest, operation: Operation, ids: list[str]
+    ) -> None:
         if operation.effect == "read":
             return
         if not self._target.may_write:
@@ -40,13 +45,13 @@ class Guard:
         if not all(map(self._owns, [*ids, *_ids_in(body)])):
             raise ForbiddenError(f"{operation.id} names an object that this run did not make")
 
-    def _match(self, method: str, path: str) -> tuple[Operation, list[str]]:
+    def _within_reach(self, method: str, path: str) -> list[Match]:
         route = path.removeprefix(self._prefix) if path.startswith(self._prefix) else ""
-        if match := self._routes.match(method, route):
-            operation, ids = match
-            # A server may take these for steps in the path, and so reach another route.
-            if not any(step in (".", "..") for id_ in ids.values() for step in id_.split("/")):
-                return operation, list(ids.values())
+        matches = self._routes.within_reach(method, route)
+        steps = {step for _, ids in matches for id_ in ids.values() for step in id_.split("/")}
+        # A server may take these for steps in the path, and so reach another route.
+        if matches and not steps & {".", ".."}:
+            return matches
         raise ForbiddenError(f"{method} {path} is no operation of the contract, so it is not sent")
 
 
