@@ -11,23 +11,27 @@ from memock.schemas.bundle import JsonObject
 from memock.schemas.contract import Operation
 from memock.schemas.parameters import texts_in
 from memock.schemas.recordings.calls import HttpCall
-from memock.schemas.routes import Routes
+from memock.schemas.routes import Match, Routes
 
 _WORKSPACE = re.compile("^/w/[^/]+")
 _FIXED_START = re.compile("/[^/{]+/[^/{]+(/|$)")
 
 
-def match_call(routes: Routes, call: HttpCall) -> tuple[Operation, dict[str, str]] | None:
+def match_call(routes: Routes, call: HttpCall) -> Match | None:
+    return next(iter(call_matches(routes, call)), None)
+
+
+def call_matches(routes: Routes, call: HttpCall) -> list[Match]:
     """After a gateway's prefix, only a route that starts with two fixed steps is sure."""
     path = urlsplit(call.url).path or "/"
     for route in (path, _WORKSPACE.sub("", path)):
-        if match := routes.match(call.method, route):
-            return match
+        if matches := routes.matches(call.method, route):
+            return matches
     for slash in list(re.finditer("/", path))[1:6]:
-        match = routes.match(call.method, path[slash.start() :])
-        if match and _FIXED_START.match(match[0].path):
-            return match
-    return None
+        matches = routes.matches(call.method, path[slash.start() :])
+        if matches and _FIXED_START.match(matches[0][0].path):
+            return matches
+    return []
 
 
 def as_request(call: HttpCall) -> Request:

@@ -4,7 +4,7 @@ import io
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 
 import requests
 from requests.structures import CaseInsensitiveDict
@@ -25,9 +25,9 @@ from memock.schemas.catalog import Catalog
 from memock.schemas.contract import Operation
 from memock.schemas.phrasing import one_line
 from memock.schemas.recordings.calls import MOST_BODY_BYTES, HttpCall, HttpMessage
-from memock.schemas.recordings.matching import match_call, values_in
+from memock.schemas.recordings.matching import call_matches, values_in
 from memock.schemas.recordings.scrubbing import HIDDEN, Learnt, Scrubber
-from memock.schemas.routes import Routes
+from memock.schemas.routes import Match, Routes
 
 _OBSTACLES = {
     0: "there was no reply",
@@ -84,9 +84,11 @@ class Audit:
     def add(self, learnt: Learnt, source: str) -> Ruling:
         call = learnt.sent
         route = one_line(f"{call.method} {self.scrubber.path(call)}", 200)
-        if not (match := match_call(self._routes, call)):
+        if not (matches := call_matches(self._routes, call)):
             return Ruling(route, skipped=self._skip(route, "no operation has this route"))
-        operation, ids = match
+        operation, ids = (
+            min(matches, key=partial(self._misfit, call)) if matches[1:] else matches[0]
+        )
         if self._only and self._only is not operation:
             return Ruling(route, skipped=self._skip(route, "another operation"))
         reply, clean = self._exchanges(operation, learnt, f"{source}: {route}")
@@ -126,6 +128,12 @@ class Audit:
             gaps=self.baseline.gaps(),
             remarks=self.baseline.remarks(),
         )
+
+    def _misfit(self, call: HttpCall, match: Match) -> tuple[bool, bool]:
+        """Of the routes that a path fits, the reply says which answered, or else the request."""
+        reply = _exchange(match[0], call, "a recording")
+        is_wrong = not _why_unjudged(call, reply) and any(judge.differences(reply))
+        return is_wrong, any(self._in_request(call, reply, match[1]))
 
     def _skip(self, route: str, reason: str) -> str:
         self._skipped[reason] += 1
