@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from memock.contract_tests.checks.ids import Finder
 from memock.contract_tests.checks.plan import Plan, ReadCheck
+from memock.contract_tests.checks.unknown_ids import unknown_id
 from memock.contract_tests.client.client import (
     Client,
     LeftOutError,
@@ -18,8 +19,6 @@ from memock.contract_tests.findings.exchange import Exchange, Ids, Purpose
 from memock.contract_tests.findings.observations import Rule
 from memock.schemas.contract import Operation
 
-_UNKNOWN_ID = "memock-no-such-id"
-_UNKNOWN_UUID = "00000000-0000-4000-8000-000000000000"
 _RERUNS = 2
 _LISTED = Rule("listed-id", "assumed")
 
@@ -48,7 +47,8 @@ def check_read(client: Client, operation: Operation, plan: Plan, finder: Finder)
     _send_examples(client, operation, good[0])
     _send_used(client, operation, good[0])
     for name in operation.id_names:
-        client.call(operation.id, {**good[0], name: _unknown(operation, name)}, Purpose.UNKNOWN_ID)
+        unknown = {name: unknown_id(operation, name)}
+        client.call(operation.id, {**good[0], **unknown}, Purpose.UNKNOWN_ID)
     for check in plan.read_checks:
         if check.operation == operation.id:
             _decide(client, check, good)
@@ -130,9 +130,3 @@ def _send_used(client: Client, operation: Operation, ids: Ids) -> None:
         rule = Rule("accepts-used", operation.evidence)
         expected = "success with parameters that succeeded in the recording"
         client.expect(rule, reply.succeeded, reply, "", expected, str(reply.status))
-
-
-def _unknown(operation: Operation, name: str) -> str:
-    parameter = operation.parameters.get(name)
-    is_uuid = parameter and parameter.schema.keywords.get("format") == "uuid"
-    return _UNKNOWN_UUID if is_uuid else _UNKNOWN_ID
