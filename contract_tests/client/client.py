@@ -12,6 +12,7 @@ import requests
 from memock.contract_tests.client.guard import ForbiddenError, Guard
 from memock.contract_tests.client.health import is_answering
 from memock.contract_tests.client.ledger import Ledger
+from memock.contract_tests.client.lookalikes import Lookalikes
 from memock.contract_tests.client.target import Headers, Target
 from memock.contract_tests.client.transport import DroppedError, Transport, UnavailableError
 from memock.contract_tests.findings import judge
@@ -69,6 +70,7 @@ class Client:
         self.operations = target.operations
         self._subject: Operation | None = None
         self._seen: dict[str, Observations] = defaultdict(Observations)
+        self._lookalikes = Lookalikes(target)
         guard = Guard(target, self.ledger.owns)
         self.transport = Transport(target.url, admit=guard, rate=target.rate, tell=tell)
 
@@ -185,6 +187,7 @@ class Client:
         if "Cookie" in headers and "Cookie" in access:
             access["Cookie"] += f"; {headers['Cookie']}"
         headers.update(access)
+        headers.update(self._lookalikes.headers(operation))
         if secret_query:
             joint = "&" if "?" in request["url"] else "?"
             request = request | {"url": request["url"] + joint + urlencode(secret_query)}
@@ -223,6 +226,9 @@ class Client:
         if not reply.is_judged:
             return reply
         observations = self.seen(reply.operation)
+        if other := self._lookalikes.answerer(reply):
+            observations.excuse = f"its request was answered as {other.route}, which it fits too"
+            return replace(reply, operation=other)
         observations.exchanges.append(reply)
         observations.differences += judge.differences(reply)
         is_readable = reply.schema and reply.status < 500 and not reply.finds_no_route

@@ -1,0 +1,52 @@
+"""Tells when a reply came from another route of the same shape, as /x/{slug} is to /x/{code}."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from urllib.parse import quote, urlsplit
+
+from memock.contract_tests.client.target import Kind, Target
+from memock.contract_tests.findings import judge
+from memock.contract_tests.findings.exchange import Exchange
+from memock.schemas.contract import Operation
+from memock.schemas.routes import OPERATION_HEADER, Routes
+
+
+class Lookalikes:
+    """A service may route by a value's type, or take the first route. Only its replies say."""
+
+    def __init__(self, target: Target) -> None:
+        self._is_mock = target.kind is not Kind.SERVICE
+        self._operations = list(target.operations.values())
+        self._routes = Routes(self._operations)
+        self._wins: set[tuple[str, str]] = set()
+        """Pairs of which the first has answered a request that both could take."""
+
+    def headers(self, operation: Operation) -> dict[str, str]:
+        """A mock can be told which is meant."""
+        alike = [other for other in self._operations if other.route_key == operation.route_key]
+        return {OPERATION_HEADER: quote(operation.id)} if self._is_mock and alike[1:] else {}
+
+    def answerer(self, reply: Exchange) -> Operation | None:
+        """Another route that the request fits, if the reply fits that and not the one meant."""
+        rivals = [] if self._is_mock else list(self._rivals(reply))
+        if not rivals:
+            return None
+        meant = reply.operation.full_id
+        fitting = [rival for rival in rivals if _fits(replace(reply, operation=rival))]
+        if _fits(reply):
+            if reply.succeeded:
+                self._wins |= {(meant, rival.full_id) for rival in rivals if rival not in fitting}
+            return None
+        return next((o for o in fitting if (meant, o.full_id) not in self._wins), None)
+
+    def _rivals(self, reply: Exchange) -> Iterable[Operation]:
+        meant = reply.operation
+        steps = urlsplit(reply.response.request.url or "").path.split("/")
+        path = "/" + "/".join(steps[-meant.path.count("/") :])
+        for other, _ in self._routes.matches(meant.method, path):
+            if other.route_key == meant.route_key and other.full_id != meant.full_id:
+                yield other
+
+
+def _fits(reply: Exchange) -> bool:
+    return not any(judge.differences(reply))
