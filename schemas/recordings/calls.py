@@ -55,6 +55,10 @@ class HttpCall:
     status: int = 0
     """0 if there was no reply."""
     reply: HttpMessage = HttpMessage()
+    is_fault: bool = False
+    """True if a test had a mock fail it."""
+    is_violation: bool = False
+    """True if a mock refused it as one that no client should send."""
 
     def __post_init__(self) -> None:
         urlsplit(self.url)  # which raises ValueError for a broken one

@@ -18,6 +18,8 @@ def read_entry(entry: JsonObject) -> HttpCall:
         request=_message(request, request.get("postData") or {}, request.get("bodySize")),
         status=max(int(reply["status"]), 0),
         reply=_message(reply, content := reply.get("content") or {}, content.get("size")),
+        is_fault=entry.get("_memockFault") is True,
+        is_violation=entry.get("_memockViolation") is True,
     )
 
 
@@ -36,12 +38,19 @@ def _message(message: JsonObject, content: JsonObject, size: Any) -> HttpMessage
     return HttpMessage(headers, None if is_cut else body)
 
 
-def write_entry(call: HttpCall, *, started: datetime, comment: str = "") -> JsonObject:
-    """For a call that has just ended."""
+def write_entry(
+    call: HttpCall, *, started: datetime, ended: datetime | None = None, comment: str = ""
+) -> JsonObject:
+    """By default, the call has just ended."""
     request, reply = call.request, call.reply
-    milliseconds = max(round((datetime.now(UTC) - started).total_seconds() * 1000, 1), 0)
+    milliseconds = max(round(((ended or datetime.now(UTC)) - started).total_seconds() * 1000, 1), 0)
     # HAR has no field for the encoding of a request's body. One of our own starts with _.
     sent = {"postData": _content(request, "_encoding")} if request.body else {}
+    marks = {
+        "comment": comment,
+        "_memockFault": call.is_fault,
+        "_memockViolation": call.is_violation,
+    }
     return {
         "startedDateTime": started.isoformat(timespec="milliseconds"),
         "time": milliseconds,
@@ -63,7 +72,7 @@ def write_entry(call: HttpCall, *, started: datetime, comment: str = "") -> Json
         },
         "cache": {},
         "timings": {"send": 0, "wait": milliseconds, "receive": 0},
-    } | ({"comment": comment} if comment else {})
+    } | {name: mark for name, mark in marks.items() if mark}
 
 
 def _common(message: HttpMessage) -> JsonObject:

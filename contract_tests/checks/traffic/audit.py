@@ -183,6 +183,8 @@ class Audit:
 
 
 def _why_unjudged(call: HttpCall, reply: Exchange) -> str:
+    if call.is_fault:
+        return "a test injected a fault"
     if call.status in _OBSTACLES:
         return _OBSTACLES[call.status]
     if 300 <= call.status < 400 and str(call.status) not in reply.operation.responses:
