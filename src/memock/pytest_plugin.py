@@ -1,3 +1,8 @@
 """The plugin that pytest finds. It is loaded in every run, so these modules stay light."""
 
-pytest_plugins = ["memock.testing.fixture", "memock.testing.guard", "memock.testing.suite_fixture"]
+pytest_plugins = [
+    "memock.testing.fixture",
+    "memock.testing.guard",
+    "memock.testing.record",
+    "memock.testing.suite_fixture",
+]

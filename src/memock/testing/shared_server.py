@@ -5,11 +5,18 @@ import itertools
 import os
 import socket
 import threading
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from memock.mock_server.app import build_pipeline, create_app
 from memock.mock_server.http.server import Server
+from memock.mock_server.workspace.journal import RecordedRequest
 from memock.mock_server.workspace.settings import Settings
 from memock.mock_server.workspace.workspace import Workspace
+from memock.testing.call_log import current_log
+
+if TYPE_CHECKING:
+    from memock.testing.call_recorder import CallRecorder
 
 
 class SocketsBlockedError(RuntimeError):
@@ -19,7 +26,7 @@ class SocketsBlockedError(RuntimeError):
 class SharedServer:
     def __init__(self) -> None:
         self.pipeline = build_pipeline(Settings(empty=True))
-        self._server = Server(create_app(self.pipeline), "127.0.0.1", 0)
+        self._server = Server(create_app(self.pipeline, self._record), "127.0.0.1", 0)
         self.pipeline.workspaces.start_webhooks()
         self._numbers = itertools.count(1)
 
@@ -31,6 +38,17 @@ class SharedServer:
     def close(self) -> None:
         self._server.close()
         self.pipeline.workspaces.close()
+
+    def _record(self, served: RecordedRequest) -> None:
+        if log := current_log():
+            self._recorder.record(served, log)
+
+    @cached_property
+    def _recorder(self) -> "CallRecorder":
+        # Imported late, since most runs record nothing.
+        from memock.testing.call_recorder import CallRecorder
+
+        return CallRecorder(self.pipeline.catalog.apis.values())
 
 
 _by_process: dict[int, SharedServer] = {}
