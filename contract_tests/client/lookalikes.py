@@ -20,6 +20,8 @@ class Lookalikes:
         self._routes = Routes(self._operations)
         self._wins: set[tuple[str, str]] = set()
         """Pairs of which the first has answered a request that both could take."""
+        self._own_paths: set[tuple[str, str]] = set()
+        """Each operation with a path on which it has answered."""
 
     def headers(self, operation: Operation) -> dict[str, str]:
         """A mock can be told which is meant."""
@@ -28,24 +30,29 @@ class Lookalikes:
 
     def answerer(self, reply: Exchange) -> Operation | None:
         """Another route that the request fits, if the reply fits that and not the one meant."""
-        rivals = [] if self._is_mock else list(self._rivals(reply))
-        if not rivals:
+        meant, path = reply.operation.full_id, _path_of(reply)
+        if self._is_mock or (meant, path) in self._own_paths:
             return None
-        meant = reply.operation.full_id
+        if not (rivals := list(self._rivals(reply.operation, path))):
+            return None
         fitting = [rival for rival in rivals if _fits(replace(reply, operation=rival))]
         if _fits(reply):
             if reply.succeeded:
+                self._own_paths.add((meant, path))
                 self._wins |= {(meant, rival.full_id) for rival in rivals if rival not in fitting}
             return None
         return next((o for o in fitting if (meant, o.full_id) not in self._wins), None)
 
-    def _rivals(self, reply: Exchange) -> Iterable[Operation]:
-        meant = reply.operation
-        steps = urlsplit(reply.response.request.url or "").path.split("/")
-        path = "/" + "/".join(steps[-meant.path.count("/") :])
+    def _rivals(self, meant: Operation, path: str) -> Iterable[Operation]:
         for other, _ in self._routes.matches(meant.method, path):
             if other.route_key == meant.route_key and other.full_id != meant.full_id:
                 yield other
+
+
+def _path_of(reply: Exchange) -> str:
+    """Without that of the deployment's URL."""
+    steps = urlsplit(reply.response.request.url or "").path.split("/")
+    return "/" + "/".join(steps[-reply.operation.path.count("/") :])
 
 
 def _fits(reply: Exchange) -> bool:

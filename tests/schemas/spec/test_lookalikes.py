@@ -145,7 +145,7 @@ def test_a_service_with_a_converter_conforms_though_a_slug_is_a_number(service, 
 
 def test_a_route_that_another_shadows_is_not_exercised(service, check):
     app = service("/x/{slug}", "/x/{code}")
-    report = check(app.spec, app.url, ids=["code=1"])
+    report = check(app.spec, app.url, ids=["code=1", "slug=a"])
     assert verdicts(report) == {"every": "conforms", "slug": "conforms", "code": "not exercised"}
     assert "answered as GET /x/{slug}" in report.results[-1].reason
 
