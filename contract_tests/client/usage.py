@@ -13,7 +13,7 @@ from memock.schemas.catalog import Catalog
 from memock.schemas.contract import Operation
 from memock.schemas.documents import read_data, within_means
 from memock.schemas.recordings.calls import HttpCall
-from memock.schemas.recordings.matching import match_call, values_in
+from memock.schemas.recordings.matching import call_matches, values_in
 from memock.schemas.recordings.reading import calls_in
 from memock.schemas.routes import Routes
 
@@ -67,9 +67,9 @@ class Usage:
         if (calls := calls_in(read_data(path), path)) is None:
             raise UsageError(f"--used-by: {path} is no HAR file or vcrpy cassette")
         for _, call in calls:
-            if match := match_call(routes, call):
-                self._add(match[0], call)
-            else:
+            for operation, _ in (matches := call_matches(routes, call)):
+                self._add(operation, call)
+            if not matches:
                 self.skipped[f"a call in {path} that is to no operation of this check"] += 1
 
     def _add(self, operation: Operation, call: HttpCall) -> None:

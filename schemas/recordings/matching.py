@@ -17,10 +17,6 @@ _WORKSPACE = re.compile("^/w/[^/]+")
 _FIXED_START = re.compile("/[^/{]+/[^/{]+(/|$)")
 
 
-def match_call(routes: Routes, call: HttpCall) -> Match | None:
-    return next(iter(call_matches(routes, call)), None)
-
-
 def call_matches(routes: Routes, call: HttpCall) -> list[Match]:
     """After a gateway's prefix, only a route that starts with two fixed steps is sure."""
     path = urlsplit(call.url).path or "/"

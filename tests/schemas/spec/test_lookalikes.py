@@ -216,6 +216,13 @@ def test_a_recorded_call_is_judged_by_a_route_that_it_fits(alike, write, value, 
     assert verdicts(validate_files([har], apis, None)) == expected
 
 
+def test_a_call_that_fits_both_routes_is_a_use_of_both(service, write, check):
+    entry = {"request": {"method": "GET", "url": "http://a/x/7"}, "response": {"status": 200}}
+    har = write(json.dumps({"log": {"entries": [entry]}}), "a.har")
+    app = service(*CONVERTED)
+    assert verdicts(check(app.spec, app.url, used_by=[har])).keys() == {"slug", "code"}
+
+
 def test_the_proxy_names_the_route_that_answered(service, proxy):
     app = service(*CONVERTED)
     watcher = proxy(app.url, "--spec", app.spec)
