@@ -21,6 +21,8 @@ from loopback_environment import guarded_environment
 from shared_start import share_starting_states
 
 import memock
+from memock.contract_tests.checks.traffic.files import audit_files
+from memock.contract_tests.findings.baseline.options import BaselineOptions
 from memock.mock_server.app import build_pipeline, create_app
 from memock.mock_server.http.server import serving
 from memock.mock_server.workspace.settings import Settings
@@ -175,6 +177,16 @@ def write(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def audit():
+    """The report that `memock validate` makes of a recording."""
+
+    def audit(path, apis=None):
+        return audit_files([path], apis or load_apis(), None, BaselineOptions()).report("", "")
+
+    return audit
 
 
 @pytest.fixture

@@ -5,8 +5,6 @@ import json
 import pytest
 import yaml
 
-from memock.contract_tests.checks.traffic.files import validate_files
-from memock.schemas.contract import load_apis
 from memock.schemas.documents import read_data
 from memock.schemas.recordings.reading import calls_in
 
@@ -58,7 +56,7 @@ def test_with_no_parsed_body_the_plain_one_counts_if_it_was_recorded(cassette, r
     assert only_call(cassette({}, reply)).reply.body == body
 
 
-def test_both_bodies_are_judged(cassette):
+def test_both_bodies_are_judged(audit, cassette):
     path = cassette({"parsed_body": {"user_id": 7}}, {"parsed_body": {"email": 7}})
-    paths = {cause.finding.path for cause in validate_files([path], load_apis(), None).causes}
+    paths = {cause.finding.path for cause in audit(path).causes}
     assert paths >= {"request body $.user_id", "$.email"}

@@ -2,8 +2,6 @@ import json
 
 import pytest
 
-from memock.contract_tests.checks.traffic.files import validate_files
-from memock.schemas.contract import load_apis
 from memock.schemas.documents import read_data
 from memock.schemas.recordings.reading import calls_in
 
@@ -84,8 +82,10 @@ def users(har):
     return [json.loads(call.request.body)["user_id"] for call in calls(har)]
 
 
-@pytest.mark.parametrize("workers", ["-n0", "-n2"])
-def test_every_mocks_calls_replace_the_file_in_the_order_of_the_tests_ids(record, har, workers):
+@pytest.mark.parametrize("workers", ["-n2", pytest.param("-n0", marks=pytest.mark.sampled(0))])
+def test_every_mocks_calls_replace_the_file_in_the_order_of_the_tests_ids(
+    audit, record, har, workers
+):
     har.parent.mkdir(parents=True)
     har.write_text('{"log": {"entries": [{"stale": true}]}}')
     done = record(EVERY_MOCK, workers)
@@ -93,12 +93,16 @@ def test_every_mocks_calls_replace_the_file_in_the_order_of_the_tests_ids(record
     assert f"memock wrote 8 calls to {har}" in done.stdout
     expected = "class marked dropped cleared own child parent failing"
     assert users(har) == expected.split()
-    assert validate_files([har], load_apis(), None).exit_code == 0
+    assert audit(har).exit_code == 0
     assert list(har.parent.iterdir()) == [har]
 
 
 @pytest.mark.parametrize(
-    ("end", "args"), [("os._exit(1)", ["-n1"]), ("raise KeyboardInterrupt", [])]
+    ("end", "args"),
+    [
+        pytest.param("os._exit(1)", ["-n1"], marks=pytest.mark.sampled(0)),
+        ("raise KeyboardInterrupt", []),
+    ],
 )
 def test_the_calls_before_a_crash_or_an_interrupt_are_kept(record, har, end, args):
     done = record(f"def test_it(memock):\n    add_user('last')\n    {end}", *args)
@@ -124,7 +128,7 @@ def test_it():
     assert read_data(har)["log"]["entries"][0]["_test"].endswith("::test_it")
 
 
-def test_faults_and_violations_are_marked_and_secrets_hidden(record, har):
+def test_faults_and_violations_are_marked_and_secrets_hidden(audit, record, har):
     source = """
 @pytest.mark.memock(strict=False)
 def test_it(memock):
@@ -149,7 +153,7 @@ def test_it(memock):
     comments = [entry.get("comment", "") for entry in read_data(har)["log"]["entries"]]
     kinds = ["", *["injected fault"] * 3, *["violation"] * 2]
     assert [comment.partition(":")[0] for comment in comments] == kinds
-    report = validate_files([har], load_apis(), None)
+    report = audit(har)
     assert [cause.finding.path for cause in report.causes] == ["request body $.user_id"]
 
 

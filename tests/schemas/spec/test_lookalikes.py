@@ -11,7 +11,6 @@ from fastapi import FastAPI, HTTPException
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 
-from memock.contract_tests.checks.traffic.files import validate_files
 from memock.contract_tests.checks.unknown_ids import unknown_id
 from memock.schemas.routes import Routes
 from memock.schemas.spec.loading import load_specs
@@ -205,7 +204,9 @@ def test_a_request_is_within_reach_of_each_route_that_no_rule_puts_last(write):
         ("7", "neither", {"code": "drift"}),
     ],
 )
-def test_a_recorded_call_is_judged_by_a_route_that_it_fits(alike, write, value, field, expected):
+def test_a_recorded_call_is_judged_by_a_route_that_it_fits(
+    audit, alike, write, value, field, expected
+):
     content = {"mimeType": "application/json", "text": json.dumps({field: "x"})}
     entry = {
         "request": {"method": "GET", "url": f"http://localhost/x/{value}"},
@@ -213,16 +214,20 @@ def test_a_recorded_call_is_judged_by_a_route_that_it_fits(alike, write, value, 
     }
     har = write(json.dumps({"log": {"entries": [entry]}}), "a.har")
     apis = load_specs([alike(slug=TEXT, code=INTEGER)])
-    assert verdicts(validate_files([har], apis, None)) == expected
+    assert verdicts(audit(har, apis)) == expected
 
 
 def test_a_call_that_fits_both_routes_is_a_use_of_both(service, write, check):
     entry = {"request": {"method": "GET", "url": "http://a/x/7"}, "response": {"status": 200}}
     har = write(json.dumps({"log": {"entries": [entry]}}), "a.har")
     app = service(*CONVERTED)
-    assert verdicts(check(app.spec, app.url, used_by=[har])).keys() == {"slug", "code"}
+    assert verdicts(check(app.spec, app.url, used_by=[har], ids=["slug=a", "code=1"])).keys() == {
+        "slug",
+        "code",
+    }
 
 
+@pytest.mark.sampled(0)
 def test_the_proxy_names_the_route_that_answered(service, proxy):
     app = service(*CONVERTED)
     watcher = proxy(app.url, "--spec", app.spec)
