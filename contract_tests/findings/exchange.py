@@ -55,6 +55,8 @@ class Exchange:
     """True if it is the 404 that the deployment also sends for a path that it cannot have."""
     is_judged: bool = True
     """False for a guess, and for a request that a check needed but the options leave out."""
+    lacks_headers: bool = False
+    """True if a header that is missing may just not have been recorded."""
     where: str = ""
     """The file and the call, if a user's client sent it, and not a check."""
 

@@ -48,8 +48,7 @@ def no_route(reply: Exchange) -> Difference:
 def _in_headers(reply: Exchange, declared: Response, evidence: str) -> Iterator[Difference]:
     for name, header in declared.headers.items():
         text, is_secret = reply.response.headers.get(name), is_secret_parameter(name)
-        # A recorder may have taken it out.
-        if reply.where and (is_secret or not reply.response.request.url):
+        if (reply.where and is_secret) or (reply.lacks_headers and text is None):
             continue
         if mismatch := header.read([] if text is None else [text])[1]:
             rule = Rule(mismatch.keyword, mismatch.evidence or evidence)

@@ -55,6 +55,8 @@ class HttpCall:
     status: int = 0
     """0 if there was no reply."""
     reply: HttpMessage = HttpMessage()
+    lacks_headers: bool = False
+    """True if its recorder is known to take ordinary headers out of a reply."""
     is_fault: bool = False
     """True if a test had a mock fail it."""
     is_violation: bool = False

@@ -18,6 +18,7 @@ def read_interaction(interaction: JsonObject) -> HttpCall:
         request=_message(request, request.get("body")),
         status=int(reply["status_code"] if is_old else reply["status"]["code"]),
         reply=_message(reply, body),
+        lacks_headers="parsed_body" in reply,
     )
 
 

@@ -6,11 +6,13 @@ from typing import Annotated
 
 import pytest
 from asgi import serve_asgi
+from click.testing import CliRunner
 from fastapi import Depends, FastAPI, HTTPException, Request, Response
 from fastapi.responses import JSONResponse
 from fastapi.security import APIKeyHeader
 from pydantic import BaseModel
 
+from memock.cli import main
 from memock.contract_tests.client.options import Options
 from memock.contract_tests.findings.results import Level
 from memock.targets import open_target
@@ -60,6 +62,12 @@ def notes_service(habits):
         if name != "ada":
             raise HTTPException(404, habits.not_found)
         return {"name": name}
+
+    @app.get("/shelves/{number}", operation_id="getShelf")
+    def shelf(number: int) -> list[str]:
+        if number != 1:
+            raise HTTPException(404, habits.not_found)
+        return []
 
     return app
 
@@ -229,3 +237,24 @@ def test_an_accepted_label_is_accepted_for_a_kind_of_request_that_the_baseline_l
     assert service.recheck().code == 0
     service.label = "text/html"
     assert service.recheck().code == 1
+
+
+def test_a_baseline_of_format_1_may_hold_the_refusal_of_text_for_an_integer_id(foreign):
+    service = foreign()
+    refusal = {"statuses": [422], "content_types": ["application/json"]}
+    record = {"replies": {"valid request": refusal | {"statuses": [200]}, "unknown id": refusal}}
+    for version, more, code in ((1, {}, 0), (2, {"judged": {}}, 1)):
+        baseline = {"version": version, "operations": {"getShelf": record | more}}
+        service.spec.with_name("baseline.json").write_text(json.dumps(baseline))
+        assert service.recheck(operations=["getShelf"], ids=["number=1"]).code == code
+
+
+@pytest.mark.parametrize(
+    ("body", "code"), [({"body": {"string": "[]"}}, 1), ({"parsed_body": []}, 0)]
+)
+def test_a_recording_needs_the_header_unless_its_recorder_drops_some(foreign, write, body, code):
+    reply = {"status": {"code": 200}, "headers": {"content-type": ["application/json"]}} | body
+    call = {"request": {"method": "GET", "uri": "https://host/notes"}, "response": reply}
+    cassette = write(json.dumps({"interactions": [call]}), "cassette.json")
+    done = CliRunner().invoke(main, ["validate", str(cassette), f"--spec={foreign().spec}"])
+    assert (done.exit_code, "header X-Total-Count" in done.output) == (code, bool(code))

@@ -206,5 +206,10 @@ def _exchange(operation: Operation, call: HttpCall, where: str) -> Exchange:
     response.request = request
     variant = variant_of(operation, values_in(call, operation)) if operation.body else ""
     return Exchange(
-        operation=operation, purpose=Purpose.VALID, response=response, variant=variant, where=where
+        operation=operation,
+        purpose=Purpose.VALID,
+        response=response,
+        variant=variant,
+        lacks_headers=call.lacks_headers or not call.url,
+        where=where,
     )

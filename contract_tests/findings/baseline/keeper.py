@@ -46,7 +46,7 @@ class Baseline:
         scales = replace(self._scales, acceptances=self._acceptances.of(name))
         if self.options.update_baseline and (updated := self._updated(operation, seen, scales)):
             self._records[name] = updated
-        record = self._records.get(name, BaselineRecord())
+        record = self._records.get(name, BaselineRecord()).comparable(operation)
         differences = [*seen.differences, *self._changes(record, seen)]
         held = record.held | ({ROUTE} if record.is_exercised else set())
         scales = replace(scales, accepted=record.accepted, held=held, labels=record.accepted_labels)

@@ -1,7 +1,7 @@
 """What a baseline holds of an operation, and its form in the file."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from memock.contract_tests.findings.baseline.coverage import Coverage, outer_lists
 from memock.contract_tests.findings.baseline.fields import Field, Fields, Presence, fields_of
@@ -9,6 +9,9 @@ from memock.contract_tests.findings.baseline.survey import Survey
 from memock.contract_tests.findings.exchange import Exchange, Purpose
 from memock.contract_tests.findings.observations import CONTENT_TYPE
 from memock.schemas.bundle import JsonObject
+from memock.schemas.contract import Operation
+
+_OLD_UNKNOWN_ID = "memock-no-such-id"
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,18 @@ class BaselineRecord:
         is_accepted = any(check.startswith(CONTENT_TYPE) for check in self.accepted)
         labels = (label for part in self.replies.values() for label in part.content_types)
         return frozenset(labels if is_accepted else ())
+
+    def comparable(self, operation: Operation) -> "BaselineRecord":
+        """Format 1 was sent text for an unknown id, even where that broke the id's schema."""
+        ids = (operation.parameters.get(name) for name in operation.id_names)
+        schemas = (parameter.schema for parameter in ids if parameter)
+        is_same = all(
+            s.accepts(_OLD_UNKNOWN_ID) or s.keywords.get("format") == "uuid" for s in schemas
+        )
+        if self.coverage or is_same:
+            return self
+        replies = {kind: part for kind, part in self.replies.items() if kind != Purpose.UNKNOWN_ID}
+        return replace(self, replies=replies)
 
     def inferred_coverage(self, *, writes: bool) -> Coverage:
         """Format 1 does not say which replies were about the run's own objects."""
