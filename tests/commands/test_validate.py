@@ -256,6 +256,17 @@ def test_a_baseline_shows_a_field_that_a_later_recording_has_lost(har, entry, va
     assert (done.exit_code, "this run did not: getSessionMemory" in done.output) == (3, True)
 
 
+def test_a_write_may_ask_for_less_than_the_checks_did(mock, validate, run, tmp_path):
+    baseline, cassette = f"--baseline={tmp_path}/b.json", record(mock.url, tmp_path / "cassette")
+    check = ["memock", "check", mock.url, "--operation=addSessionMemory", "--write", baseline]
+    run(*check, "--update-baseline")
+    assert validate(cassette, baseline).exit_code == 0
+    validate(cassette, baseline, "--update-baseline")
+    assert '"$.context": "always string"' in json.dumps(
+        json.loads((tmp_path / "b.json").read_text())["operations"]["addSessionMemory"]
+    )
+
+
 def test_one_finding_of_a_recording_can_be_accepted(har, entry, validate, tmp_path):
     wrong = entry("POST /api/v2/users", {"message": "x"}, 400, sent="{")
     path, baseline = har(entry(reply={"context": 7}), wrong), f"--baseline={tmp_path}/b.json"

@@ -11,12 +11,15 @@ from memock.contract_tests.findings.paths import is_within
 from memock.schemas.bundle import JsonObject
 from memock.schemas.contract import Operation
 
+_EXERCISED = {Purpose.VALID.value: frozenset[str]()}
+
 
 @dataclass(frozen=True, kw_only=True)
 class Coverage:
     api: str = ""
     """Empty if it was inferred from a record of format 1."""
     is_with_write: bool = False
+    is_of_recording: bool = False
     requests: Mapping[str, frozenset[str]] = field(default_factory=dict)
     """For each kind of request, the lists that had items."""
     behaviours: frozenset[str] = frozenset()
@@ -26,7 +29,7 @@ class Coverage:
     def of(cls, operation: Operation, seen: Observations, *, writes: bool) -> "Coverage":
         """What a vendor has extracted from a new object is a matter of timing, and is left out."""
         steady = (e for e in seen.exchanges if operation.effect != "read" or not e.is_own)
-        requests = dict(cls.least(operation).requests)
+        requests = dict(_EXERCISED)
         for kind, found in survey(steady).items():
             filled = (path for path, tally in found.fields.items() if tally.is_enough)
             is_read = operation.effect == "read" and kind.startswith(Purpose.VALID)
@@ -35,14 +38,16 @@ class Coverage:
         return cls(api=operation.api, is_with_write=writes, requests=requests, behaviours=held)
 
     @classmethod
-    def least(cls, operation: Operation) -> "Coverage":
-        return cls(api=operation.api, requests={Purpose.VALID.value: frozenset()})
+    def of_recording(cls, operation: Operation) -> "Coverage":
+        """Its application chose the data and the requests, so no more can be asked of a check."""
+        return cls(api=operation.api, is_of_recording=True, requests=_EXERCISED)
 
     @classmethod
     def parse(cls, node: JsonObject) -> "Coverage":
         return cls(
             api=node.get("api", ""),
             is_with_write=node.get("write", False),
+            is_of_recording=node.get("recording", False),
             requests={kind: frozenset(lists) for kind, lists in node.get("requests", {}).items()},
             behaviours=frozenset(node.get("behaviours", ())),
         )
@@ -51,6 +56,7 @@ class Coverage:
         parts = {
             "api": self.api,
             "write": self.is_with_write,
+            "recording": self.is_of_recording,
             "requests": {kind: sorted(self.requests[kind]) for kind in sorted(self.requests)},
             "behaviours": sorted(self.behaviours),
         }

@@ -46,7 +46,8 @@ class Baseline:
         scales = replace(self._scales, acceptances=self._acceptances.of(name))
         if self.options.update_baseline and (updated := self._updated(operation, seen, scales)):
             self._records[name] = updated
-        record = self._records.get(name, BaselineRecord()).comparable(operation)
+        record = self._records.get(name, BaselineRecord())
+        record = record.comparable(operation, is_recording=self._scope.is_recording)
         differences = [*seen.differences, *self._changes(record, seen)]
         held = record.held | ({ROUTE} if record.is_exercised else set())
         scales = replace(scales, accepted=record.accepted, held=held, labels=record.accepted_labels)
@@ -117,7 +118,10 @@ class Baseline:
         kept = old.held - {difference.key for difference in seen.differences}
         if self._scope.is_recording:
             # A recording tests no behaviour and has no probe, so what a check saw of those stays.
-            coverage = self._review.coverage(name) if old.replies else Coverage.least(operation)
+            coverage = Coverage.of_recording(operation)
+            if old.replies and not old.is_of_recording:
+                coverage = self._review.coverage(name)
+                replies = replies if operation.effect == "read" else {}
             accepted = old.accepted | failed
             merged = BaselineRecord({**old.replies, **replies}, kept, accepted, coverage)
             return merged if replies or failed else None

@@ -11,8 +11,6 @@ from memock.contract_tests.findings.observations import CONTENT_TYPE
 from memock.schemas.bundle import JsonObject
 from memock.schemas.contract import Operation
 
-_OLD_UNKNOWN_ID = "memock-no-such-id"
-
 
 @dataclass(frozen=True)
 class Replies:
@@ -29,6 +27,10 @@ class Replies:
             frozenset(_media_type(reply, redact) for reply in survey.replies),
             fields_of(survey, redact),
         )
+
+    def with_optional_fields(self) -> "Replies":
+        fields = {at: replace(f, presence=Presence.SOMETIMES) for at, f in self.fields.items()}
+        return replace(self, fields=fields)
 
 
 @dataclass(frozen=True)
@@ -51,16 +53,18 @@ class BaselineRecord:
         labels = (label for part in self.replies.values() for label in part.content_types)
         return frozenset(labels if is_accepted else ())
 
-    def comparable(self, operation: Operation) -> "BaselineRecord":
-        """Format 1 was sent text for an unknown id, even where that broke the id's schema."""
-        ids = (operation.parameters.get(name) for name in operation.id_names)
-        schemas = (parameter.schema for parameter in ids if parameter)
-        is_same = all(
-            s.accepts(_OLD_UNKNOWN_ID) or s.keywords.get("format") == "uuid" for s in schemas
-        )
-        if self.coverage or is_same:
-            return self
-        replies = {kind: part for kind, part in self.replies.items() if kind != Purpose.UNKNOWN_ID}
+    @property
+    def is_of_recording(self) -> bool:
+        return bool(self.coverage and self.coverage.is_of_recording)
+
+    def comparable(self, operation: Operation, *, is_recording: bool) -> "BaselineRecord":
+        """Less what holds only for other requests than this run's."""
+        replies = dict(self.replies)
+        if not self.coverage and not _takes_old_unknown_ids(operation):
+            replies.pop(Purpose.UNKNOWN_ID, None)
+        if operation.effect != "read" and self.is_of_recording != is_recording:
+            # The reply to a write has the fields that its request gave or asked for.
+            replies = {kind: part.with_optional_fields() for kind, part in replies.items()}
         return replace(self, replies=replies)
 
     def inferred_coverage(self, *, writes: bool) -> Coverage:
@@ -97,6 +101,14 @@ class BaselineRecord:
         checks = _filled(accepted=sorted(self.accepted), held=sorted(self.held))
         judged = {"judged": self.coverage.as_json()} if self.coverage else {}
         return checks | judged | _filled(replies=replies)
+
+
+def _takes_old_unknown_ids(operation: Operation) -> bool:
+    """Format 1 was recorded with one text or UUID, even where that broke the id's schema."""
+    schemas = (p.schema for p in operation.parameters.values() if p.name in operation.id_names)
+    return all(
+        s.accepts("memock-no-such-id") or s.keywords.get("format") == "uuid" for s in schemas
+    )
 
 
 def _media_type(reply: Exchange, redact: Callable[[str], str]) -> str:

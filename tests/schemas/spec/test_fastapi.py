@@ -1,15 +1,13 @@
 """A small memory service in FastAPI, and the OpenAPI file that FastAPI writes for it."""
 
 import json
-import socket
-import threading
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 from uuid import UUID, uuid4
 
 import pytest
 import requests
-import uvicorn
+from asgi import serve_asgi
 from fastapi import Depends, FastAPI, Header, HTTPException, Query, UploadFile
 from fastapi.responses import JSONResponse
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
@@ -108,13 +106,7 @@ def memory_service(seen):
 def service(stack, write):
     seen = []
     app = memory_service(seen)
-    listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
-    server = uvicorn.Server(uvicorn.Config(app, log_level="error"))
-    thread = threading.Thread(target=server.run, args=([listener],))
-    thread.start()
-    stack.callback(thread.join)
-    stack.callback(setattr, server, "should_exit", True)
-    app.url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+    app.url = serve_asgi(stack, app)
     app.spec = write(requests.get(f"{app.url}/openapi.json").content, "openapi.json")
     memory = {"user_id": "ada", "text": "Ada is vegetarian"}
     headers = {"Authorization": f"Bearer {KEY}"}

@@ -1,12 +1,10 @@
 """/x/{slug} beside /x/{code}."""
 
 import json
-import socket
-import threading
 
 import pytest
 import requests
-import uvicorn
+from asgi import serve_asgi
 from fastapi import FastAPI, HTTPException
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel
@@ -119,13 +117,7 @@ def service(stack, write):
         for route in routes:
             handler, errors = (slug, {}) if "slug" in route else (code, {404: {"model": NoCode}})
             app.get(route, operation_id=handler.__name__, responses=errors)(handler)
-        listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
-        server = uvicorn.Server(uvicorn.Config(app, log_level="error"))
-        thread = threading.Thread(target=server.run, args=([listener],))
-        thread.start()
-        stack.callback(thread.join)
-        stack.callback(setattr, server, "should_exit", True)
-        app.url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        app.url = serve_asgi(stack, app)
         app.spec = write(json.dumps(app.openapi()), "openapi.json")
         return app
 
