@@ -108,7 +108,8 @@ class Transport(requests.Session):
 
     def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
         self._admit(request)
-        time.sleep(max(self._next_turn - time.monotonic(), 0))
+        if (wait := self._next_turn - time.monotonic()) > 0:
+            time.sleep(wait)
         self._next_turn, self._latest = time.monotonic() + self._gap, request
         reply = super().send(request, **options)
         if reply.status_code >= 500:
