@@ -106,7 +106,7 @@ class Schema:
 
     def mismatches(self, value: Any) -> list[Mismatch]:
         """Every way in which `value` breaks the schema."""
-        return mismatch_finder(self._standalone, is_brief=False)(value)
+        return mismatch_finder(self.standalone, is_brief=False)(value)
 
     def first_mismatch(self, value: Any) -> Mismatch | None:
         """As `mismatches`, but quick enough for every request when the value is valid."""
@@ -119,19 +119,20 @@ class Schema:
         _ = self._quick_validator
 
     @cached_property
-    def _standalone(self) -> JsonObject:
+    def standalone(self) -> JsonObject:
+        """With all that it refers to."""
         document = self._document
         node = self.node | ({"$defs": document["$defs"]} if "$defs" in document else {})
         return node | {"components": components_reached(document, node)}
 
     @cached_property
     def _brief_finder(self) -> Callable[[Any], list[Mismatch]]:
-        return mismatch_finder(self._standalone, is_brief=True)
+        return mismatch_finder(self.standalone, is_brief=True)
 
     @cached_property
     def _quick_validator(self) -> jsonschema_rs.Draft202012Validator:
         try:
-            return jsonschema_rs.Draft202012Validator(self._standalone, validate_formats=True)
+            return jsonschema_rs.Draft202012Validator(self.standalone, validate_formats=True)
         except jsonschema_rs.ValidationError as error:
             place = show_place(tuple(error.instance_path))
             raise ContractError(f"a schema is not valid: {place} {error.message}") from None

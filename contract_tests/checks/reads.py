@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+from memock.contract_tests.checks import generated
 from memock.contract_tests.checks.ids import Finder
 from memock.contract_tests.checks.plan import Plan, ReadCheck
 from memock.contract_tests.client.client import (
@@ -12,7 +13,6 @@ from memock.contract_tests.client.client import (
     UndecidedError,
     UnsteadyError,
 )
-from memock.contract_tests.client.target import Kind
 from memock.contract_tests.client.transport import UnavailableError
 from memock.contract_tests.findings.exchange import Exchange, Ids, Purpose
 from memock.contract_tests.findings.observations import Rule
@@ -56,14 +56,8 @@ def check_read(client: Client, operation: Operation, plan: Plan, finder: Finder)
 
 
 def check_generated(client: Client, operation: Operation, ids: Ids) -> None:
-    """For a write too, on a private mock. For a service, only a query is generated."""
-    has_query = any(parameter.location == "query" for parameter in operation.parameters.values())
-    if has_query or client.target.kind is not Kind.SERVICE:
-        # Imported late: schemathesis and Hypothesis take seconds to load, which --help, a usage
-        # error and a check that generates nothing should not wait for.
-        from memock.contract_tests.checks import generated
-
-        generated.check(client, operation, ids)
+    """For a write too, on a private mock."""
+    generated.check(client, operation, ids)
 
 
 def _decide(client: Client, check: ReadCheck, objects: Sequence[Ids]) -> None:

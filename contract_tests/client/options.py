@@ -9,6 +9,8 @@ from urllib.parse import urlsplit
 from memock.contract_tests.findings.baseline.options import BaselineOptions
 from memock.contract_tests.findings.results import UsageError
 
+_DEEPEST = 100
+
 
 @dataclass(frozen=True, kw_only=True)
 class Options(BaselineOptions):
@@ -31,6 +33,8 @@ class Options(BaselineOptions):
     def __post_init__(self) -> None:
         if self.rate is not None and not self.rate >= 1:
             raise UsageError("the value of --rate is requests a minute, and at least 1")
+        if not 0 <= self.depth <= _DEEPEST:
+            raise UsageError(f"the value of --depth is a whole number from 0 to {_DEEPEST}")
         super().__post_init__()
 
 

@@ -6,7 +6,7 @@ import hypothesis
 import pytest  # noqa: F401
 from shared_start import share_starting_states
 
-import memock.contract_tests.checks.generated  # noqa: F401
+import memock.contract_tests.checks.generated.drawing  # noqa: F401
 from memock import cli
 from memock.mock_server.app import build_pipeline
 from memock.mock_server.workspace.settings import Settings

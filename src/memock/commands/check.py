@@ -11,6 +11,7 @@ import click
 
 from memock.commands.baselines import baseline_options, check_files_with_baseline, conclude
 from memock.commands.file_options import FILE, report_files, report_options, spec_option
+from memock.contract_tests.checks.generated import drawing_ahead
 from memock.contract_tests.client.options import Options
 from memock.contract_tests.client.transport import UnavailableError
 from memock.contract_tests.findings.reports import text
@@ -86,6 +87,12 @@ class _Check(click.Command):
     help="Send this header too, and keep its value secret. Repeatable.",
 )
 @click.option("--seed", default=0, metavar="N", help="Decides the generated requests.")
+@click.option(
+    "--depth",
+    default=0,
+    metavar="N",
+    help="Send reads boundary, invalid and fuzzed values too: more for a higher N. Start with 1.",
+)
 @spec_option
 @baseline_options
 @report_options
@@ -103,7 +110,7 @@ def check(**given: Any) -> None:
         # Hypothesis would otherwise leave its caches in the working folder.
         os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", scratch)
         try:
-            with open_target(options) as target:
+            with open_target(options) as target, drawing_ahead(target):
                 report = _run(Suite(target, _tell))
         except UnavailableError as error:
             report = Report(target=one_line(options.url or ""), obstacles=(one_line(str(error)),))

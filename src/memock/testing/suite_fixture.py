@@ -22,6 +22,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "header": {"dest": "memock_headers", "metavar": "'NAME: VALUE'", **_LIST},
     "write": {"dest": "memock_write", "action": "store_true"},
     "rate": {"dest": "memock_rate", "metavar": "PER-MINUTE", "type": float},
+    "depth": {"dest": "memock_depth", "metavar": "N", "type": int, "default": 0},
     "baseline": {"dest": "memock_baseline", "metavar": "FILE", "type": Path},
 }
 
