@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from itertools import count
 from urllib.parse import quote
 
 import requests
@@ -17,11 +18,13 @@ from memock.contract_tests.findings.exchange import Exchange, Purpose
 from memock.contract_tests.findings.observations import Difference, Rule
 from memock.schemas.contract import Operation
 
-MOST_TO_SHRINK = 60
+_MOST_TO_SHRINK = 60
 """Requests, for one failure."""
 _MOST_SHRUNK = 3
 """Failures, for one operation."""
 _MOST_UNANSWERED = 3
+_TRIES_OF_A_502 = 3
+"""A gateway sends one now and then, but always if the request kills the server behind it."""
 
 _EITHER = (401, 403, 404, 409, 429)
 """These say nothing of whether a request is valid."""
@@ -40,13 +43,14 @@ class Trial:
         target, self._seen = client.target, client.seen(operation)
         self._is_service = target.kind is Kind.SERVICE
         self._is_deep = bool(target.options.depth) and operation.effect == "read"
-        self._route = Route(operation, target.every_api[operation.api].operations)
+        every = (other for api in target.every_api.values() for other in api.operations)
+        self._route = Route(operation, every)
         # In a workspace of their own, writes cannot spoil the data that other checks read.
         workspace = "" if operation.effect == "read" else f"/w/{quote(operation.full_id, safe='')}"
         self._url = target.url + workspace
         self._outcomes: dict[str, list[Difference]] = {}
         self._known = {_symptom(d) for d in self._seen.differences if d.path}
-        self._shrunk = self._unanswered = 0
+        self._sent = self._shrunk = self._unanswered = 0
 
     def run(self, draft: Draft) -> None:
         found = self._outcome(draft, may_repeat=not self._is_deep)
@@ -63,10 +67,10 @@ class Trial:
         """Each smaller failure takes the place of the last, so an interruption loses none."""
         self._shrunk += 1
         place, symptom = len(self._seen.differences) - 1, _symptom(difference)
-        limit = len(self._outcomes) + MOST_TO_SHRINK
+        limit = self._sent + _MOST_TO_SHRINK
 
         def fails(candidate: Draft) -> bool:
-            if len(self._outcomes) >= limit:
+            if self._sent >= limit:
                 return False
             same = [d for d in self._outcome(candidate) if _symptom(d) == symptom]
             if same:
@@ -94,16 +98,19 @@ class Trial:
         If the deployment is really down, the ordinary request fails too, and that ends the check.
         """
         answers: list[requests.Response] = []
-        for _ in range(2):
+        for tries in count(1):
             answers.clear()
             try:
                 return self._send(draft, answers)
             except UnavailableError as error:
                 if not self._is_deep or error.status == 429:
                     raise
+                status = error.status
             self._send(self._ordinary, [])
-        if answers and answers[-1].status_code in (401, 502, 503, 504):
-            return answers[-1]
+            if status and (status != 502 or tries == _TRIES_OF_A_502):
+                return answers[-1]
+            if not status:
+                break
         self._seen.undecided.add(Rule("answers-generated", self._operation.evidence))
         self._unanswered += 1
         if self._unanswered == _MOST_UNANSWERED:
@@ -112,6 +119,7 @@ class Trial:
 
     def _send(self, draft: Draft, answers: list[requests.Response]) -> requests.Response:
         """`answers` gets a response even if the client raises an error about it."""
+        self._sent += 1
         hooks = {"response": lambda response, **_: answers.append(response)}
         request = draft.request(self._operation, self._url) | {"hooks": hooks}
         return self._client.send(self._operation, Purpose.GENERATED, request)
