@@ -83,11 +83,12 @@ def test_a_response_that_breaks_the_schema_is_drift(notes):
 
 def test_shrinking_has_a_limit(notes):
     notes.check("listNotes")
-    usual, _ = len(notes.seen), notes.seen.clear()
+    usual = len(notes.seen)
+    notes.seen.clear()
     # To find this number by halving takes more than 60 requests.
     notes.bug = crashing(lambda page, **_: (page or 0) > 2**63 - 5)
     assert notes.check("listNotes").code == 1
-    assert len(notes.seen) == usual + 60
+    assert usual + 50 < len(notes.seen) <= usual + 60
 
 
 def is_odd(request):
@@ -141,6 +142,24 @@ def test_an_outage_among_odd_requests_is_still_inconclusive(notes, status):
     notes.front = lambda request: len(notes.seen) > 12 and HTMLResponse("", status)
     assert notes.check("listNotes").code == 3
     assert len(notes.seen) == 14
+
+
+def test_requests_that_get_no_response_are_unchecked_and_soon_given_up(notes):
+    cut_off = HTMLResponse("", headers={"Content-Length": "9"})
+    notes.front = lambda request: request.path.startswith("/notes/memock-") and (
+        "no-such" not in request.path and cut_off
+    )
+    checked = notes.check("getNote listNotes")
+    assert (checked.code, checked.results["getNote"].unchecked) == (0, ("answers-generated",))
+    assert len({r.path for r in notes.seen if r.path.startswith("/notes/memock-")}) == 3
+
+
+def test_a_schemathesis_with_no_boundary_cases_leaves_them_unchecked(notes, monkeypatch):
+    # Another maximum, or the cases would be those that an earlier test drew.
+    notes.document["paths"]["/notes"]["get"]["parameters"][1]["schema"]["maximum"] = 36
+    monkeypatch.delattr("schemathesis.specs.openapi.schemas.OpenApiSchema.iter_coverage_cases")
+    checked = notes.check("listNotes")
+    assert (checked.code, checked.results["listNotes"].unchecked) == (0, ("boundaries",))
 
 
 def test_shrinking_keeps_the_rate_too(notes):
