@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
-from proxy import Call, Passage, objects_in
-from werkzeug import Response
+from proxy import Call, Passage, objects_in, plain_404
+from werkzeug import Request, Response
 
 from memock.contract_tests.findings.results import Finding
 from memock.schemas.contract import Api, Operation
@@ -37,6 +37,13 @@ class Mutation:
     """Settings of the mock, where its data is to differ from the baseline's."""
     operations: tuple[str, ...] = ()
     """Those that a trial checks. With none, it checks them all."""
+    is_of_a_read: bool = True
+    """False if, by the contract, it changes the response to no read."""
+    before: Change | None = None
+    """What the deployment did when the baseline was recorded, if not just what the mock does."""
+    no_route: Callable[[Request], Response] = plain_404
+    may_be_inconclusive: bool = False
+    """True for a breaking change that looks just like a change of the account's data."""
 
     def __str__(self) -> str:
         return f"{self.kind}: {self.api} {self.subject}"
@@ -80,6 +87,7 @@ def _of_fields(api: Api, traffic: list[Passage]) -> Iterator[Mutation]:
             for name in schema.properties.keys() & found.keys():
                 if found[name] is not None:
                     filled.setdefault((title, name), (schema.properties[name].model, found[name]))
+    read_models = _models_of_reads(api)
     for (title, name), (schema, example) in sorted(filled.items(), key=lambda pair: pair[0]):
         edits: dict[str, Edit] = {
             "drop a field": lambda found, name: found.pop(name, None),
@@ -94,7 +102,17 @@ def _of_fields(api: Api, traffic: list[Passage]) -> Iterator[Mutation]:
         holders = tuple(o.id for o in api.operations if o.id in holders_of[title])
         for kind, edit in edits.items():
             change, names_it = _editing(title, name, edit), partial(_names_field, holders, name)
-            yield Mutation(kind, api.name, f"{title}.{name}", change, names_it, operations=holders)
+            reach = {"operations": holders, "is_of_a_read": title in read_models}
+            yield Mutation(kind, api.name, f"{title}.{name}", change, names_it, **reach)
+
+
+def _models_of_reads(api: Api) -> set[str]:
+    reads = (operation for operation in api.operations if operation.effect == "read")
+    found = [read.success.bodies["application/json"].model for read in reads]
+    for schema in found:
+        parts = [schema.items] if "items" in schema.keywords else schema.properties.values()
+        found += [part.model for part in parts if part.model not in found]
+    return {schema.keywords["title"] for schema in found if schema.properties}
 
 
 def _objects(traffic: Iterable[Passage]) -> Iterator[tuple[str, Schema, dict[str, Any]]]:
@@ -159,11 +177,12 @@ def _of_operation(api: Api, operation: Operation, traffic: list[Passage]) -> Ite
             return change(call) if call.operation.id == operation.id else call.forward()
 
         subject = f"{operation.id} {detail}".strip()
-        return Mutation(kind, api.name, subject, only_here, names_it, operations=(operation.id,))
+        reach = {"operations": (operation.id,), "is_of_a_read": operation.effect == "read"}
+        return Mutation(kind, api.name, subject, only_here, names_it, **reach)
 
     yield mutation("status", _another_status, "status")
     if operation.success.bodies:
-        yield mutation("content type", _as_text, "content-type")
+        yield mutation("content type", as_text, "content-type")
     yield mutation("auth not enforced", lambda call: call.forward(authorised=True), "credential")
     yield mutation("route removed", _no_route, "route", "accepts-valid", "listed-id")
     if operation.effect != "read":
@@ -171,7 +190,7 @@ def _of_operation(api: Api, operation: Operation, traffic: list[Passage]) -> Ite
         return
     if operation.id_names and "404" in operation.responses:
         yield mutation("error shape", _reshaped_error, "error-shape", "required", "vanished")
-    lists = {name for p in traffic for name, items in _lists(p.body) if len(items) > 1}
+    lists = {name for p in traffic for name, items in lists_in(p.body) if len(items) > 1}
     # Where the mock returns no list of records, none of its parameters changes a reply.
     for name, parameter in operation.parameters.items() if lists else ():
         if parameter.location == "query" and _offers_a_choice(parameter.schema):
@@ -193,7 +212,7 @@ def _another_status(call: Call) -> Response:
     return reply
 
 
-def _as_text(call: Call) -> Response:
+def as_text(call: Call) -> Response:
     reply = call.forward()
     if reply.status_code < 300:
         reply.content_type = "text/plain"
@@ -224,7 +243,7 @@ def _ignoring(name: str, call: Call) -> Response:
     return call.forward()
 
 
-def _lists(body: Any) -> Iterator[tuple[str, list[Any]]]:
+def lists_in(body: Any) -> Iterator[tuple[str, list[Any]]]:
     """The lists of records that a reply is, or has at its top."""
     for name, items in body.items() if isinstance(body, dict) else [("", body)]:
         if isinstance(items, list) and all(isinstance(item, dict) for item in items):
@@ -233,7 +252,7 @@ def _lists(body: Any) -> Iterator[tuple[str, list[Any]]]:
 
 def _reversed(name: str, call: Call) -> Response:
     def reverse(body: Any) -> Any:
-        dict(_lists(body)).get(name, []).reverse()
+        dict(lists_in(body)).get(name, []).reverse()
         return body
 
     return _rewriting(reverse)(call)

@@ -9,7 +9,9 @@ from wsgiref.types import WSGIApplication
 from werkzeug import Request, Response
 
 from memock.mock_server.app import build_pipeline, create_app
+from memock.mock_server.http.delivery import FAULT_KEY
 from memock.mock_server.http.server import serving
+from memock.mock_server.workspace.faults import Fault
 from memock.mock_server.workspace.settings import Settings
 from memock.mock_server.workspace.workspace import Workspace
 from memock.schemas.contract import Api, Operation
@@ -45,10 +47,21 @@ class Call:
             saved.backup(tx.db.connection)  # after a deserialize, a cached statement can segfault
         return reply
 
+    def hang_up(self) -> Response:
+        self.request.environ[FAULT_KEY] = Fault(connection="close")
+        return Response()
+
+
+def plain_404(request: Request) -> Response:
+    return Response("404 page not found", 404)
+
 
 @contextmanager
 def proxied_mock(
-    api: Api, change: Callable[[Call], Response], **settings: Any
+    api: Api,
+    change: Callable[[Call], Response],
+    no_route: Callable[[Request], Response] = plain_404,
+    **settings: Any,
 ) -> Iterator[tuple[str, list[Passage]]]:
     """Gives its URL, and the list that its unencoded JSON replies are added to."""
     pipeline = build_pipeline(Settings(api_keys=(KEY,), **settings))
@@ -58,7 +71,7 @@ def proxied_mock(
     @Request.application
     def proxy(request: Request) -> Response:
         if not (match := routes.match(request.method, request.path)):
-            return Response("404 page not found", 404)
+            return no_route(request)
         reply = change(Call(match[0], request, mock, pipeline.workspaces.get()))
         if reply.is_json and not reply.content_encoding:
             traffic.append(Passage(match[0], reply.status_code, reply.json))
