@@ -25,6 +25,7 @@ _LISTS = (*_CHOICES, "allOf", "prefixItems")
 _MAPS = ("properties", "patternProperties", "dependentSchemas")
 _NOTES = {"title": str, "description": str, "default": object, "examples": list}
 _MARKS = {"x_faker": str, "x_evidence": str, "x_varies": bool, "x_opaque": bool}
+_MARKS |= {"x_sent_with": str, "x_singleton": bool}
 
 
 class Models:

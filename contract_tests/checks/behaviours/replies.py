@@ -64,6 +64,14 @@ class ErrorField:
             client.expect(rule, holds, reply, self.path, expected, show(seen))
 
 
+def keeps(client: Client, reply: Exchange, *paths: str) -> None:
+    """The reply has what the run wrote at these paths, though perhaps in another form."""
+    for path in paths:
+        client.expect(
+            FIELD_KEPT, bool(reply.values(path)), reply, path, "what was written", "nothing"
+        )
+
+
 def stamped(client: Client, reply: Exchange, path: str, since: Exchange) -> None:
     """A change has left its time at `path`, and that is not before the object was made."""
     made, stamp = moment(since.value("$.created_at")), reply.value(path)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from memock.contract_tests.findings.exchange import Exchange, Purpose
+from memock.contract_tests.findings.paths import values_at
 from memock.schemas.bodies import UNREADABLE
 from memock.schemas.bundle import JsonObject
 from memock.schemas.validation import Schema
@@ -32,6 +33,8 @@ class Sample:
     is_decisive: bool
     """True if its data is the same in every run, so that one sample is enough."""
     reply: Exchange
+    list_id: int | None = None
+    """Shared by the items of one list."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +76,16 @@ class Tally:
     @property
     def varies(self) -> bool:
         return bool(self.schema and self.schema.keywords.get("x-varies"))
+
+    @property
+    def implying(self) -> list[Sample]:
+        """The samples with a value in the field that the contract says this one is sent with."""
+        other = self.schema and self.schema.keywords.get("x-sent-with")
+        return [s for s in self.samples if other and any(values_at(s.fields, other))]
+
+    @property
+    def is_implied(self) -> bool:
+        return bool(self.implying) and all(self._value(s) is not None for s in self.implying)
 
     @property
     def format(self) -> str | None:
@@ -123,8 +136,8 @@ def _tally(replies: list[Exchange]) -> dict[str, Tally]:
     for reply in replies:
         is_as_meant = reply.succeeded == (reply.purpose is Purpose.VALID)
         if reply.schema and reply.body is not UNREADABLE and is_as_meant:
-            for path, schema, fields in _objects(reply.body, reply.schema, "$"):
-                samples[path].append(_sample(reply, path, fields))
+            for path, schema, fields, list_id in _objects(reply.body, reply.schema, "$"):
+                samples[path].append(_sample(reply, path, schema, fields, list_id))
                 schemas[path] = schema
     tallies = {}
     for path, found in samples.items():
@@ -135,21 +148,25 @@ def _tally(replies: list[Exchange]) -> dict[str, Tally]:
     return tallies
 
 
-def _sample(reply: Exchange, path: str, fields: JsonObject) -> Sample:
+def _sample(
+    reply: Exchange, path: str, schema: Schema, fields: JsonObject, list_id: int | None
+) -> Sample:
     if "[*]" in path:
-        return Sample(fields, repr(fields), reply.is_own, reply)
-    request = reply.response.request
-    is_decisive = reply.is_own or reply.is_named or not reply.succeeded
+        return Sample(fields, repr(fields), reply.is_own, reply, list_id)
+    request, is_only = reply.response.request, bool(schema.keywords.get("x-singleton"))
+    is_decisive = reply.is_own or reply.is_named or is_only or not reply.succeeded
     return Sample(fields, (request.url, request.body), is_decisive, reply)
 
 
-def _objects(value: Any, schema: Schema, path: str) -> Iterator[tuple[str, Schema, JsonObject]]:
+def _objects(
+    value: Any, schema: Schema, path: str, list_id: int | None = None
+) -> Iterator[tuple[str, Schema, JsonObject, int | None]]:
     """Only those that the contract describes. In any other, the keys may be users' data."""
     schema = schema.model
     if isinstance(value, list) and "items" in schema.keywords:
         for item in value:
-            yield from _objects(item, schema.items, f"{path}[*]")
+            yield from _objects(item, schema.items, f"{path}[*]", id(value))
     elif isinstance(value, dict) and schema.fields:
-        yield path, schema, value
+        yield path, schema, value, list_id
         for name, field in schema.fields.items():
-            yield from _objects(value.get(name), field, f"{path}.{name}")
+            yield from _objects(value.get(name), field, f"{path}.{name}", list_id)

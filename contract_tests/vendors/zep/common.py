@@ -76,6 +76,11 @@ def graph_reads(owner: str) -> list[ReadCheck]:
     ]
 
 
+def episode_sources(owner: str) -> list[IdSource]:
+    """A user's episodes are mostly messages, and a standalone graph's are not."""
+    return [IdSource(f"get{each}Episodes", "$.episodes", "uuid") for each in ("User", owner)]
+
+
 def best_few(operation: str, items: str) -> list[ReadCheck]:
     return [
         Paging(operation, items, key=None, size="limit", size_evidence="sdk"),
@@ -103,10 +108,6 @@ def _episode(client: Client) -> None:
 SHARED = Plan(
     sources={
         "user_id": [IdSource("listUsers", "$.users", "user_id", {"pageSize": 20}, "listUserEdges")],
-        "episode_uuid": [
-            IdSource("searchGraph", "$.episodes", "uuid", {"scope": "episodes"}),
-            IdSource("getUserEpisodes", "$.episodes", "uuid"),
-        ],
         "node_uuid": [IdSource("listUserEdges", "$", "source_node_uuid", {"limit": 20})],
         "edge_uuid": [IdSource("listUserEdges", "$", "uuid", {"limit": 20})],
     },

@@ -5,6 +5,7 @@ from functools import partial
 
 from memock.contract_tests.checks.behaviours.lifecycle import adopt, create, remove_part
 from memock.contract_tests.checks.behaviours.read_back import Written, echoes, read_back
+from memock.contract_tests.checks.behaviours.replies import keeps
 from memock.contract_tests.checks.plan import story
 from memock.contract_tests.client.client import Client
 from memock.contract_tests.findings.exchange import Ids
@@ -22,9 +23,12 @@ def add_triple(client: Client, graph: Ids, owner: str) -> Ids:
     read = partial(client.call, f"list{owner}Edges", graph)
     before = read()
     ends = {"source_node_name": source, "target_node_name": target}
-    added = client.write("addTriple", graph, fact=fact, fact_name=relation, **ends)
+    added = client.write(
+        "addTriple", graph, fact=fact, fact_name=relation, **ends, **stories.PERIOD
+    )
     wanted = {"$[*].fact": [fact], "$[*].name": [relation]}
     edges = read_back(client, stories.with_task(client, added), read, wanted, before)
+    keeps(client, edges, *(f"$[*].{name}" for name in stories.PERIOD))
     edge_uuid = adopt(client, edges, "$[*]", "fact", source)
     return {"edge_uuid": edge_uuid, "node_uuid": stories.id_at(edges, "$[*].source_node_uuid")}
 

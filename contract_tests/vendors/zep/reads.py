@@ -1,5 +1,6 @@
 """The behaviours of Zep's own parameters."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from memock.contract_tests.checks.behaviours.replies import moment, show
@@ -11,6 +12,7 @@ MESSAGES = "$.messages"
 NEWEST = Rule("lastn", "documented")
 OLDEST_FIRST = Rule("lastn-order", "oss")
 
+_HAS_DEGREE = Rule("has-degree", "assumed")
 _FEW, _MANY = 2, 5
 _ENDS = ("source_node_uuid", "target_node_uuid")
 _SCOPES = ("edges", "nodes", "episodes", "thread_summaries")
@@ -118,6 +120,27 @@ class Subgraph:
         client.expect(rule, holds, cut, "$.nodes", f"{expected}, for max_nodes=1", "other nodes")
         flag, expected = cut.value("$.truncated"), "true, since a seed was left out"
         client.expect(rule, flag is True, cut, "$.truncated", expected, show(flag))
+
+
+@dataclass(frozen=True)
+class Degree:
+    """Nodes that are sorted by their number of edges show it. A zero may be left out."""
+
+    operation: str
+    items: str
+    listing: str
+    """The operation that lists the graph's edges, at the same path."""
+    values: Mapping[str, str]
+
+    def __call__(self, client: Client, ids: Ids) -> None:
+        if not client.ok(self.listing, ids).values(f"{self.items}[*]"):
+            raise UndecidedError(_HAS_DEGREE)
+        reply, path = client.ok(self.operation, ids, **self.values), f"{self.items}[*].degree"
+        degrees = [value for value in reply.values(path) if isinstance(value, int)]
+        expected = "a number of edges, in a list that is sorted by that"
+        if client.expect(_HAS_DEGREE, bool(degrees), reply, path, expected, "none"):
+            rule, holds = Rule("order-by-degree", "assumed"), degrees == sorted(degrees)[::-1]
+            client.expect(rule, holds, reply, self.items, "the most edges first", "another order")
 
 
 @dataclass(frozen=True)

@@ -21,8 +21,9 @@ from memock.contract_tests.checks.behaviours.read_back import (
     fields,
     read_back,
 )
-from memock.contract_tests.checks.behaviours.replies import keeps_creation_time
+from memock.contract_tests.checks.behaviours.replies import FIELD_KEPT, keeps_creation_time
 from memock.contract_tests.client.client import Client, StopError
+from memock.contract_tests.client.guard import ForbiddenError
 from memock.contract_tests.findings.exchange import Exchange, Ids, is_id
 from memock.contract_tests.findings.observations import Rule
 from memock.contract_tests.vendors.zep.reads import MESSAGES, NEWEST, OLDEST_FIRST
@@ -36,6 +37,8 @@ METADATA = {"made_by": "memock"}
 PROFILE = {"first_name": "Memock", "last_name": "Check", "email": "check@example.com"}
 GRAPH_DETAILS = {"description": "Made by memock check", "time_zone": "Europe/Lisbon"}
 EPISODE_DETAILS: JsonObject = {"source_description": "memock check", "metadata": METADATA}
+PERIOD = {"valid_at": "2020-01-01T00:00:00Z", "invalid_at": "2999-01-01T00:00:00Z"}
+"""Of a fact. It has not ended, since a list may leave out facts that have."""
 UNFINISHED = ("pending", "queued", "processing")
 PERSON = {"name": "Person", "description": "A human being."}
 KNOWS = {"name": "KNOWS", "description": "One person has met another."}
@@ -98,20 +101,38 @@ def check_user(client: Client, resource: Resource, update: str) -> None:
 
 
 def check_template(
-    client: Client, resource: Resource, update: str, context: Callable[[str], Exchange]
+    client: Client,
+    resource: Resource,
+    update: str,
+    listing: tuple[str, str],
+    context: Callable[[str], Exchange],
 ) -> None:
-    """`context` reads the context of a thread that has a message, in the template of this id."""
+    """`listing` is an operation and the path of its list.
+
+    `context` reads the context of a thread that has a message, in the template of this id.
+    """
     assert resource.read
     name = client.ledger.new_name()
     given = {resource.mark_field: name, "template": "%{edges limit=3}"}
     template, made = create(client, resource, {}, **given)
     echoes(client, made, fields(given))
+    check_listed(client, made, *listing)
     kept = {} if resource.mark_field == resource.id_name else {resource.mark_field: name}
     change(client, update, resource.read, template.ids, **kept, template=f"# {name}\n%{{edges}}")
     reply, rule = client.require_success(context(str(template.id))), Rule("template", "documented")
     holds = name in str(reply.value("$.context"))
     client.expect(rule, holds, reply, "$.context", "the template's own text", "other text")
     remove(client, template)
+
+
+def check_listed(client: Client, made: Exchange, operation: str, items: str) -> None:
+    """The list has something. The new object itself may be on any page."""
+    with suppress(ForbiddenError):
+        read = partial(client.call, operation, {})
+        reply = eventually(client, Written(made), read, lambda r: bool(r.values(f"{items}[*]")))
+        if reply.succeeded:
+            holds, expected = bool(reply.values(f"{items}[*]")), "items, since one was just made"
+            client.expect(FIELD_KEPT, holds, reply, items, expected, "none")
 
 
 def process(client: Client, batch: OwnObject, operation: str) -> None:

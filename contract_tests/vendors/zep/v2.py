@@ -109,6 +109,7 @@ PLAN = common.SHARED | Plan(
         "group_id": [
             IdSource("listGroups", "$.groups", "group_id", {"pageSize": 20}, "getGroupEpisodes")
         ],
+        "episode_uuid": common.episode_sources("Group"),
         "fact_uuid": [IdSource("getUserFacts", "$.facts", "uuid")],
         "message_uuid": [IdSource("listSessionMessages", MESSAGES, "uuid", {"limit": 3})],
     },

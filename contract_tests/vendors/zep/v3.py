@@ -4,11 +4,12 @@ from memock.contract_tests.checks.behaviours.listing import Filter, NoMatch, Ord
 from memock.contract_tests.checks.behaviours.replies import Subjects
 from memock.contract_tests.checks.plan import IdSource, Plan
 from memock.contract_tests.vendors.zep import common, v3_project_stories, v3_stories
-from memock.contract_tests.vendors.zep.reads import LastN, Subgraph
+from memock.contract_tests.vendors.zep.reads import Degree, LastN, Subgraph
 
 _LISTS = [
     f"list{owner}{kind}" for owner in ("User", "Graph") for kind in ("Nodes", "Edges", "Episodes")
 ]
+_BY_DEGREE = {"order_by": "degree", "direction": "desc"}
 _DERIVED = ("UserThreadSummaries", "DocumentSummaries", "UserObservations", "GraphObservations")
 
 
@@ -22,6 +23,7 @@ PLAN = common.SHARED | Plan(
         "graph_id": [
             IdSource("listGraphs", "$.graphs", "graph_id", {"pageSize": 20}, "getGraphEpisodes")
         ],
+        "episode_uuid": common.episode_sources("Graph"),
         "document_id": [IdSource("listDocumentSummaries", "$", "document_id", {"limit": 20})],
         "batch_id": [
             IdSource("listBatches", "$.batches", "batch_id", {"limit": 20}, "listBatchItems")
@@ -58,6 +60,10 @@ PLAN = common.SHARED | Plan(
             for kind, filters in (("Nodes", common.NO_NODES), ("Edges", common.NO_EDGES))
         ),
         NoMatch("listNeighbors", "$", "filters", common.NO_EDGES, "sdk"),
+        *(
+            Degree(f"list{owner}Nodes", "$", f"list{owner}Edges", _BY_DEGREE)
+            for owner in ("User", "Graph")
+        ),
         Subgraph("getSubgraph", "listUserEdges", "$"),
         common.sdk_pages("listBatches", "$.batches", key="batch_id"),
         common.sdk_pages("listBatchItems", "$.items", key="item_id"),

@@ -17,14 +17,15 @@ _TEMPLATE = resource_before_v4("Template", create="createTemplate")
 
 def _draft(client: Client) -> OwnObject:
     graph = new_graph(client)
-    batch, _ = create(client, _BATCH, {}, metadata={"name": client.ledger.new_name()})
+    batch, made = create(client, _BATCH, {}, metadata={"name": client.ledger.new_name()})
+    stories.check_listed(client, made, "listBatches", "$.batches")
     item = {"type": "graph_episode", "data": EPISODE, "data_type": "text", **graph.ids}
     wanted = {"$.items[*].graph_id": [graph.id], "$.items[*].kind": ["graph_episode"]}
     stories.set_and_see(client, "addBatchItems", "listBatchItems", batch.ids, wanted, items=[item])
     return batch
 
 
-@story("createBatch getBatch addBatchItems listBatchItems deleteBatch")
+@story("createBatch getBatch listBatches addBatchItems listBatchItems deleteBatch")
 def _batch(client: Client) -> None:
     remove(client, _draft(client))
 
@@ -34,7 +35,7 @@ def _processing(client: Client) -> None:
     stories.process(client, _draft(client), "processBatch")
 
 
-@story("createTemplate getTemplate updateTemplate deleteTemplate")
+@story("createTemplate getTemplate listTemplates updateTemplate deleteTemplate")
 def _template(client: Client) -> None:
     thread = new_thread(client)
     said = [{"role": "user", "content": stories.LINES[0]}]
@@ -43,7 +44,9 @@ def _template(client: Client) -> None:
     def context(template_id: str) -> Exchange:
         return client.call("getThreadContext", thread.ids, template_id=template_id)
 
-    stories.check_template(client, _TEMPLATE, "updateTemplate", context)
+    stories.check_template(
+        client, _TEMPLATE, "updateTemplate", ("listTemplates", "$.templates"), context
+    )
 
 
 def _add_and_delete(client: Client, kind: str) -> None:

@@ -8,7 +8,7 @@ from memock.contract_tests.client.client import Client
 from memock.contract_tests.findings.exchange import Exchange
 from memock.contract_tests.vendors.zep import v4_graph_stories, v4_project_stories
 from memock.contract_tests.vendors.zep.common import NO_EDGES, NO_NODES, QUERIES
-from memock.contract_tests.vendors.zep.reads import MalformedUuid, Subgraph
+from memock.contract_tests.vendors.zep.reads import Degree, MalformedUuid, Subgraph
 from memock.contract_tests.vendors.zep.v4_stories import ITEMS, SEARCHES, STORIES
 
 _WAYS = ("asc", "desc")
@@ -119,6 +119,8 @@ PLAN = Plan(
         *(Order(f"list{kind}V4", ITEMS, "created_at", True, "assumed") for kind in _NEWEST_FIRST),
         *(Order(f"list{kind}V4", ITEMS, "uuid", True, "sdk") for kind in ("Nodes", "Edges")),
         *(_sorted("listNeighborsV4", "uuid", way, at="node.") for way in _WAYS),
+        _sorted("listNeighborsV4", "created_at", "asc", at="node."),
+        Degree("listNodesV4", ITEMS, "listEdgesV4", {"order_by": "degree", "order": "desc"}),
         Order("listBatchItemsV4", ITEMS, "sequence_index", False, "assumed"),
         NoMatch("listNodesV4", ITEMS, "filters", NO_NODES, "sdk"),
         NoMatch("listEdgesV4", ITEMS, "filters", NO_EDGES, "sdk"),

@@ -6,6 +6,7 @@ from functools import partial
 from memock.contract_tests.checks.behaviours.lifecycle import adopt, change, check_gone
 from memock.contract_tests.checks.behaviours.paging import Paging
 from memock.contract_tests.checks.behaviours.read_back import eventually, read_back
+from memock.contract_tests.checks.behaviours.replies import keeps
 from memock.contract_tests.checks.plan import story
 from memock.contract_tests.client.client import Client, UndecidedError
 from memock.contract_tests.findings.exchange import Exchange, Ids
@@ -35,12 +36,13 @@ def _nodes_and_edges(client: Client) -> None:
     ids = {**graph.ids, "node_uuid": adopt(client, written.reply, "$.nodes[*]", "name", name)}
     read_back(client, written, partial(client.call, "getNodeV4", ids), {"$.name": name})
     change(client, "updateNodeV4", "getNodeV4", ids, summary="Changed.")
-    said = {"fact": f"{name} knows Bob", "fact_name": stories.KNOWS["name"]}
+    said = {"fact": f"{name} knows Bob", "fact_name": stories.KNOWS["name"]} | stories.PERIOD
     ends = {"source_node": {"uuid": ids["node_uuid"]}, "target_node": {"name": "Bob"}}
     written = with_task(client, client.write("addEdgesV4", graph.ids, edges=[said | ends]))
     ids["edge_uuid"] = adopt(client, written.reply, "$.edges[*]", "fact", name)
     wanted = {"$.fact": said["fact"], "$.source_node_uuid": ids["node_uuid"]}
-    read_back(client, written, partial(client.call, "getEdgeV4", ids), wanted)
+    edge = read_back(client, written, partial(client.call, "getEdgeV4", ids), wanted)
+    keeps(client, edge, *(f"$.{name}" for name in stories.PERIOD))
     neighbors = partial(client.call, "listNeighborsV4", ids)
     read_back(client, written, neighbors, {f"{ITEMS}[*].node.name": ["Bob"]})
     around = partial(client.call, "getSubgraphV4", graph.ids, seed_node_uuids=[ids["node_uuid"]])

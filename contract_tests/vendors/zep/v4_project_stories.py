@@ -14,7 +14,8 @@ _TEMPLATE = v4_resource("Template", mark_field="name")
 
 def _draft(client: Client) -> OwnObject:
     graph = new_graph(client)
-    batch, _ = create(client, _BATCH, {}, metadata={"name": client.ledger.new_name()})
+    batch, made = create(client, _BATCH, {}, metadata={"name": client.ledger.new_name()})
+    stories.check_listed(client, made, "listBatchesV4", ITEMS)
     item = {"type": "graph_episode", "data": EPISODE, "data_type": "text", **graph.ids}
     wanted = {f"{ITEMS}[*].graph_uuid": [graph.id], f"{ITEMS}[*].type": ["graph_episode"]}
     stories.set_and_see(
@@ -23,7 +24,7 @@ def _draft(client: Client) -> OwnObject:
     return batch
 
 
-@story("createBatchV4 getBatchV4 addBatchItemsV4 listBatchItemsV4 deleteBatchV4")
+@story("createBatchV4 getBatchV4 listBatchesV4 addBatchItemsV4 listBatchItemsV4 deleteBatchV4")
 def _batch(client: Client) -> None:
     remove(client, _draft(client))
 
@@ -33,14 +34,16 @@ def _processing(client: Client) -> None:
     stories.process(client, _draft(client), "processBatchV4")
 
 
-@story("createTemplateV4 getTemplateV4 updateTemplateV4 deleteTemplateV4")
+@story("createTemplateV4 getTemplateV4 listTemplatesV4 updateTemplateV4 deleteTemplateV4")
 def _template(client: Client) -> None:
     ids = new_message(client)
 
     def context(uuid: str) -> Exchange:
         return client.call("getThreadContextV4", ids, template_uuid=uuid)
 
-    stories.check_template(client, _TEMPLATE, "updateTemplateV4", context)
+    stories.check_template(
+        client, _TEMPLATE, "updateTemplateV4", ("listTemplatesV4", ITEMS), context
+    )
 
 
 @story("updateProjectV4 setProjectOntologyV4 setProjectInstructionsV4")
