@@ -146,8 +146,8 @@ def test_an_outage_among_odd_requests_is_still_inconclusive(notes, status):
 
 def test_requests_that_get_no_response_are_unchecked_and_soon_given_up(notes):
     cut_off = HTMLResponse("", headers={"Content-Length": "9"})
-    notes.front = lambda request: request.path.startswith("/notes/memock-") and (
-        "no-such" not in request.path and cut_off
+    notes.front = lambda request: (
+        request.path.startswith("/notes/memock-") and ("no-such" not in request.path and cut_off)
     )
     checked = notes.check("getNote listNotes")
     assert (checked.code, checked.results["getNote"].unchecked) == (0, ("answers-generated",))

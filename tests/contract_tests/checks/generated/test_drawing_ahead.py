@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -63,8 +64,8 @@ def test_a_signal_leaves_no_process_behind(tmp_path, number, code):
 
 def living(group):
     found = []
-    for name in filter(str.isdigit, os.listdir("/proc")):
-        with suppress(OSError), open(f"/proc/{name}/stat") as file:
-            state, _, its_group = file.read().rpartition(")")[2].split()[:3]
-            found += [name] * (state != "Z" and int(its_group) == group)
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):
+            state, _, its_group = stat.read_text().rpartition(")")[2].split()[:3]
+            found += [stat.parent.name] * (state != "Z" and int(its_group) == group)
     return found
