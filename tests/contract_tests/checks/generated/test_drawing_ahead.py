@@ -1,6 +1,5 @@
 """The command draws a long run's cases in other processes."""
 
-import os
 import signal
 import subprocess
 import sys
