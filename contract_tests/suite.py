@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from memock.contract_tests.checks import generated
 from memock.contract_tests.checks.behaviours.lifecycle import clean_up
 from memock.contract_tests.checks.ids import Finder
 from memock.contract_tests.checks.inferred import inferred_plan
 from memock.contract_tests.checks.plan import Story, plan_of
-from memock.contract_tests.checks.reads import check_generated, check_read
+from memock.contract_tests.checks.reads import check_read
 from memock.contract_tests.client.client import Client, LeftOutError, NotInPlanError, StopError
 from memock.contract_tests.client.guard import ForbiddenError
 from memock.contract_tests.client.target import Kind, Target
@@ -113,7 +114,7 @@ class Suite:
             plan, finder = self._plans[api.name], self._finders[api.name]
             self._attempt(api, partial(check_read, client, operation, plan, finder), [operation])
         elif self.target.is_private:
-            fuzz = partial(check_generated, client, operation, operation.example_ids)
+            fuzz = partial(generated.check, client, operation, operation.example_ids)
             self._attempt(api, fuzz, [operation])
         for name, plan in self._plans.items() if self.target.may_write else ():
             known = self._clients[name].operations

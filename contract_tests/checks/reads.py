@@ -52,12 +52,7 @@ def check_read(client: Client, operation: Operation, plan: Plan, finder: Finder)
     for check in plan.read_checks:
         if check.operation == operation.id:
             _decide(client, check, good)
-    check_generated(client, operation, good[0])
-
-
-def check_generated(client: Client, operation: Operation, ids: Ids) -> None:
-    """For a write too, on a private mock."""
-    generated.check(client, operation, ids)
+    generated.check(client, operation, good[0])
 
 
 def _decide(client: Client, check: ReadCheck, objects: Sequence[Ids]) -> None:

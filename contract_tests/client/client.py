@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 
 import requests
 
+from memock.contract_tests.client.building import request_of, takes
 from memock.contract_tests.client.guard import ForbiddenError, Guard
 from memock.contract_tests.client.health import is_answering
 from memock.contract_tests.client.ledger import Ledger
@@ -24,7 +25,6 @@ from memock.contract_tests.findings.exchange import (
     variant_of,
 )
 from memock.contract_tests.findings.observations import Difference, Observations, Rule
-from memock.schemas.bodies import concrete
 from memock.schemas.bundle import JsonObject
 from memock.schemas.contract import Api, Operation
 
@@ -96,14 +96,16 @@ class Client:
     ) -> Exchange:
         """Each value goes in the query if it is a parameter, and otherwise in the body."""
         operation = self.operations[name]
-        ids = {key: value for key, value in ids.items() if _takes(operation, key)}
+        ids = {key: value for key, value in ids.items() if takes(operation, key)}
         variant, usage = variant_of(operation, values), self.target.selection.usage
         unused = usage.unused(operation, values) if operation.effect == "read" else []
         if unused and variant:
             self.seen(operation).unsent.add(kind_of_request(purpose, variant))
         if unused and operation is self._subject:
             raise LeftOutError(f"no recording uses {unused[0]} of {operation.id}")
-        response = self.send(operation, purpose, _request(self.target, operation, ids, values))
+        if self.target.options.spec and operation.body and operation.body.example is None:
+            raise StopError("memock cannot make up a valid body for it; give the file an example")
+        response = self.send(operation, purpose, request_of(self.target, operation, ids, values))
         reply = Exchange(
             operation=operation,
             purpose=purpose,
@@ -235,35 +237,6 @@ class Client:
         if reply.purpose is not Purpose.GENERATED and is_readable:
             self._inspect(reply)
         return reply
-
-
-def _takes(operation: Operation, name: str) -> bool:
-    fields = operation.body.schema.properties if operation.body else {}
-    return name in operation.subjects or name in fields
-
-
-def _request(target: Target, operation: Operation, ids: Ids, values: JsonObject) -> JsonObject:
-    query = {name: value for name, value in values.items() if _is_query(operation, name)}
-    path, headers = operation.request({**ids, **query})
-    request: JsonObject = {"method": operation.method, "url": target.url + path, "headers": headers}
-    if not operation.body:
-        return request
-    has_story = operation.effect != "read" and not target.options.spec
-    if target.options.spec and operation.body.example is None:
-        raise StopError("memock cannot make up a valid body for it; give the file an example")
-    body = {} if has_story or operation.body.example is None else operation.body.example
-    if isinstance(body, dict):
-        examples = operation.subjects.keys() - operation.parameters.keys()
-        wanted = (n for n in body if target.uses(operation, n) or operation.effect != "read")
-        body = {name: body[name] for name in wanted if name not in examples}
-        body |= {name: v for name, v in ids.items() if name not in operation.parameters}
-        body |= {name: v for name, v in values.items() if name not in query}
-    headers["Content-Type"] = concrete(operation.body.media_type)
-    return request | {"json": body}
-
-
-def _is_query(operation: Operation, name: str) -> bool:
-    return name in operation.parameters and operation.parameters[name].location == "query"
 
 
 def _obstacle(operation: Operation, purpose: Purpose, status: int) -> str | None:

@@ -1,5 +1,6 @@
 """Tells when a reply came from another route of the same shape, as /x/{slug} is to /x/{code}."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from urllib.parse import quote, urlsplit
@@ -16,8 +17,8 @@ class Lookalikes:
 
     def __init__(self, target: Target) -> None:
         self._is_mock = target.kind is not Kind.SERVICE
-        self._operations = list(target.operations.values())
-        self._routes = Routes(self._operations)
+        self._routes = Routes(target.operations.values())
+        self._shapes = Counter(operation.route_key for operation in target.operations.values())
         self._wins: set[tuple[str, str]] = set()
         """Pairs of which the first has answered a request that both could take."""
         self._own_paths: set[tuple[str, str]] = set()
@@ -25,8 +26,8 @@ class Lookalikes:
 
     def headers(self, operation: Operation) -> dict[str, str]:
         """A mock can be told which is meant."""
-        alike = [other for other in self._operations if other.route_key == operation.route_key]
-        return {OPERATION_HEADER: quote(operation.id)} if self._is_mock and alike[1:] else {}
+        is_ambiguous = self._is_mock and self._shapes[operation.route_key] > 1
+        return {OPERATION_HEADER: quote(operation.id)} if is_ambiguous else {}
 
     def answerer(self, reply: Exchange) -> Operation | None:
         """Another route that the request fits, if the reply fits that and not the one meant."""

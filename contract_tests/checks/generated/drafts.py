@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 from urllib.parse import quote
 
@@ -40,13 +41,13 @@ class Draft:
     def carrying(self, body: Any) -> "Draft":
         return replace(self, body=body, is_vouched=False)
 
-    @property
+    @cached_property
     def data(self) -> bytes:
         if self.body is ABSENT:
             return b""
         return self.body if isinstance(self.body, bytes) else json.dumps(self.body).encode()
 
-    @property
+    @cached_property
     def key(self) -> str:
         """The same for two that are sent alike."""
         return repr((sorted(self.parameters.items()), self.data))

@@ -1,0 +1,35 @@
+"""Puts a check's ids and values where the operation's contract wants them."""
+
+from memock.contract_tests.client.target import Target
+from memock.contract_tests.findings.exchange import Ids
+from memock.schemas.bodies import concrete
+from memock.schemas.bundle import JsonObject
+from memock.schemas.contract import Operation
+
+
+def takes(operation: Operation, name: str) -> bool:
+    fields = operation.body.schema.properties if operation.body else {}
+    return name in operation.subjects or name in fields
+
+
+def request_of(target: Target, operation: Operation, ids: Ids, values: JsonObject) -> JsonObject:
+    """Arguments for requests, without the credential."""
+    query = {name: value for name, value in values.items() if _is_query(operation, name)}
+    path, headers = operation.request({**ids, **query})
+    request: JsonObject = {"method": operation.method, "url": target.url + path, "headers": headers}
+    if not operation.body:
+        return request
+    has_story = operation.effect != "read" and not target.options.spec
+    body = {} if has_story or operation.body.example is None else operation.body.example
+    if isinstance(body, dict):
+        examples = operation.subjects.keys() - operation.parameters.keys()
+        wanted = (n for n in body if target.uses(operation, n) or operation.effect != "read")
+        body = {name: body[name] for name in wanted if name not in examples}
+        body |= {name: v for name, v in ids.items() if name not in operation.parameters}
+        body |= {name: v for name, v in values.items() if name not in query}
+    headers["Content-Type"] = concrete(operation.body.media_type)
+    return request | {"json": body}
+
+
+def _is_query(operation: Operation, name: str) -> bool:
+    return name in operation.parameters and operation.parameters[name].location == "query"
