@@ -66,7 +66,10 @@ def test_it_is_checked_beside_a_baseline_from_before(acme, run, tmp_path):
     results = json.loads(report.read_text())["operations"]
     assert [r["verdict"] for r in results if r["api"] == "acme"] == ["conforms"] * 5
     after = json.loads(baseline.read_text())["operations"]
-    assert {name: after[name] for name in before["operations"]} == before["operations"]
+    changed = [name for name, entry in before["operations"].items() if after[name] != entry]
+    assert changed == ["listMemories"]
+    assert after["listMemories"]["judged"]["api"] == "emergence"
+    assert after["listMemories"]["held"] == before["operations"]["listMemories"]["held"]
     assert {"acme:listMemories", "acme:addMemory"} <= after.keys()
 
     old_command = ("--operation=listMemories", f"--baseline={RELEASED / 'baseline.json'}")
