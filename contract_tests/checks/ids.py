@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any
 
 from memock.contract_tests.checks.guesses import Guess, full_name, guesses, record_lists, words
-from memock.contract_tests.checks.plan import IdSource, Plan, collection_of
+from memock.contract_tests.checks.plan import IdSource, Plan, source_key
 from memock.contract_tests.client.client import Client, StopError
 from memock.contract_tests.client.guard import ForbiddenError
 from memock.contract_tests.client.ledger import PREFIX
@@ -99,7 +99,7 @@ class _Search:
             yield _Candidate(known)
 
     def _key(self, operation: Operation, name: str) -> str:
-        return name if name in self.plan.sources else collection_of(operation, name)
+        return name if name in self.plan.sources else source_key(operation, name)
 
     def _parents(self, source: Operation, sought: tuple[str, ...], most: int) -> Iterator[Ids]:
         needed = (name for name in source.subjects if name not in self.client.target.ids)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from memock.contract_tests.checks.guesses import item_schemas, record_lists, reply_schema, words
-from memock.contract_tests.checks.plan import IdSource, Plan, Story, collection_of
+from memock.contract_tests.checks.plan import IdSource, Plan, Story, collection_of, source_key
 from memock.contract_tests.client.client import Client
 from memock.schemas.contract import Api, Operation
 
@@ -15,7 +15,7 @@ def inferred_plan(api: Api, *, is_private: bool) -> Plan:
     writes = [operation for operation in api.operations if operation.effect != "read"]
     lists = {read.path.rstrip("/"): read for read in reads if read.method == "GET"}
     sources = {
-        collection: list(
+        source_key(read, name): list(
             _sources(lists[collection], name, _contents(lists.values(), collection, name))
         )
         for read in reads

@@ -51,7 +51,7 @@ def story(operations: str) -> Callable[[Callable[[Client], None]], Story]:
 @dataclass(frozen=True, kw_only=True)
 class Plan:
     sources: Mapping[str, Sequence[IdSource]] = field(default_factory=dict)
-    """By the name of the id, or by the `collection_of` it."""
+    """By the name of the id, or by its `source_key`."""
     may_find_nothing: Sequence[str] = ()
     """The reads that may answer 404 for an object that exists, as for a summary not yet written."""
     reply_checks: Sequence[ReplyCheck] = ()
@@ -72,6 +72,11 @@ def collection_of(operation: Operation, name: str) -> str:
     """What stands before an id in the path. For any other id, its name."""
     collection, found, _ = operation.path.partition(f"/{{{name}}}")
     return collection if found else name
+
+
+def source_key(operation: Operation, name: str) -> str:
+    """It has the name too, since /x/{slug} and /x/{code} take different fields of one list."""
+    return f"{collection_of(operation, name)}/{{{name}}}"
 
 
 def plan_of(api: Api) -> Plan:

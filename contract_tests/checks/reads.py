@@ -16,11 +16,13 @@ from memock.contract_tests.client.client import (
 )
 from memock.contract_tests.client.transport import UnavailableError
 from memock.contract_tests.findings.exchange import Exchange, Ids, Purpose
-from memock.contract_tests.findings.observations import Rule
+from memock.contract_tests.findings.observations import Difference, Rule
 from memock.schemas.contract import Operation
 
 _RERUNS = 2
-_LISTED = Rule("listed-id", "assumed")
+_LISTED, _SOME_LISTED = Rule("listed-id", "assumed"), Rule("each-listed-id", "assumed")
+_USED_IN_PART = Rule("accepts-used-in-part", "assumed")
+_TO_FIND = "to find an object that the deployment lists"
 
 
 def check_read(client: Client, operation: Operation, plan: Plan, finder: Finder) -> None:
@@ -31,17 +33,21 @@ def check_read(client: Client, operation: Operation, plan: Plan, finder: Finder)
     is_promised = choices[0].is_listed and operation.id not in plan.may_find_nothing
     client.seen(operation).has_real_ids |= is_promised
     if is_promised and (good or replies[0].status == 404):
-        expected = "to find an object that the deployment lists"
-        client.expect(
-            _LISTED, bool(good), replies[0], "", expected, "404, so the route may be missing"
-        )
+        seen = "404, so the route may be missing"
+        client.expect(_LISTED, bool(good), replies[0], "", _TO_FIND, seen)
     if not good:
         if replies[0].is_like_no_route and not (is_promised or replies[0].finds_no_route):
             # Only a route that exists can ask for a credential.
             _send_without_credential(client, operation, replies[0].ids)
         _explain(client, replies[0])
         return
-    client.expect_success(next(reply for reply in replies if reply.succeeded))
+    for reply in replies:
+        if reply.succeeded or (is_promised and reply.status != 404):
+            client.expect_success(reply)
+        elif is_promised:
+            seen = "404, though it may have just been deleted"
+            lost = Difference(_SOME_LISTED, reply, "", _TO_FIND, seen, is_note=True)
+            client.seen(operation).differences.append(lost)
     client.refusal(operation.id, good[0])
     client = client.checking(operation)
     _send_examples(client, operation, good[0])
@@ -114,8 +120,9 @@ def _send_examples(client: Client, operation: Operation, ids: Ids) -> None:
 
 
 def _send_used(client: Client, operation: Operation, ids: Ids) -> None:
-    for values in client.target.selection.usage.requests(operation):
+    for values, is_whole in client.target.selection.usage.requests(operation):
         reply = client.call(operation.id, ids, **values)
-        rule = Rule("accepts-used", operation.evidence)
+        # What is left of a call may make no sense without the rest.
+        rule = Rule("accepts-used", operation.evidence) if is_whole else _USED_IN_PART
         expected = "success with parameters that succeeded in the recording"
         client.expect(rule, reply.succeeded, reply, "", expected, str(reply.status))

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from memock.contract_tests.findings.exchange import choices_in
 from memock.contract_tests.findings.results import UsageError
@@ -20,11 +20,18 @@ from memock.schemas.routes import Routes
 _MOST_REQUESTS = 5
 
 
+class Portable(NamedTuple):
+    """The options of a recorded read that would do on any account."""
+
+    values: JsonObject
+    is_whole: bool
+
+
 @dataclass
 class _Use:
     names: set[str] = field(default_factory=set)
     choices: set[tuple[str, str]] = field(default_factory=set)
-    requests: dict[str, JsonObject] = field(default_factory=dict)
+    requests: dict[str, Portable] = field(default_factory=dict)
     """One for each mix of parameters."""
 
 
@@ -58,8 +65,14 @@ class Usage:
         others = {name for name, _ in _choices(operation, values) - use.choices}
         return [name for name in values if name not in used or name in others]
 
-    def requests(self, operation: Operation) -> list[JsonObject]:
-        """The parameters of its successful reads, where those would do on any account."""
+    def other_choices(self, operation: Operation, body: JsonObject) -> list[str]:
+        """The fields that ask for a kind of reply that there is, and that it never asks for."""
+        fields = operation.body.schema.fields if operation.body else {}
+        choices = {n: v for n, v in choices_in(operation, body).items() if fields[n].accepts(v)}
+        return self.unused(operation, choices)
+
+    def requests(self, operation: Operation) -> list[Portable]:
+        """Of its successful reads. The whole ones come first."""
         use = self._uses.get(operation.full_id, _Use())
         return [use.requests[mix] for mix in sorted(use.requests)[:_MOST_REQUESTS]]
 
@@ -76,8 +89,9 @@ class Usage:
         use, values = self._uses[operation.full_id], values_in(call, operation)
         use.names.update(values)
         use.choices |= _choices(operation, values)
-        if 200 <= call.status < 300 and (portable := _portable(operation, values)):
-            mix = repr((sorted(portable), sorted(_choices(operation, portable))))
+        if 200 <= call.status < 300 and (portable := _portable(operation, values)).values:
+            kept = portable.values
+            mix = repr((not portable.is_whole, sorted(kept), sorted(_choices(operation, kept))))
             use.requests[mix] = min(use.requests.get(mix, portable), portable, key=repr)
 
 
@@ -91,24 +105,28 @@ def _choices(operation: Operation, values: JsonObject) -> set[tuple[str, str]]:
     return {(name, repr(value)) for name, value in choices if value is not None}
 
 
-def _portable(operation: Operation, values: JsonObject) -> JsonObject | None:
+def _portable(operation: Operation, values: JsonObject) -> Portable:
     """Free text may be an id or a user's words, so the contract's example takes its place.
 
-    None if there is no example, since the other values may depend on that one.
+    If there is no example, the other values may depend on that one. Then only the query's numbers
+    are kept, such as a limit.
     """
     body: Any = operation.body and operation.body.example
     fields = operation.body.schema.fields if operation.body else {}
-    portable = {}
+    portable, is_whole = {}, True
     for name in sorted(values.keys() - operation.subjects.keys()):
         value, parameter = values[name], operation.parameters.get(name)
         if parameter and parameter.location != "query":
             continue
         schema = parameter.schema if parameter else fields[name]
-        if "x-opaque" in schema.keywords or not schema.accepts(value):
-            return None
         is_choice = any("enum" in branch.keywords for branch in schema.branches)
-        if is_choice or (isinstance(value, int | float) and not name.lower().endswith("id")):
+        if "x-opaque" in schema.keywords or not schema.accepts(value):
+            is_whole = False
+        elif is_choice or (isinstance(value, int | float) and not name.lower().endswith("id")):
             portable[name] = value
         elif not (isinstance(body, dict) and name in body):
-            return None
-    return portable
+            is_whole = False
+    numbers = {
+        n: v for n, v in portable.items() if n in operation.parameters and type(v) in (int, float)
+    }
+    return Portable(portable if is_whole else numbers, is_whole)

@@ -1,7 +1,8 @@
 """Holds one reply against the contract."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import partial, reduce
+from operator import getitem
 
 from memock.contract_tests.findings.exchange import Exchange
 from memock.contract_tests.findings.observations import (
@@ -12,9 +13,10 @@ from memock.contract_tests.findings.observations import (
     Difference,
     Rule,
 )
-from memock.contract_tests.findings.paths import HEADER, exact, general
+from memock.contract_tests.findings.paths import HEADER, exact, general, json_type
 from memock.schemas.bodies import UNREADABLE, Response
 from memock.schemas.credentials import is_secret_parameter
+from memock.schemas.phrasing import Place
 
 _differs = partial(Difference, is_shape=True)
 
@@ -27,7 +29,9 @@ def differences(reply: Exchange) -> Iterator[Difference]:
         yield no_route(reply)
         return
     if reply.status >= 500:
-        yield _differs(Rule(STATUS, evidence), reply, "", "no server error", str(reply.status))
+        # A crash needs no evidence about what the vendor's errors look like.
+        rule = Rule(STATUS, operation.evidence)
+        yield _differs(rule, reply, "", "no server error", str(reply.status), is_confirmed=True)
         return
     if not listed:
         expected = f"one of {', '.join(operation.responses)}"
@@ -70,4 +74,9 @@ def _in_body(reply: Exchange, evidence: str) -> Iterator[Difference]:
                 mismatch.expected,
                 mismatch.seen,
                 exact(mismatch.place),
+                detail=_type_at(reply, mismatch.place) if mismatch.keyword == "type" else "",
             )
+
+
+def _type_at(reply: Exchange, place: Place) -> str:
+    return f" is {json_type(reduce(getitem, place, reply.body))}"

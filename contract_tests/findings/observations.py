@@ -38,6 +38,8 @@ class Difference:
     """True for a note that says that a field of the baseline could not be judged."""
     is_confirmed: bool = False
     """True if the deployment itself has borne out the rule, whatever its evidence."""
+    detail: str = ""
+    """What tells it from another fault with its key, so that accepting one excuses no other."""
 
     @property
     def key(self) -> str:
@@ -47,7 +49,8 @@ class Difference:
     def signature(self) -> str:
         """What a baseline accepts. A 500 for an unknown id must not excuse every 500."""
         reply = self.exchange
-        return self.key if self.path else f"{self.key} ({reply.purpose}, {reply.status})"
+        request = f" ({reply.purpose}, {reply.status}){self.detail}"
+        return self.key if self.path else self.key + request
 
     @property
     def mark(self) -> str:
@@ -55,9 +58,10 @@ class Difference:
         reply, is_change = self.exchange, self.rule.evidence == BASELINE_EVIDENCE
         if self.rule.name == CONTENT_TYPE and not is_change:
             return f"{self.key} {self.seen}{'' if reply.succeeded else ' (error)'}"
-        status = f" ({reply.status})" if self.path and not reply.succeeded else ""
+        status = "" if reply.succeeded else f" ({reply.status})"
+        particulars = self.detail + status if self.path else ""
         now = f" to {self.seen}" if self.rule.name == "type" else ""
-        return self.signature + status + f", changed{now}" * is_change
+        return self.signature + particulars + f", changed{now}" * is_change
 
 
 @dataclass

@@ -10,6 +10,7 @@ HEADER = "header "
 """Stands before the name of a reply's header, in the place of a path."""
 
 _EVERY = "[*]"
+_TYPES = {dict: "object", list: "array", str: "string", bool: "boolean", type(None): "null"}
 
 
 def values_at(body: Any, path: str) -> list[Any]:
@@ -21,6 +22,10 @@ def values_at(body: Any, path: str) -> list[Any]:
         else:
             found = [value.get(step) for value in found if isinstance(value, dict)]
     return [value for value in found if value is not None]
+
+
+def json_type(value: Any) -> str:
+    return _TYPES.get(type(value), "number")
 
 
 def exact(place: Place) -> str:

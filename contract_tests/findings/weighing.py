@@ -107,6 +107,8 @@ class Scales:
 
 def _explains(earlier: Difference, later: Difference) -> bool:
     one, other = earlier.exchange, later.exchange
+    if earlier.key == later.key and not earlier.path and earlier.detail and later.detail:
+        return earlier.detail == later.detail
     if earlier.key == later.key:
         return True
     is_other_format = (earlier.rule.name, later.rule.name) == (CONTENT_TYPE, JSON)
@@ -140,5 +142,5 @@ def _cause(difference: Difference) -> tuple[tuple[str, ...], str | None]:
     if path:
         return (reply.operation.id, difference.key), reply.operation.api
     if difference.is_shape:
-        return (difference.rule.name, difference.seen), None
-    return (difference.rule.name, difference.expected, difference.seen), None
+        return (difference.rule.name, difference.seen + difference.detail), None
+    return (difference.rule.name, difference.expected, difference.seen + difference.detail), None

@@ -288,3 +288,27 @@ def test_a_recording_is_held_against_a_checks_baseline_and_adds_to_it(
     after = json.loads((tmp_path / "b.json").read_text())["operations"]["getSessionMemory"]
     assert after["replies"].keys() == before["replies"].keys()
     assert (after["held"], after["judged"]) == (before["held"], before["judged"])
+
+
+def test_a_list_that_a_later_recording_has_empty_is_a_gap(har, entry, validate, tmp_path):
+    baseline = f"--baseline={tmp_path}/b.json"
+    messages = [{"content": text, "role_type": "user"} for text in "ab"]
+    validate(har(entry(reply={"messages": messages})), baseline, "--update-baseline")
+    assert validate(har(entry(reply={"messages": messages[:1]})), baseline).exit_code == 0
+    done = validate(har(entry(reply={"messages": []})), baseline)
+    assert (done.exit_code, "getSessionMemory ($.messages)" in done.output) == (3, True)
+
+
+def test_a_thin_recording_does_not_weaken_a_checks_baseline(
+    mock, har, entry, validate, run, tmp_path
+):
+    def fields():
+        operations = json.loads((tmp_path / "b.json").read_text())["operations"]
+        return operations["getSessionMemory"]["replies"]["valid request"]["fields"]
+
+    baseline = f"--baseline={tmp_path}/b.json"
+    run("memock", "check", mock.url, "--operation=getSessionMemory", baseline, "--update-baseline")
+    before = fields()
+    validate(har(entry(reply={"messages": [], "context": "c"})), baseline, "--update-baseline")
+    for path in ("$.context", "$.messages[*].content"):
+        assert fields()[path] == before[path] == "always string"

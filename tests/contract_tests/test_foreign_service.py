@@ -26,6 +26,11 @@ class Note(BaseModel):
     author: str | None = None
 
 
+class Tag(BaseModel):
+    slug: str
+    code: int
+
+
 def notes_service(habits):
     """`habits` may be changed while it runs."""
 
@@ -90,7 +95,7 @@ def foreign(stack, write, check_target, monkeypatch, tmp_path):
         url, spec = serve_asgi(stack, app), write(json.dumps(app.openapi()), "openapi.json")
 
         def check(**options):
-            options = Options(url=url, spec=spec, rate=float("inf"), **options)
+            options = Options(url=url, rate=float("inf"), **{"spec": spec} | options)
             with open_target(options) as target:
                 return check_target(target)
 
@@ -98,7 +103,7 @@ def foreign(stack, write, check_target, monkeypatch, tmp_path):
             app.router.routes[:] = [route for route in app.routes if route.path != path]
 
         baseline = {"baseline": tmp_path / "baseline.json"}
-        habits.check, habits.remove, habits.spec = check, remove, spec
+        habits.check, habits.remove, habits.spec, habits.url = check, remove, spec, url
         habits.record = lambda: check(**baseline, update_baseline=True)
         habits.recheck = lambda **options: check(**baseline, **options)
         return habits
@@ -258,3 +263,43 @@ def test_a_recording_needs_the_header_unless_its_recorder_drops_some(foreign, wr
     cassette = write(json.dumps({"interactions": [call]}), "cassette.json")
     done = CliRunner().invoke(main, ["validate", str(cassette), f"--spec={foreign().spec}"])
     assert (done.exit_code, "header X-Total-Count" in done.output) == (code, bool(code))
+
+
+def test_an_operation_is_missed_though_the_file_has_another_name(foreign, write):
+    service = foreign()
+    service.record()
+    renamed = write(service.spec.read_text().replace("getNote", "readNote"), "openapi-2.json")
+    assert service.recheck(spec=renamed).report.gaps[0].marks == {
+        "getNote": {"not in the contract"}
+    }
+
+
+def test_an_accepted_type_excuses_no_third_one(foreign):
+    service = foreign(body=b'{"id": "a", "text": 7}')
+    id_ = service.check(operations=["getNote"]).finding.id
+    command = ["check", service.url, f"--spec={service.spec}", "--operation=getNote", "--rate=1e9"]
+    command += [f"--baseline={service.spec.with_name('baseline.json')}", "--reason=Known"]
+    assert CliRunner().invoke(main, [*command, f"--accept={id_}"]).exit_code == 0
+    service.body = b'{"id": "a", "text": {}}'
+    assert service.recheck(operations=["getNote"]).finding.path == "$.text"
+
+
+def test_routes_of_one_shape_each_take_their_own_field_of_a_list(stack, write, check_target):
+    app = FastAPI()
+
+    @app.get("/tags/{code:int}", operation_id="byCode")
+    def by_code(code: int) -> int:
+        return code
+
+    @app.get("/tags/{slug}", operation_id="bySlug")
+    def by_slug(slug: str) -> list[str]:
+        return [slug]
+
+    @app.get("/tags")
+    def tags() -> list[Tag]:
+        return [Tag(slug="tea", code=12)]
+
+    spec = write(json.dumps(app.openapi()), "openapi.json")
+    options = Options(url=serve_asgi(stack, app), spec=spec, rate=float("inf"), require_all=True)
+    with open_target(options) as target:
+        assert check_target(target).code == 0

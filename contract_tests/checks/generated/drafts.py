@@ -52,6 +52,18 @@ class Draft:
         """The same for two that are sent alike."""
         return repr((sorted(self.parameters.items()), self.data))
 
+    def oddities(self, ordinary: "Draft", operation: Operation) -> frozenset[str]:
+        """The inputs in which it differs. A key that the contract lacks counts as `body`."""
+        own, usual = self.parameters, ordinary.parameters
+        names = {name for name in {*own, *usual} if own.get(name) != usual.get(name)}
+        if not (isinstance(self.body, dict) and isinstance(ordinary.body, dict)):
+            return frozenset(names | ({"body"} if self.data != ordinary.data else set()))
+        fields = operation.body.schema.fields if operation.body else {}
+        for name in {*self.body, *ordinary.body}:
+            if repr(self.body.get(name, ABSENT)) != repr(ordinary.body.get(name, ABSENT)):
+                names.add(name if name in fields else "body")
+        return frozenset(names)
+
     def request(self, operation: Operation, url: str) -> JsonObject:
         """Arguments for requests."""
         path, headers = operation.request({n: list(texts) for n, texts in self.parameters.items()})

@@ -39,7 +39,7 @@ def check(client: Client, operation: Operation, ids: Ids) -> None:
         trial = Trial(client, operation, usual)
         with suppress(UnansweredError):
             for draft in _drafts(client, inputs, usual):
-                trial.run(draft)
+                trial.run(_as_used(target, operation, usual, draft))
     except UndrawableError:
         # schemathesis cannot meet every schema that a user's file may have.
         if not target.options.spec:
@@ -75,6 +75,16 @@ def _drafts(client: Client, inputs: Inputs, usual: Draft) -> Iterator[Draft]:
     if target.kind is not Kind.SERVICE:
         for group in _mock_fuzzing(target, inputs).drafts(usual):
             yield from group
+
+
+def _as_used(target: Target, operation: Operation, usual: Draft, draft: Draft) -> Draft:
+    """With the ordinary choice in place of any that `--used-by` leaves out."""
+    if not (isinstance(draft.body, dict) and isinstance(usual.body, dict)):
+        return draft
+    if not (others := target.selection.usage.other_choices(operation, draft.body)):
+        return draft
+    body = {name: value for name, value in draft.body.items() if name not in others}
+    return draft.carrying(body | {name: usual.body[name] for name in others if name in usual.body})
 
 
 def _depth(target: Target, inputs: Inputs) -> int:

@@ -49,21 +49,29 @@ class Trial:
         workspace = "" if operation.effect == "read" else f"/w/{quote(operation.full_id, safe='')}"
         self._url = target.url + workspace
         self._outcomes: dict[str, list[Difference]] = {}
-        self._known = {_symptom(d) for d in self._seen.differences if d.path}
+        self._known = {(_symptom(d), frozenset[str]()) for d in self._seen.differences if d.path}
+        """Each failure so far, with the inputs that it is blamed on."""
         self._sent = self._shrunk = self._unanswered = 0
 
     def run(self, draft: Draft) -> None:
-        found = self._outcome(draft, may_repeat=not self._is_deep)
-        for difference in found:
-            if self._is_deep and (symptom := _symptom(difference)) in self._known:
-                continue
-            self._seen.differences.append(difference)
-            if self._is_deep:
-                self._known.add(symptom)
+        if not self._is_deep:
+            found = self._outcome(draft, may_repeat=True)
+            self._seen.differences += found
+            return
+        for difference in self._outcome(draft):
+            symptom, blamed = _symptom(difference), self._blamed(draft, difference)
+            if not any(other == symptom and inputs <= blamed for other, inputs in self._known):
+                self._seen.differences.append(_blaming(difference, blamed))
                 if not difference.is_note and self._shrunk < _MOST_SHRUNK:
-                    self._shrink(draft, difference)
+                    blamed = self._blamed(self._shrink(draft, difference), difference)
+                self._known.add((symptom, blamed))
 
-    def _shrink(self, draft: Draft, difference: Difference) -> None:
+    def _blamed(self, draft: Draft, difference: Difference) -> frozenset[str]:
+        """Crashes look alike, so only their inputs tell one from the next."""
+        is_crash = not (difference.path or difference.is_note)
+        return draft.oddities(self._ordinary, self._operation) if is_crash else frozenset()
+
+    def _shrink(self, draft: Draft, difference: Difference) -> Draft:
         """Each smaller failure takes the place of the last, so an interruption loses none."""
         self._shrunk += 1
         place, symptom = len(self._seen.differences) - 1, _symptom(difference)
@@ -74,10 +82,10 @@ class Trial:
                 return False
             same = [d for d in self._outcome(candidate) if _symptom(d) == symptom]
             if same:
-                self._seen.differences[place] = same[0]
+                self._seen.differences[place] = _blaming(same[0], self._blamed(candidate, same[0]))
             return bool(same)
 
-        shrink(draft, self._ordinary, fails)
+        return shrink(draft, self._ordinary, fails)
 
     def _outcome(self, draft: Draft, *, may_repeat: bool = False) -> list[Difference]:
         if self._is_service:
@@ -157,6 +165,12 @@ def _is_excused(difference: Difference) -> bool:
         return True
     is_refusal = not reply.succeeded and reply.status < 500
     return is_refusal and not (reply.schema and difference.path and difference.rule.name != "json")
+
+
+def _blaming(difference: Difference, inputs: frozenset[str]) -> Difference:
+    return (
+        replace(difference, detail=f" with {', '.join(sorted(inputs))}") if inputs else difference
+    )
 
 
 def _symptom(difference: Difference) -> tuple[str, int, bool]:

@@ -1,7 +1,7 @@
 """How much of an operation a run judged, and what a later run lacks of that."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from memock.contract_tests.findings.baseline.gaps import Lack, Shortfall
 from memock.contract_tests.findings.baseline.survey import Survey, survey
@@ -31,16 +31,15 @@ class Coverage:
         steady = (e for e in seen.exchanges if operation.effect != "read" or not e.is_own)
         requests = dict(_EXERCISED)
         for kind, found in survey(steady).items():
-            filled = (path for path, tally in found.fields.items() if tally.is_enough)
             is_read = operation.effect == "read" and kind.startswith(Purpose.VALID)
-            requests[kind] = outer_lists(filled if is_read else ())
+            requests[kind] = _well_filled(found) if is_read else frozenset()
         held = frozenset(rule.name for rule, _ in seen.always_held)
         return cls(api=operation.api, is_with_write=writes, requests=requests, behaviours=held)
 
     @classmethod
-    def of_recording(cls, operation: Operation) -> "Coverage":
-        """Its application chose the data and the requests, so no more can be asked of a check."""
-        return cls(api=operation.api, is_of_recording=True, requests=_EXERCISED)
+    def of_recording(cls, operation: Operation, seen: Observations) -> "Coverage":
+        requests = cls.of(operation, seen, writes=False).requests
+        return cls(api=operation.api, is_of_recording=True, requests=requests)
 
     @classmethod
     def parse(cls, node: JsonObject) -> "Coverage":
@@ -68,6 +67,10 @@ class Coverage:
         requests = {kind: frozenset[str]() for kind in self.requests if "," not in kind}
         return Coverage(requests=requests if is_probed else {})
 
+    def without_data(self) -> "Coverage":
+        """An application chose a recording's data and requests, so a check need not match them."""
+        return replace(self, requests=_EXERCISED)
+
     def shortfalls(self, seen: Observations, failed: Sequence[Difference]) -> Iterator[Shortfall]:
         """Less those that the options, an obstacle or one of the `failed` accounts for."""
         if not self.requests or seen.obstacle or seen.is_held_back:
@@ -80,13 +83,23 @@ class Coverage:
         if not (failed and seen.is_cut_short):
             for kind in sorted(self.requests.keys() - now.keys() - unsent):
                 yield Shortfall(Lack.REQUEST, kind)
-        wanted = (lists for kind, lists in self.requests.items() if kind not in seen.unsent)
-        broken = [d.path for d in failed if d.path and d.exchange.succeeded]
-        for path in sorted(frozenset[str]().union(*wanted) - _filled(now.values())):
-            if not any(is_within(path, outer) for outer in broken):
-                yield Shortfall(Lack.ITEMS, path)
-        if not (failed and (broken or seen.is_cut_short)):
+        yield from self._emptied(now, seen.unsent, failed)
+        if not (failed and (_broken(failed) or seen.is_cut_short)):
             yield from (Shortfall(Lack.BEHAVIOUR, name) for name in self._undecided(seen))
+
+    def emptied(self, seen: Observations, failed: Sequence[Difference]) -> Iterator[Shortfall]:
+        """For a recording, which need not have every kind of request."""
+        now = survey(seen.exchanges)
+        return self._emptied(now, self.requests.keys() - now.keys(), failed)
+
+    def _emptied(
+        self, now: Mapping[str, Survey], unsent: Container[str], failed: Sequence[Difference]
+    ) -> Iterator[Shortfall]:
+        wanted = (lists for kind, lists in self.requests.items() if kind not in unsent)
+        for path in sorted(frozenset[str]().union(*wanted)):
+            is_broken = any(is_within(path, outer) for outer in _broken(failed))
+            if not (is_broken or any(_has_items(found, path) for found in now.values())):
+                yield Shortfall(Lack.ITEMS, path)
 
     def _undecided(self, seen: Observations) -> list[str]:
         """A rule that only some data brings into play, as of a finished task, is not missed."""
@@ -101,5 +114,23 @@ def outer_lists(fields: Iterable[str]) -> frozenset[str]:
     return frozenset(path.partition("[*]")[0] for path in fields if "[*]" in path)
 
 
-def _filled(surveys: Iterable[Survey]) -> frozenset[str]:
-    return outer_lists(path for found in surveys for path in found.fields)
+def _well_filled(found: Survey) -> frozenset[str]:
+    """A list of plain values is often an attribute, such as tags, so every reply must fill it."""
+    of_objects = outer_lists(path for path, tally in found.fields.items() if tally.is_enough)
+    steady = (p for p, t in found.fields.items() if "[*]" not in p and t.schema and not t.varies)
+    kinds = dict.fromkeys(steady, list) if found.fields else {"$": list | dict}
+    return of_objects | {
+        path
+        for path, kind in kinds.items()
+        if all(isinstance(v := r.value(path), kind) and len(v) > 1 for r in found.replies)
+    }
+
+
+def _has_items(found: Survey, path: str) -> bool:
+    values = (reply.value(path) for reply in found.replies if reply.succeeded)
+    is_filled = any(value and isinstance(value, list | dict) for value in values)
+    return is_filled or path in outer_lists(found.fields)
+
+
+def _broken(failed: Sequence[Difference]) -> list[str]:
+    return [d.path for d in failed if d.path and d.exchange.succeeded]

@@ -58,6 +58,15 @@ class Field:
             Presence(presence), frozenset(types.split("|")), form, _IMPLIED in rest, direction
         )
 
+    def allows(self, other: "Field | None") -> bool:
+        """Whether other samples give no cause to change it."""
+        if not other or other.presence is Presence.SOMETIMES:
+            return self.presence is Presence.SOMETIMES and (not other or self._covers(other))
+        return self._covers(other)
+
+    def _covers(self, other: "Field") -> bool:
+        return other.types <= self.types and self.form in (other.form, None, EVEN_EMPTY)
+
     def __str__(self) -> str:
         marks = [self.form, _IMPLIED * self.is_implied, self.direction]
         return " ".join(filter(None, [self.presence, "|".join(sorted(self.types)), *marks]))
@@ -190,10 +199,16 @@ def _reversals(then: Fields, now: Survey) -> Iterator[Difference]:
     for place, directions in lists.items():
         turned = {path: way for path, way in directions.items() if way}
         if turned and all(way is not then[path].direction for path, way in turned.items()):
-            path, way = next(iter(turned.items()))
+            path = min(turned, key=lambda path: _may_be_rewritten(now.fields[path]))
             tally, rule = now.fields[path], Rule("order", BASELINE_EVIDENCE)
             expected = f"{then[path].direction} order of {tally.name}, as in the baseline"
-            yield Difference(rule, plain_samples(tally)[0].reply, place, expected, f"{way} order")
+            reply, seen = plain_samples(tally)[0].reply, f"{turned[path]} order"
+            yield Difference(rule, reply, place, expected, seen, is_note=_may_be_rewritten(tally))
+
+
+def _may_be_rewritten(tally: Tally) -> bool:
+    """A job that updates each item, from the last to the first, turns such a field round."""
+    return not re.search("creat|^score$", _letters(tally.name))
 
 
 def _name(types: frozenset[str] | set[str]) -> str:

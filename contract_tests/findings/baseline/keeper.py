@@ -118,10 +118,14 @@ class Baseline:
         kept = old.held - {difference.key for difference in seen.differences}
         if self._scope.is_recording:
             # A recording tests no behaviour and has no probe, so what a check saw of those stays.
-            coverage = Coverage.of_recording(operation)
+            coverage = Coverage.of_recording(operation, seen)
             if old.replies and not old.is_of_recording:
                 coverage = self._review.coverage(name)
-                replies = replies if operation.effect == "read" else {}
+                replies = {
+                    kind: part.beside(old.replies.get(kind, part))
+                    for kind, part in replies.items()
+                    if operation.effect == "read"
+                }
             accepted = old.accepted | failed
             merged = BaselineRecord({**old.replies, **replies}, kept, accepted, coverage)
             return merged if replies or failed else None

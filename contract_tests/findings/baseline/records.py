@@ -28,6 +28,16 @@ class Replies:
             fields_of(survey, redact),
         )
 
+    def beside(self, checked: "Replies") -> "Replies":
+        """A recording's, with what a check knew of the objects that it has few or none of."""
+        owners = {path.rpartition(".")[0] for path in self.fields}
+        kept = {
+            path: then
+            for path, then in checked.fields.items()
+            if path.rpartition(".")[0] not in owners or then.allows(self.fields.get(path))
+        }
+        return replace(self, fields={**self.fields, **kept})
+
     def with_optional_fields(self) -> "Replies":
         fields = {at: replace(f, presence=Presence.SOMETIMES) for at, f in self.fields.items()}
         return replace(self, fields=fields)

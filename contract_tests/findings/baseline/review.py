@@ -63,6 +63,8 @@ class Review:
     def retired(self) -> list[str]:
         """The operations that the baseline requires, and that their API's contract has lost."""
         apis = {judged.operation.api for judged in self.judged.values()}
+        # A user's API is named after its file, which may have been renamed since.
+        apis |= {self.coverage(name).api for name in self.judged if name in self.records} - {""}
         gone = (name for name in self.records if name not in self.operations)
         return [n for n in gone if self.scope.is_whole and self.coverage(n).api in apis]
 
@@ -90,7 +92,12 @@ class Review:
         found = [Shortfall(Lack.FIELD, d.path) for d in judged.differences if d.is_undecided]
         if self.scope.is_recording:
             is_unjudged = self.records[name].replies and not judged.seen.exchanges
-            return [Shortfall(Lack.OPERATION)] if is_unjudged else found
+            if is_unjudged:
+                return [Shortfall(Lack.OPERATION)]
+            is_comparable = coverage.is_of_recording and judged.seen.is_exercised
+            return [*found, *(coverage.emptied(judged.seen, failed) if is_comparable else ())]
+        if coverage.is_of_recording:
+            coverage = coverage.without_data()
         if coverage.is_with_write and not self.scope.writes:
             coverage = coverage.without_stories()
         return [*dict.fromkeys(found), *coverage.shortfalls(judged.seen, failed)]

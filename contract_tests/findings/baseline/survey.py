@@ -7,14 +7,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from memock.contract_tests.findings.exchange import Exchange, Purpose
-from memock.contract_tests.findings.paths import values_at
+from memock.contract_tests.findings.paths import json_type, values_at
 from memock.schemas.bodies import UNREADABLE
 from memock.schemas.bundle import JsonObject
 from memock.schemas.validation import Schema
 
 _ENOUGH = 2
 _PROBES = (Purpose.UNKNOWN_ID, Purpose.MALFORMED_ID, Purpose.NO_CREDENTIAL)
-_TYPES = {dict: "object", list: "array", str: "string", bool: "boolean", type(None): "null"}
 _FORMATS = {
     "date-time": re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)", re.I),
     "uuid": re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.I),
@@ -71,7 +70,7 @@ class Tally:
 
     @property
     def types(self) -> set[str]:
-        return {_TYPES.get(type(value), "number") for value in self.values}
+        return set(map(json_type, self.values))
 
     @property
     def varies(self) -> bool:

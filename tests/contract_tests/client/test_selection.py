@@ -7,6 +7,7 @@ import pytest
 from werkzeug import Response
 
 from memock.contract_tests.findings.results import UsageError
+from memock.schemas.bodies import parsed
 
 MEMORY = "GET /api/v2/sessions/s/memory"
 
@@ -71,7 +72,7 @@ def test_a_search_is_sent_the_choices_that_were_used_and_no_words_or_ids(service
     def remember(request):
         data = request.get_data()
         request.environ["wsgi.input"] = io.BytesIO(data)
-        bodies.append(json.loads(data or "{}"))
+        bodies.append(parsed(data or b"{}"))
 
     search = {"user_id": "private", "query": "private", "reranker": "mmr", "mmr_lambda": 0.3}
     centred = search | {"reranker": "node_distance", "center_node_uuid": "private"}
@@ -80,6 +81,9 @@ def test_a_search_is_sent_the_choices_that_were_used_and_no_words_or_ids(service
     assert check(deployment, only="", used_by=used).code == 0
     assert {body.get("scope") for body in bodies} == {None}
     assert "private" not in json.dumps(bodies)
+    check(deployment, only="", used_by=used, depth=1)
+    rerankers = {str(body.get("reranker")) for body in bodies if isinstance(body, dict)}
+    assert rerankers & {"rrf", "mmr", "node_distance", "cross_encoder"} == {"mmr", "node_distance"}
     is_broken = True
     assert check(deployment, only="", used_by=used).finding.check == "accepts-used"
 
@@ -140,3 +144,10 @@ def test_a_choice_of_nothing_is_wrong_usage(mock, check, recording, only, exclud
 def test_a_file_that_is_no_recording_exits_2(mock, command, write, text, words):
     done = command(mock, f"--used-by={write(text, 'a.har')}")
     assert (done.returncode, done.stderr.count("\n"), words in done.stderr) == (2, 1, True)
+
+
+def test_of_a_call_with_text_the_numbers_are_still_sent(service, check, recording):
+    used, deployment = recording("GET /api/v2/users-ordered?pageSize=77&search=private"), service()
+    checked = check(deployment, "zep-v3", "", used_by=used)
+    assert "accepts-used-in-part" in checked.results["listUsers"].held
+    assert b"pageSize=77" in [request.query_string for request in deployment.seen]

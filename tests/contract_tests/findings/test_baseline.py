@@ -299,3 +299,22 @@ def test_a_new_field_of_like_name_beside_other_data_is_no_renaming(recheck, edit
 def test_a_header_does_not_hide_a_content_type_of_the_contracts(service, check, path):
     check(service(), baseline=path, update_baseline=True, headers=["Accept: application/json"])
     assert check(service(), baseline=path).code == 0
+
+
+@pytest.mark.parametrize(
+    ("status", "level", "rule"),
+    [(500, Level.DRIFT, "status"), (400, Level.DRIFT, "accepts-valid"), (404, Level.NOTE, "each")],
+)
+def test_one_readable_object_does_not_excuse_the_others(recheck, write, status, level, rule):
+    def all_but_the_first(request, response):
+        if re.fullmatch("/api/v4/users/[^/]+", request.path) and response.status_code == 200:
+            paths.setdefault("first", request.path)
+            error = json.dumps({"message": "x", "code": "not_found"})
+            is_first = request.path == paths["first"]
+            return None if is_first else Response(error, status, mimetype="application/json")
+        return None
+
+    paths, users = {}, {"fixtures": (write("zep: {users: [{user_id: a}, {user_id: b}]}"),)}
+    checked = recheck(all_but_the_first, "zep-v4", "getUserV4", settings=users)
+    assert [name for _, name, _ in checked.found(level) if name.startswith(rule)]
+    assert checked.code == (level is Level.DRIFT)

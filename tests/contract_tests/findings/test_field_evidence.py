@@ -44,7 +44,7 @@ def twice(stack, write, check_target, tmp_path):
 
 def days(made, changed=None):
     return [
-        {"made": f"2030-01-0{one}T00:00:00Z", "changed": f"2030-02-0{other}T00:00:00Z"}
+        {"created": f"2030-01-0{one}T00:00:00Z", "changed": f"2030-02-0{other}T00:00:00Z"}
         for one, other in zip(made, changed or made, strict=True)
     ]
 
@@ -56,11 +56,12 @@ def days(made, changed=None):
         (days("12345"), days("31542"), []),
         (days("1234"), days("4321"), []),
         (days("12345"), days("54321", changed="12345"), []),
+        (days("31542", changed="12345"), days("31542", changed="54321"), []),
     ],
-    ids=["reversed", "shuffled", "too short", "one of its orders is kept"],
+    ids=["reversed", "shuffled", "too short", "one of its orders is kept", "each was updated"],
 )
 def test_a_list_that_turns_round_is_drift(twice, first, second, found):
-    checked = twice({"made": TIME, "changed": TIME}, first, second)
+    checked = twice({"created": TIME, "changed": TIME}, first, second)
     assert (checked.code, checked.found()) == (len(found), found)
 
 
@@ -101,3 +102,17 @@ def test_a_field_that_the_only_sample_has_lost_never_passes(twice, name, now, ma
 def test_a_type_that_is_mended_is_a_note(twice):
     checked = twice({"size": {"type": "integer"}}, {"size": "1"}, {"size": 1})
     assert (checked.code, checked.found(Level.NOTE)) == (0, [("listNotes", "type", "$.size")])
+
+
+@pytest.mark.parametrize(
+    ("properties", "first", "second", "code"),
+    [
+        ({}, ["a", "b"], [], 3),
+        ({}, ["a", "b"], ["c"], 0),
+        ({}, {"a": {}, "b": {}}, {}, 3),
+        ({"tags": {"type": "array"}}, {"tags": ["a", "b"]}, {"tags": []}, 3),
+        ({"tags": {"type": "array", "x-varies": True}}, {"tags": ["a", "b"]}, {"tags": []}, 0),
+    ],
+)
+def test_an_emptied_list_of_plain_values_is_a_gap_too(twice, properties, first, second, code):
+    assert twice(properties, first, second, type=["object", "string"]).code == code

@@ -193,3 +193,14 @@ def test_a_higher_depth_sends_more(notes):
 def test_a_depth_out_of_range_is_refused(depth):
     with pytest.raises(UsageError, match="--depth is a whole number from 0 to 100"):
         Options(depth=depth)
+
+
+def test_crashes_on_two_inputs_are_two_findings_and_one_does_not_excuse_the_other(notes, tmp_path):
+    baseline = tmp_path / "baseline.json"
+    notes.bug = crashing(lambda page, **_: (page or 0) < 0)
+    notes.check("listNotes", baseline=baseline, update_baseline=True)
+    assert notes.check("listNotes", baseline=baseline, seed=1).code == 0
+    notes.bug = crashing(lambda page, size: (page or 0) < 0 or size == 37)
+    assert sent(notes.check("listNotes", baseline=baseline).finding) == "size=37"
+    causes = notes.check("listNotes").report.causes
+    assert len({cause.finding.id for cause in causes}) == 2
