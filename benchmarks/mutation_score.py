@@ -196,7 +196,7 @@ def main(
                 _print_table(group, population, names, outcomes)
             if names and group == "breaking":
                 _print_ceilings(benches, names)
-            _print_misses(benches, outcomes)
+            _print_misses(group, benches, outcomes)
 
 
 Outcomes = dict[str, dict[str, Outcome]]
@@ -232,15 +232,14 @@ def _print_ceilings(benches: list[Bench], names: list[str]) -> None:
     )
 
 
-def _print_misses(benches: list[Bench], outcomes: Outcomes) -> None:
+def _print_misses(group: str, benches: list[Bench], outcomes: Outcomes) -> None:
     """Without a baseline there are many, and so there are of writes that were never sent."""
     beyond = {str(m) for bench in benches for m in bench.breaking if not m.is_of_a_read}
     for mode, each in outcomes.items():
         write, has_baseline = MODES[mode]
         for name, outcome in each.items():
-            is_expected = not outcome.reasons and not (
-                has_baseline and (write or name not in beyond)
-            )
+            is_within_reach = has_baseline and (write or name not in beyond)
+            is_expected = group.endswith("breaking") and not is_within_reach
             if not (outcome.is_right or is_expected):
                 print(f"WRONG with {mode}: {name}: {'; '.join(outcome.reasons) or 'no drift'}")
 

@@ -112,7 +112,9 @@ class Suite:
         api, client = self.target.apis[operation.api], self._clients[operation.api]
         if operation.effect == "read":
             plan, finder = self._plans[api.name], self._finders[api.name]
-            self._attempt(api, partial(check_read, client, operation, plan, finder), [operation])
+            lacks_data = partial(self.baseline.lacks_data, operation, client.seen(operation))
+            read = partial(check_read, client, operation, plan, finder, lacks_data)
+            self._attempt(api, read, [operation])
         elif self.target.is_private:
             fuzz = partial(generated.check, client, operation, operation.example_ids)
             self._attempt(api, fuzz, [operation])

@@ -4,7 +4,7 @@ What an operation is given depends on the contract and on the deployment's data,
 the run has read before. Earlier replies only save sending the same request again.
 """
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
@@ -55,15 +55,25 @@ class Finder:
 
         Each is read afresh, as it may have gone since it was listed. Those with data come first.
         """
-        search = _Search(self._client, self._plan, self._replies, self._guesses)
         choices: list[Choice] = []
-        for candidate in islice(search.candidates(operation), _MOST_TRIED):
+        for candidate in islice(self._candidates(operation), _MOST_TRIED):
             reply = self._client.call(operation.id, candidate.ids)
             self._replies.setdefault(_request(operation, candidate.ids, Purpose.VALID, {}), reply)
             choices.append(Choice(candidate.ids, reply, candidate.is_listed))
             if len(choices) >= _ENOUGH and not all(_lacks_data(c.reply) for c in choices):
                 break
         return sorted(choices, key=lambda choice: _lacks_data(choice.reply))
+
+    def others(self, operation: Operation, choices: Sequence[Choice]) -> Iterator[Ids]:
+        """More objects that can be read, for when the chosen ones show too little."""
+        chosen = [choice.ids for choice in choices]
+        for candidate in islice(self._candidates(operation), _MOST_LOOKED_INTO):
+            ids = candidate.ids
+            if ids not in chosen and self._client.call(operation.id, ids).succeeded:
+                yield ids
+
+    def _candidates(self, operation: Operation) -> Iterator[_Candidate]:
+        return _Search(self._client, self._plan, self._replies, self._guesses).candidates(operation)
 
 
 @dataclass

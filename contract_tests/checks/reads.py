@@ -1,6 +1,6 @@
 """The checks that every read gets, then those of the vendor's plan."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from memock.contract_tests.checks import generated
@@ -9,6 +9,7 @@ from memock.contract_tests.checks.plan import Plan, ReadCheck
 from memock.contract_tests.checks.unknown_ids import unknown_id
 from memock.contract_tests.client.client import (
     Client,
+    FaintError,
     LeftOutError,
     StopError,
     UndecidedError,
@@ -25,7 +26,10 @@ _USED_IN_PART = Rule("accepts-used-in-part", "assumed")
 _TO_FIND = "to find an object that the deployment lists"
 
 
-def check_read(client: Client, operation: Operation, plan: Plan, finder: Finder) -> None:
+def check_read(
+    client: Client, operation: Operation, plan: Plan, finder: Finder, lacks_data: Callable[[], bool]
+) -> None:
+    """`lacks_data` says whether the objects so far have shown less than the baseline's did."""
     choices = finder.choices(operation)
     replies = [choice.reply for choice in choices]
     good = [reply.ids for reply in replies if reply.succeeded]
@@ -55,27 +59,38 @@ def check_read(client: Client, operation: Operation, plan: Plan, finder: Finder)
     for name in operation.id_names:
         unknown = {name: unknown_id(operation, name)}
         client.call(operation.id, {**good[0], **unknown}, Purpose.UNKNOWN_ID)
-    for check in plan.read_checks:
-        if check.operation == operation.id:
-            _decide(client, check, good)
+    checks = [check for check in plan.read_checks if check.operation == operation.id]
+    for check in checks:
+        _decide(client, check, good)
+    others = finder.others(operation, choices)
+    while lacks_data() and (other := next(others, None)):
+        for check in checks:
+            _decide(client, check, [other])
     generated.check(client, operation, good[0])
 
 
 def _decide(client: Client, check: ReadCheck, objects: Sequence[Ids]) -> None:
-    """Run the check on one object after another, until one has the data that it needs."""
-    observations = client.seen(client.operations[check.operation])
+    """Run the check on one object after another, until one has the data that it needs.
+
+    A faint failure counts if another object has it too, and none says otherwise.
+    """
+    observations, faint = client.seen(client.operations[check.operation]), []
     for ids in objects:
         try:
             _run_steadily(client, check, ids)
         except UndecidedError as undecided:
             rule = undecided.rule
+            faint += [undecided.difference] if isinstance(undecided, FaintError) else []
             continue
         except StopError:
             observations.is_cut_short = True
         except LeftOutError:
             pass
         return
-    observations.undecided.add(rule)
+    if len(faint) > 1:
+        observations.differences += faint
+    else:
+        observations.undecided.add(rule)
 
 
 def _run_steadily(client: Client, check: ReadCheck, ids: Ids) -> None:

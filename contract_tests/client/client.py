@@ -56,6 +56,14 @@ class UnsteadyError(UndecidedError):
     """The data changed between two reads that a behaviour compares."""
 
 
+class FaintError(UndecidedError):
+    """A behaviour failed on so little data that chance could be the cause."""
+
+    def __init__(self, difference: Difference) -> None:
+        super().__init__(difference.rule)
+        self.difference = difference
+
+
 class Client:
     def __init__(
         self,

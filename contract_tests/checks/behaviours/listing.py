@@ -6,9 +6,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from memock.contract_tests.checks.behaviours.replies import moment, show
-from memock.contract_tests.client.client import Client, UndecidedError
+from memock.contract_tests.client.client import Client, FaintError, UndecidedError
 from memock.contract_tests.findings.exchange import Exchange, Ids, is_id
-from memock.contract_tests.findings.observations import Rule
+from memock.contract_tests.findings.observations import Difference, Rule
+
+_TELLING = 4
+"""Different times. Of lists with fewer, too many are backdated into the opposite order."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,8 @@ class Order:
             # Callers can backdate what they add, so only the very opposite order is a sure sign.
             holds = keys != sorted(keys, reverse=not self.descending)
         expected = f"{'descending' if self.descending else 'ascending'} order of {self.by}"
+        if not (holds or is_asked) and self.by.endswith("_at") and len(set(keys)) < _TELLING:
+            raise FaintError(Difference(rule, reply, self.items, expected, "another order"))
         client.expect(rule, holds, reply, self.items, expected, "another order")
 
     def _keys(self, reply: Exchange) -> list[Any]:

@@ -56,6 +56,14 @@ class Baseline:
         self._judged[name] = Judged(operation, seen, differences, failed, findings)
         return findings
 
+    def lacks_data(self, operation: Operation, seen: Observations) -> bool:
+        """Whether the operation has a gap so far that another object might close."""
+        if (name := self._key(operation)) not in self._before or self.options.update_baseline:
+            return False
+        found = self._review.required(name).shortfalls(seen, ())
+        accepted = self._acceptances.of(name)
+        return any(s.lack in (Lack.ITEMS, Lack.BEHAVIOUR) and s.mark not in accepted for s in found)
+
     def gaps(self) -> tuple[Gap, ...]:
         """Of the operations whose findings have been asked for. An update accepts them all."""
         found = gaps(self._review.shortfalls(), self._acceptances)

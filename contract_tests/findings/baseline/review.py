@@ -96,11 +96,14 @@ class Review:
                 return [Shortfall(Lack.OPERATION)]
             is_comparable = coverage.is_of_recording and judged.seen.is_exercised
             return [*found, *(coverage.emptied(judged.seen, failed) if is_comparable else ())]
-        if coverage.is_of_recording:
-            coverage = coverage.without_data()
-        if coverage.is_with_write and not self.scope.writes:
-            coverage = coverage.without_stories()
-        return [*dict.fromkeys(found), *coverage.shortfalls(judged.seen, failed)]
+        return [*dict.fromkeys(found), *self.required(name).shortfalls(judged.seen, failed)]
+
+    def required(self, name: str) -> Coverage:
+        """Of a check."""
+        if (coverage := self.coverage(name)).is_of_recording:
+            return coverage.without_data()
+        is_beyond = coverage.is_with_write and not self.scope.writes
+        return coverage.without_stories() if is_beyond else coverage
 
     def coverage(self, name: str) -> Coverage:
         """Format 1 does not say whether its run could write, but then it has a write."""

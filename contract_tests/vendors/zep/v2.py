@@ -149,6 +149,10 @@ PLAN = common.SHARED | Plan(
         *common.best_few("searchSession", "$"),
         *common.best_few("searchSessions", "$.results"),
         *(
+            Order("searchSessions", "$.results", "score", True, "assumed", {"text": query})
+            for query in common.QUERIES
+        ),
+        *(
             Variant("searchSessions", {"search_scope": "messages", "text": q})
             for q in common.QUERIES
         ),

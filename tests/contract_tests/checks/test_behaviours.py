@@ -213,3 +213,15 @@ def test_ingestion_that_outlasts_the_wait_is_a_note_even_on_a_mock(service, chec
         0,
         [("addEpisodeV4", "read-after-write", "")],
     )
+
+
+@pytest.mark.parametrize(("users", "is_failed"), [("a", False), ("ab", True)])
+def test_two_backdated_facts_are_no_reversal_unless_others_have_them(
+    service, check, write, users, is_failed
+):
+    facts = [{"fact": f"Fact {day}", "created_at": f"2020-01-0{day}T00:00:00Z"} for day in "21"]
+    fixture = {"zep": {"users": [{"user_id": name, "facts": facts} for name in users]}}
+    checked = check(service(fixtures=(write(json.dumps(fixture)),)), only="getUserFacts")
+    result = checked.results["getUserFacts"]
+    assert [finding.check for finding in result.findings] == ["default-order"] * is_failed
+    assert ("default-order" in result.unchecked) != is_failed

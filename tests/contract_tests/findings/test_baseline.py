@@ -303,18 +303,25 @@ def test_a_header_does_not_hide_a_content_type_of_the_contracts(service, check, 
 
 @pytest.mark.parametrize(
     ("status", "level", "rule"),
-    [(500, Level.DRIFT, "status"), (400, Level.DRIFT, "accepts-valid"), (404, Level.NOTE, "each")],
+    [
+        (500, Level.DRIFT, "status"),
+        (400, Level.DRIFT, "accepts-valid"),
+        (404, Level.NOTE, "each-listed-id"),
+    ],
 )
 def test_one_readable_object_does_not_excuse_the_others(recheck, write, status, level, rule):
     def all_but_the_first(request, response):
-        if re.fullmatch("/api/v4/users/[^/]+", request.path) and response.status_code == 200:
+        if (
+            re.fullmatch("/api/v4/users/[0-9a-f-]{36}", request.path)
+            and response.status_code == 200
+        ):
             paths.setdefault("first", request.path)
-            error = json.dumps({"message": "x", "code": "not_found"})
+            error = json.dumps({"error": {"message": "x", "code": "not_found"}})
             is_first = request.path == paths["first"]
             return None if is_first else Response(error, status, mimetype="application/json")
         return None
 
     paths, users = {}, {"fixtures": (write("zep: {users: [{user_id: a}, {user_id: b}]}"),)}
     checked = recheck(all_but_the_first, "zep-v4", "getUserV4", settings=users)
-    assert [name for _, name, _ in checked.found(level) if name.startswith(rule)]
+    assert [name for _, name, _ in checked.found(level)] == [rule]
     assert checked.code == (level is Level.DRIFT)

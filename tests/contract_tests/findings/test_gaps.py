@@ -157,3 +157,17 @@ def test_no_operation_has_a_gap_when_it_is_checked_alone(service, check, path, a
     for name in whole.results:
         checked = check(deployment, api, name, write=write, baseline=path)
         assert (name, marks(checked), checked.found()) == (name, set(), [])
+
+
+def test_more_objects_are_read_before_a_gap_is_reported(service, check, write, tmp_path):
+    def account(*sizes):
+        threads = [
+            {"thread_id": f"t{n}", "messages": [{"content": f"m{i}"} for i in range(size)]}
+            for n, size in enumerate(sizes)
+        ]
+        return service(fixtures=(write(json.dumps({"zep": {"threads": threads}})),))
+
+    options = {"only": "listSessionMessages", "baseline": tmp_path / "baseline.json"}
+    check(account(6), update_baseline=True, **options)
+    assert check(account(*[1] * 5, 6, *[1] * 5), **options).code == 0
+    assert check(account(*[1] * 11), **options).code == 3
