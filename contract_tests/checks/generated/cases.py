@@ -41,11 +41,10 @@ class Fuzzing:
         options = inputs.parameters_document(inputs.options)
         path = inputs.parameters_document(inputs.at("path"))
         closed = inputs.body_document(is_closed=True)
-        valid = self.most + (self.most_strangers if path else 0)
         can_break_body = bool(body and body.schema.node)
         wanted: dict[str, tuple[str | None, Kind, int]] = {
-            "options": (options, "valid", valid),
-            "body": (closed, "valid", valid),
+            "options": (options, "valid", self.most),
+            "body": (closed, "valid", self.most),
             "unknown fields": (closed and unknown_fields.DOCUMENT, "valid", _POOL),
             "path": (path, "valid", self.most_strangers),
             "bad options": (options if inputs.can_break_options else None, "invalid", self.most),
@@ -66,10 +65,9 @@ class Fuzzing:
             replace(ordinary.having(parameters).carrying(body), is_vouched=True)
             for parameters, body in _paired(options or [{}], bodies or [ordinary.body], self.most)
         ]
-        later = cycle([*valid[self.most :], *valid[: self.most]])
         strangers = [
-            replace(next(later).having(valid_parameters(self.inputs, case)), is_vouched=True)
-            for case in parts.get("path", [])
+            replace(draft.having(valid_parameters(self.inputs, case)), is_vouched=True)
+            for case, draft in zip(parts.get("path", []), cycle(valid))
         ]
         bad_options = (
             draft.having(self._parameters(case))

@@ -6,6 +6,7 @@ takes and gives only built-in types.
 
 import gc
 import json
+import os
 import pickle
 import sys
 from collections.abc import Callable, Iterable
@@ -113,6 +114,9 @@ def _texts(value: Any) -> tuple[str, ...]:
 
 
 if __name__ == "__main__":
+    if hasattr(os, "nice"):
+        # The process that sends cannot share its work out, so it goes first when cores are few.
+        os.nice(5)
     # At Python's own settings, a sixth of the time goes on looking for garbage.
     gc.freeze()
     gc.set_threshold(10_000, 1000)
