@@ -55,6 +55,7 @@ def test_it_has_state_a_fixture_section_and_ids_that_emergence_has_too(acme, ser
         assert [entry["status"] for entry in journal] == [503]
 
 
+@pytest.mark.sampled(0)
 def test_it_is_checked_beside_a_baseline_from_before(acme, run, tmp_path):
     baseline, report = tmp_path / "baseline.json", tmp_path / "report.json"
     before = json.loads(shutil.copy(RELEASED / "baseline.json", baseline).read_text())

@@ -93,6 +93,7 @@ def test_an_sdk_call_appears_without_a_reload(start, visit, run_in, pytestconfig
     assert page.evaluate("window.isSamePage")
 
 
+@pytest.mark.sampled(0)
 def test_a_new_vendor_brings_its_own_view(acme, serve, visit):
     mock = serve("--empty", "--quiet")
     memories = card(visit(mock, "Acme"), "Memories")
@@ -333,6 +334,7 @@ def test_every_view_fits_a_phone_and_follows_the_theme(mock, visit):
         expect(page.locator("body")).to_have_css("background-color", colour)
 
 
+@pytest.mark.sampled(0)
 def test_a_long_thread_is_shown_from_its_end_a_page_at_a_time(mock, visit):
     messages = [{"role": "user", "content": f"I like Dish{n}"} for n in range(250)]
     mock.control("POST /fixtures", {"zep": {"threads": [{"thread_id": "t", "messages": messages}]}})
@@ -350,6 +352,7 @@ def test_a_long_thread_is_shown_from_its_end_a_page_at_a_time(mock, visit):
     expect(page.locator(".context pre")).to_be_focused()
 
 
+@pytest.mark.sampled(0)
 def test_what_is_being_read_stays_when_a_hundred_newer_things_come(mock, visit):
     say(mock, "I keep bees")
     zep, requests = visit(mock, "Zep"), visit(mock)

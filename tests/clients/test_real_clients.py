@@ -39,6 +39,7 @@ def test_zeps_sdk_works_and_calls_every_operation_both_sync_and_async(drive, gen
         assert called == operations
 
 
+@pytest.mark.sampled(1)
 @pytest.mark.parametrize("client", ["langgraph", "pydantic_ai", "langchain"])
 def test_an_integration_recalls_and_swallows_no_error(drive, client):
     refused = {

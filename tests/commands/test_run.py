@@ -73,6 +73,7 @@ for _ in range(2):
     assert done.stdout.split() == ["False", "429"]
 
 
+@pytest.mark.sampled(1)
 @pytest.mark.parametrize(
     ("sent", "handled", "code"),
     [("SIGTERM", "SIGTERM", 41), ("SIGINT", "SIGINT", 41), ("SIGTERM", "SIGHUP", 143)],

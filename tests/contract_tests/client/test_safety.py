@@ -222,6 +222,7 @@ def checking_threads(url):
     return ["memock", "check", url, "--api=zep-v4", "--operation=createThreadV4", "--write"]
 
 
+@pytest.mark.sampled(1)
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_ctrl_c_while_an_id_is_on_its_way_still_removes_the_object(account, interrupt, number):
     code, output = interrupt(checking_threads(account.url), number, "POST /api/v4/threads")

@@ -116,6 +116,7 @@ def service(stack, write):
     return app
 
 
+@pytest.mark.sampled(0)
 def test_the_check_passes_against_the_mock_and_against_the_app(service, serve, run, tmp_path):
     def check(*args, **env):
         options = ["--spec", service.spec, "--rate=1e9", "--require-all", "--json", tmp_path / "r"]
