@@ -129,12 +129,18 @@ def _names_field(holders: tuple[str, ...], name: str, operation: str, finding: F
 
 
 def _editing(title: str, name: str, edit: Edit) -> Change:
+    return each_object(lambda found: edit(found, name), title)
+
+
+def each_object(edit: Callable[[dict[str, Any]], object], title: str | None = None) -> Change:
+    """Edits the objects of a successful reply: all of them, or those of the model named."""
+
     def change(call: Call) -> Response:
         reply = call.forward()
         if reply.status_code < 300 and reply.is_json:
             body, schema = reply.json, call.operation.success.bodies["application/json"]
-            for found in [o for t, _, o in objects_in(body, schema) if t == title]:
-                edit(found, name)
+            for found in [o for t, _, o in objects_in(body, schema) if title in (None, t)]:
+                edit(found)
             reply.data = json.dumps(body)
         return reply
 
@@ -173,12 +179,9 @@ def _of_operation(api: Api, operation: Operation, traffic: list[Passage]) -> Ite
         def names_it(name: str, finding: Finding) -> bool:
             return name == operation.id and finding.check.startswith(checks)
 
-        def only_here(call: Call) -> Response:
-            return change(call) if call.operation.id == operation.id else call.forward()
-
         subject = f"{operation.id} {detail}".strip()
         reach = {"operations": (operation.id,), "is_of_a_read": operation.effect == "read"}
-        return Mutation(kind, api.name, subject, only_here, names_it, **reach)
+        return Mutation(kind, api.name, subject, only_in(operation, change), names_it, **reach)
 
     yield mutation("status", _another_status, "status")
     if operation.success.bodies:
@@ -199,6 +202,10 @@ def _of_operation(api: Api, operation: Operation, traffic: list[Passage]) -> Ite
     for name in sorted(lists):
         checks = ("lastn", "order", "default-order", "page-order", "paging")
         yield mutation("reversed order", partial(_reversed, name), *checks, detail=name)
+
+
+def only_in(operation: Operation, change: Change) -> Change:
+    return lambda call: change(call) if call.operation.id == operation.id else call.forward()
 
 
 def _offers_a_choice(schema: Schema) -> bool:

@@ -1,13 +1,13 @@
 """Kinds of change that the frozen set lacks. They are reported apart from it."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from mutations import Change, Mutation, as_text, lists_in
-from proxy import Call, Passage, objects_in
+from mutations import Change, Mutation, as_text, each_object, lists_in, only_in
+from proxy import Call, Passage
 from werkzeug import Response
 
 from memock.contract_tests.findings.results import Finding
@@ -39,27 +39,25 @@ def harmless(api: Api, accounts: list[Path], known: list[Path]) -> Iterator[Muta
         mutation = partial(Mutation, api=api.name, subject=path.name, data={"fixtures": (path,)})
         if path in accounts:
             yield mutation("more other data")
-        yield mutation("other data and new fields", change=_with_new_fields)
+        yield mutation("other data and new fields", change=each_object(_add_fields))
     few = tuple(operation.id for operation in api.operations if operation.effect == "read")[:5]
     mutation = partial(Mutation, "mended", api.name, operations=few)
     yield mutation("content type", before=as_text)
-    yield mutation("type of created_at", before=_with_numbers_for_times)
+    yield mutation("type of created_at", before=each_object(_number_for_time))
 
 
 def _of_read(api: Api, operation: Operation, traffic: list[Passage]) -> Iterator[Mutation]:
-    def only_here(change: Change) -> Change:
-        return lambda call: change(call) if call.operation == operation else call.forward()
-
     def mutation(kind: str, change: Change, *checks: str, **more: Any) -> Mutation:
         def names_it(name: str, finding: Finding) -> bool:
             return name == operation.id and finding.check.startswith(checks or "")
 
         subject, only = operation.id, (operation.id,)
         return Mutation(
-            kind, api.name, subject, only_here(change), names_it, operations=only, **more
+            kind, api.name, subject, only_in(operation, change), names_it, operations=only, **more
         )
 
-    yield mutation("garbage behind an accepted label", _garbage, "json", before=only_here(as_text))
+    mislabelled = only_in(operation, as_text)
+    yield mutation("garbage behind an accepted label", _garbage, "json", before=mislabelled)
     yield mutation("dropped connection", Call.hang_up, "answers")
     yield mutation("route gone behind a JSON 404", _json_404, "route", no_route=_json_404)
     if any(items for passage in traffic for _, items in lists_in(passage.body)):
@@ -88,19 +86,10 @@ def _emptied(call: Call) -> Response:
     return reply
 
 
-def _with_new_fields(call: Call) -> Response:
-    return _each_object(call, lambda found: found.update(_NEW_FIELDS))
+def _add_fields(found: dict[str, Any]) -> None:
+    found.update(_NEW_FIELDS)
 
 
-def _with_numbers_for_times(call: Call) -> Response:
-    return _each_object(call, lambda found: "created_at" in found and found.update(created_at=1))
-
-
-def _each_object(call: Call, edit: Callable[[dict[str, Any]], object]) -> Response:
-    reply = call.forward()
-    if reply.status_code < 300 and reply.is_json:
-        body, schema = reply.json, call.operation.success.bodies["application/json"]
-        for _, _, found in list(objects_in(body, schema)):
-            edit(found)
-        reply.data = json.dumps(body)
-    return reply
+def _number_for_time(found: dict[str, Any]) -> None:
+    if "created_at" in found:
+        found["created_at"] = 1
