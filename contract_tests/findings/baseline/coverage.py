@@ -96,8 +96,9 @@ class Coverage:
         self, now: Mapping[str, Survey], unsent: Container[str], failed: Sequence[Difference]
     ) -> Iterator[Shortfall]:
         wanted = (lists for kind, lists in self.requests.items() if kind not in unsent)
+        broken = _broken(failed)
         for path in sorted(frozenset[str]().union(*wanted)):
-            is_broken = any(is_within(path, outer) for outer in _broken(failed))
+            is_broken = any(is_within(path, outer) for outer in broken)
             if not (is_broken or any(_has_items(found, path) for found in now.values())):
                 yield Shortfall(Lack.ITEMS, path)
 
