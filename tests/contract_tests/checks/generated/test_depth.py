@@ -83,12 +83,15 @@ def test_a_response_that_breaks_the_schema_is_drift(notes):
 
 def test_shrinking_has_a_limit(notes):
     notes.check("listNotes")
-    usual = len(notes.seen)
+    usual = [str(request.query) for request in notes.seen]
     notes.seen.clear()
     # To find this number by halving takes more than 60 requests.
     notes.bug = crashing(lambda page, **_: (page or 0) > 2**63 - 5)
     assert notes.check("listNotes").code == 1
-    assert usual + 50 < len(notes.seen) <= usual + 60
+    queries = [str(request.query) for request in notes.seen]
+    assert len(usual) + 50 < len(queries) <= len(usual) + 60
+    last = max(n for n, query in enumerate(queries) if query not in usual)
+    assert last - queries.index(f"page={2**63}") == 60
 
 
 def is_odd(request):

@@ -38,7 +38,6 @@ def test_without_workers_the_cases_are_drawn_here(monkeypatch, python):
 
 
 @pytest.mark.sampled(1)
-@pytest.mark.sampled(1)
 @pytest.mark.parametrize(
     ("number", "code"), [(signal.SIGINT, 3), (signal.SIGTERM, -signal.SIGTERM)]
 )
